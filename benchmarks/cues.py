@@ -118,11 +118,12 @@ def cost(data: Path) -> None:
 
 def ranking(count: int = 35_000) -> None:
     from hazop_annotator.datasets import Frame
-    from hazop_annotator.store import cue_scores, datasets, frames
+    from hazop_annotator.store.candidates import cue_scores
+    from hazop_annotator.store.datasets import frames, references
     from hazop_annotator.study import Study
 
     with tempfile.TemporaryDirectory() as folder, Study.create(Path(folder, "a.hazop")) as study:
-        key, details = datasets.insert(study.store, "big", "kitti2015", {}, {}), {}
+        key, details = references.insert(study.store, "big", "kitti2015", {}, {}), {}
         listed = [Frame(f"{n // 50}/{n}", str(n // 50), {}, details) for n in range(count)]
         frames.replace(study.store, key, listed)
         scores = np.random.default_rng(0).random((count, len(cues.CUES)), np.float32)

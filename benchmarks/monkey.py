@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from hazop_annotator import Box, Polygon, Study
 from hazop_annotator.gui.canvas import Canvas
 from hazop_annotator.gui.commands import Command
-from hazop_annotator.study.rulings import rule
+from hazop_annotator.study.review.rulings import rule
 from tests.builders import kitti_dataset, kitti_id, sequence_dataset
 from tests.gui.driving import press
 

@@ -39,7 +39,7 @@ class Operation(NamedTuple):
 def operations() -> list[Operation]:
     from hazop_annotator.figures import catalogue, files
     from hazop_annotator.report import write_report
-    from hazop_annotator.study.rulings import rule
+    from hazop_annotator.study.review.rulings import rule
 
     def figure(study: Any) -> None:
         files.save(catalogue.draw(study, "coverage"), Path("figure.png"), study.path)

@@ -19,12 +19,13 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from hazop_annotator.analysis import queues
+from hazop_annotator.analysis.review import queues
 from hazop_annotator.regions import Box, Polygon, Region
-from hazop_annotator.store import extents, log, opinions
-from hazop_annotator.store.extents import Extent
-from hazop_annotator.store.objects import Key, Kind
-from hazop_annotator.store.opinions import NO, YES, Opinion
+from hazop_annotator.store.log import revisions
+from hazop_annotator.store.log.objects import Key, Kind
+from hazop_annotator.store.tagging import extents, opinions
+from hazop_annotator.store.tagging.extents import Extent
+from hazop_annotator.store.tagging.opinions import NO, YES, Opinion
 from hazop_annotator.study import Study
 from tests.builders import huge_dataset
 
@@ -58,7 +59,7 @@ def tag_alone(path: Path, place: int, tags: int, polygons: float) -> None:
             says = NO if own.random() < 0.1 else YES
             corner = corners[each] + own.normal(0, 8, 4)
             drawn = (region(corner, own.random() < polygons),) if says == YES else ()
-            with log.action(store, name, "Tag", undoable=False) as action:
+            with revisions.action(store, name, "Tag", undoable=False) as action:
                 state = opinions.to_state(action, Opinion(name, hids[entry], says, drawn))
                 action.write(Key(Kind.OPINION, dataset, keys[row], name, hids[entry]), state)
             area = int(corner[2] * corner[3]) if drawn else WIDTH * HEIGHT

@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from hazop_annotator.regions import Box
-from hazop_annotator.store import extents, log, opinions
-from hazop_annotator.store.extents import Extent
-from hazop_annotator.store.objects import Key, Kind
-from hazop_annotator.store.opinions import NO, YES, Opinion
+from hazop_annotator.store.log import revisions
+from hazop_annotator.store.log.objects import Key, Kind
+from hazop_annotator.store.tagging import extents, opinions
+from hazop_annotator.store.tagging.extents import Extent
+from hazop_annotator.store.tagging.opinions import NO, YES, Opinion
 from hazop_annotator.study import Study
 from tests.builders import huge_dataset
 from tests.fake_scores import put_region_scores, put_scores
@@ -54,7 +55,7 @@ def _tag(study, dataset, tags, analysts, random):
         strict=True,
     )
     found, sizes, states, made = {}, {}, {}, 0
-    with log.action(study.store, analysts[0], "Made-up tags", undoable=False) as action:
+    with revisions.action(study.store, analysts[0], "Made-up tags", undoable=False) as action:
         for row, place in dict.fromkeys(draws):
             if made >= tags:
                 break

@@ -2,11 +2,12 @@
 
 import pandas as pd
 
-from hazop_annotator.analysis.findings import findings
+from hazop_annotator.analysis.tagging.findings import findings
 from hazop_annotator.evaluation.task import study_task
-from hazop_annotator.store import algorithms, frames, scores, stamps
-from hazop_annotator.store.algorithms import FUNCTION, RESULTS, StoredAlgorithm
-from hazop_annotator.store.score_records import Score
+from hazop_annotator.store.datasets import frames, stamps
+from hazop_annotator.store.evaluation import algorithms, scores
+from hazop_annotator.store.evaluation.algorithms import FUNCTION, RESULTS, StoredAlgorithm
+from hazop_annotator.store.evaluation.score_records import Score
 
 PIXELS = 1000
 MADE_UP = "f" * 16

@@ -3,7 +3,7 @@
 import shutil
 
 from hazop_annotator.study import Study
-from hazop_annotator.study.overview import Overview
+from hazop_annotator.study.tagging.frame_marks import Overview
 from tests.builders import kitti_dataset, kitti_id
 
 F0, F1, F2, F3 = map(kitti_id, range(4))

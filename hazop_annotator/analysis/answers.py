@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from hazop_annotator.analysis import coverage
-from hazop_annotator.analysis.auc import FEWEST_FRAMES, FEWEST_SEQUENCES
-from hazop_annotator.analysis.correlation import (
+from hazop_annotator.analysis.coverage import statuses
+from hazop_annotator.analysis.difficulty.auc import FEWEST_FRAMES, FEWEST_SEQUENCES
+from hazop_annotator.analysis.difficulty.correlation import (
     EASIER,
     HARDER,
     OTHERS,
@@ -32,8 +32,8 @@ def three_answers(store: Store) -> tuple[Answer, Answer, Answer]:
 
 
 def covered(store: Store) -> Answer:
-    checklist, hids = settings.checklist(store), coverage.covered_hids(store)
-    table = coverage.contributions_table(store)
+    checklist, hids = settings.checklist(store), statuses.covered_hids(store)
+    table = statuses.contributions_table(store)
     details = []
     if (alone := table.loc[table["analysts"] == 1, "dataset"]).size:
         details.append(f"Only one analyst worked on {listing(alone)}; the method asks for two.")
@@ -52,13 +52,13 @@ def covered(store: Store) -> Answer:
 
 
 def missed(store: Store) -> Answer:
-    table = coverage.missing_table(store)
+    table = statuses.missing_table(store)
     ugly = int((table["test_case"] == "ugly").sum())
     states = table["state"].value_counts()
     wording = {
-        coverage.UNUSABLE: "seen only in a form that does not count",
-        coverage.ABSENT: "searched for and not found",
-        coverage.NOT_SEARCHED: "not searched for yet",
+        statuses.UNUSABLE: "seen only in a form that does not count",
+        statuses.ABSENT: "searched for and not found",
+        statuses.NOT_SEARCHED: "not searched for yet",
     }
     details = [f"{states[state]} {text}." for state, text in wording.items() if state in states]
     if len(table):
@@ -76,7 +76,7 @@ def explained(store: Store) -> Answer:
         return Answer(question, "Not evaluated yet", ("No frame has a score.",))
     details = [_of_dataset(rows) for _, rows in table.groupby("dataset", sort=False)]
     scored = set(table["dataset"])
-    if unscored := [name for name in coverage.dataset_names(store) if name not in scored]:
+    if unscored := [name for name in statuses.dataset_names(store) if name not in scored]:
         details.append(f"No scores yet for {listing(unscored)}.")
     if table["auc"].notna().any():
         details.append(

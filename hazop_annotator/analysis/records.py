@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hazop_annotator.store import Store, analysts, derived, succession
-from hazop_annotator.store.datasets import synthetic_keys
-from hazop_annotator.store.extents import Extent
-from hazop_annotator.store.objects import Kind
-from hazop_annotator.store.score_records import numbers
+from hazop_annotator.store import Store, derived
+from hazop_annotator.store.checklist import checklist_versions
+from hazop_annotator.store.datasets.references import synthetic_keys
+from hazop_annotator.store.evaluation.score_records import numbers
+from hazop_annotator.store.log.objects import Kind
+from hazop_annotator.store.tagging.extents import Extent
+from hazop_annotator.store.team import analysts
 
 _OPINION = {"says": object, "severity": "Int64", "note": object, "origin": object, "assisted": bool}
 
@@ -148,7 +150,7 @@ def _objects(
     """The existing objects of a kind: those parts of their keys and fields of their values."""
     names = {"dataset": "dataset_key", "frame": "frame_key", "name": "analyst"}
     columns = {names.get(part, part): part for part in parts}
-    source = f"{succession.current(store, with_removed=with_removed)} WHERE kind = '{kind}'"
+    source = f"{checklist_versions.current(store, with_removed=with_removed)} WHERE kind = '{kind}'"
     table = columns_of(store, source, {**columns, "value": "value"})
     # Most values are alike, so each is parsed once.
     codes, texts = pd.factorize(table.pop("value"))

@@ -33,7 +33,7 @@ def add(
     from hazop_annotator.checklist.files import read_checklist
     from hazop_annotator.datasets import find_datasets, layout_info, quick_check
     from hazop_annotator.study import Study
-    from hazop_annotator.study.library import require_name
+    from hazop_annotator.study.datasets.add import require_name
 
     if name is not None:
         require_name(name)

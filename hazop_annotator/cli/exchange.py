@@ -60,7 +60,7 @@ def export(
     `all` is one workbook of them, `coco` a JSON file of the regions, and `labelme` and `masks` are
     new folders. The checklist can also be written as .yaml.
     """
-    from hazop_annotator.study import exports
+    from hazop_annotator.study.exchange import exports
     from hazop_annotator.tabular.writing import write_csv
 
     file = None if str(file) == "-" else file

@@ -54,7 +54,7 @@ def compact(
 
     Lists them as CSV, or writes them to FOLDER as a dataset that `add` opens.
     """
-    from hazop_annotator.study.compact import chosen, write_folder
+    from hazop_annotator.study.coverage.compact import chosen, write_folder
     from hazop_annotator.tabular import Table
     from hazop_annotator.tabular.writing import write_csv
 
@@ -89,7 +89,7 @@ def gate(
 
     Lists each check as CSV. A comparison that lacks scores fails.
     """
-    from hazop_annotator.analysis.gate import gate_table
+    from hazop_annotator.analysis.evaluation.gate import gate_table
     from hazop_annotator.tabular import Table
     from hazop_annotator.tabular.writing import write_csv
 

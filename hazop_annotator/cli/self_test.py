@@ -25,7 +25,7 @@ def self_test(
     """
     from unittest.mock import patch
 
-    from hazop_annotator.cli.trials import trials
+    from hazop_annotator.cli.self_test_checks import trials
 
     print(f"HAZOP Annotator {__version__}, Python {platform.python_version()}", end=", ")
     print(platform.platform(terse=True), platform.machine())

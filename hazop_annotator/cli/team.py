@@ -69,7 +69,7 @@ def sync(
     leave: Annotated[bool, typer.Option("--leave", help="Stop using the team folder.")] = False,
 ) -> None:
     """Take in the team's work from a team folder, and publish yours there."""
-    from hazop_annotator.study.team_folder import TeamFolder
+    from hazop_annotator.study.team.team_folder import TeamFolder
 
     with open_study(study, refresh=False) as opened:
         team = TeamFolder(opened.store, folder) if folder else TeamFolder.of(opened.store)
@@ -96,7 +96,7 @@ def assign(
     by: By = None,
 ) -> None:
     """Deal a dataset's frames to analysts, in place of its earlier assignments."""
-    from hazop_annotator.study import assignments
+    from hazop_annotator.study.team import assignments
 
     with open_study(study) as opened:
         desk = opened.desk(by)
@@ -127,10 +127,10 @@ def rename_analyst(
     by: By = None,
 ) -> None:
     """Rename an analyst, or join two spellings of one name."""
-    from hazop_annotator.study import names
+    from hazop_annotator.study.team import analyst_names
 
     with open_study(study, refresh=False) as opened:
-        names.rename_analyst(opened.desk(by), old, new, join=join)
+        analyst_names.rename_analyst(opened.desk(by), old, new, join=join)
     say(f"The work of {old} now counts as that of {new}.")
 
 
@@ -148,7 +148,7 @@ def rule(
     by: By = None,
 ) -> None:
     """Accept, reject or relabel a finding, or withdraw its ruling. The tags stay as they are."""
-    from hazop_annotator.study import rulings
+    from hazop_annotator.study.review import rulings
 
     with open_study(study, refresh=False) as opened:
         desk = opened.desk(by)
@@ -196,8 +196,8 @@ def undo(
     by: By = None,
 ) -> None:
     """Undo your last action in a study, such as a ruling, an assignment or a change of name."""
-    from hazop_annotator.store import analysts
-    from hazop_annotator.store.undo import last_author
+    from hazop_annotator.store.log.undo import last_author
+    from hazop_annotator.store.team import analysts
 
     with open_study(study, refresh=False) as opened:
         desk = opened.desk(by)

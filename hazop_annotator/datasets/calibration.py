@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from hazop_annotator.datasets.files import MAX_TEXT_BYTES, damaged
+from hazop_annotator.datasets.decoding.files import MAX_TEXT_BYTES, damaged
 from hazop_annotator.disk.reading import read_bytes
 
 

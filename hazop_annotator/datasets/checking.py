@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hazop_annotator.datasets.decoding.images import ends_properly, image_size
 from hazop_annotator.datasets.fingerprints import sample
-from hazop_annotator.datasets.images import ends_properly, image_size
 from hazop_annotator.datasets.layers import FrameLayers
 from hazop_annotator.datasets.model import TRUTH, Dataset, Frame
 from hazop_annotator.datasets.opening import open_layers

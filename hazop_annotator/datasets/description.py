@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from hazop_annotator.datasets.files import MAX_TEXT_BYTES
+from hazop_annotator.datasets.decoding.files import MAX_TEXT_BYTES
 from hazop_annotator.datasets.folders import Folder
 from hazop_annotator.datasets.model import Dataset
 from hazop_annotator.datasets.own_data import FOLDER_FIELDS, OwnData

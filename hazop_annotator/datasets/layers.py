@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from hazop_annotator.datasets.calibration import Calibration, read_calibration
-from hazop_annotator.datasets.disparity import to_disparity
-from hazop_annotator.datasets.images import image_size, one_channel, read_array, read_image
+from hazop_annotator.datasets.decoding.disparity import to_disparity
+from hazop_annotator.datasets.decoding.images import image_size, one_channel, read_array, read_image
 from hazop_annotator.datasets.model import IMAGE, TRUTH, Frame
 from hazop_annotator.errors import UserError
 

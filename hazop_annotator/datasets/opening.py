@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from hazop_annotator.datasets.labels import LabelLayers
+from hazop_annotator.datasets.decoding.labels import LabelLayers
+from hazop_annotator.datasets.decoding.video import VideoLayers
 from hazop_annotator.datasets.layers import FrameLayers
 from hazop_annotator.datasets.model import KIND, Frame
-from hazop_annotator.datasets.video import VideoLayers
 
 _KINDS: dict[object, type[FrameLayers]] = {"labels": LabelLayers, "video": VideoLayers}
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from hazop_annotator.datasets.disparity import Encoding
+from hazop_annotator.datasets.decoding.disparity import Encoding
+from hazop_annotator.datasets.decoding.images import read_array
 from hazop_annotator.datasets.folders import (
     Folder,
     absolute,
@@ -16,7 +17,6 @@ from hazop_annotator.datasets.folders import (
     existing_folder,
     natural_order,
 )
-from hazop_annotator.datasets.images import read_array
 from hazop_annotator.datasets.layers import LAYERS, WHITE
 from hazop_annotator.datasets.layouts.base import Details, Part, add_paired
 from hazop_annotator.datasets.model import Dataset

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from hazop_annotator.datasets.calibration import format_calibration
+from hazop_annotator.datasets.decoding.pfm import encode_pfm
 from hazop_annotator.datasets.description import DESCRIPTION_NAME
 from hazop_annotator.datasets.folders import absolute, is_stray
 from hazop_annotator.datasets.layers import FrameLayers
 from hazop_annotator.datasets.own_data import FOLDER_FIELDS, MAX_SUBFOLDER_DEPTH
-from hazop_annotator.datasets.pfm import encode_pfm
 from hazop_annotator.disk.names import underscored
 from hazop_annotator.disk.reading import read_bytes
 from hazop_annotator.disk.writing import new_folder

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from hazop_annotator.store.rulings import REJECT
+from hazop_annotator.store.review.rulings import REJECT
 from hazop_annotator.study import Desk, Study
-from hazop_annotator.study.rulings import rule
+from hazop_annotator.study.review.rulings import rule
 
 from . import script
 from .scenes import DATASETS, seed_of

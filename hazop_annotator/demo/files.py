@@ -5,8 +5,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from hazop_annotator.datasets.decoding.pfm import encode_pfm
 from hazop_annotator.datasets.description import DESCRIPTION_NAME
-from hazop_annotator.datasets.pfm import encode_pfm
 from hazop_annotator.disk.writing import replacing
 from hazop_annotator.errors import UserError, listing
 

@@ -17,8 +17,8 @@ from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.matchers import Matcher
 from hazop_annotator.matchers.registry import BUILT_IN
 from hazop_annotator.store import Store
-from hazop_annotator.store import algorithms as stored_algorithms
-from hazop_annotator.store.algorithms import FUNCTION, MATCHER, StoredAlgorithm
+from hazop_annotator.store.evaluation import algorithms as stored_algorithms
+from hazop_annotator.store.evaluation.algorithms import FUNCTION, MATCHER, StoredAlgorithm
 
 _LONGEST_NAME = 80
 _KINDS = {MATCHER: "a matcher", FUNCTION: "a Python function"}

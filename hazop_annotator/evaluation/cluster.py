@@ -4,7 +4,7 @@ import time
 from concurrent.futures import CancelledError, Future
 
 from hazop_annotator.errors import UserError
-from hazop_annotator.evaluation.jobs import Job, Report, run_job
+from hazop_annotator.evaluation.jobs import Job, JobResult, run_job
 from hazop_annotator.evaluation.pools import WorkerDied
 
 _CONNECT_SECONDS = 5
@@ -53,12 +53,12 @@ class Cluster:
                 )
         return max(self._threads, 1)
 
-    def submit(self, job: Job) -> Future[Report]:
+    def submit(self, job: Job) -> Future[JobResult]:
         if self._client.status != "running":
             raise self._lost()
         return self._executor.submit(_run_remotely, job._replace(cache=None))
 
-    def report(self, future: Future[Report]) -> Report:
+    def report(self, future: Future[JobResult]) -> JobResult:
         from distributed import KilledWorker
 
         try:
@@ -83,7 +83,7 @@ class Cluster:
         )
 
 
-def _run_remotely(job: Job) -> Report:
+def _run_remotely(job: Job) -> JobResult:
     import cv2
 
     cv2.setNumThreads(1)

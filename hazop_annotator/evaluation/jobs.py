@@ -12,18 +12,18 @@ import numpy as np
 from hazop_annotator import matchers
 from hazop_annotator.datasets import Frame
 from hazop_annotator.errors import UserError
+from hazop_annotator.evaluation.added_results.result_sources import ResultFile
 from hazop_annotator.evaluation.algorithms import Algorithm
 from hazop_annotator.evaluation.cache import Cache
-from hazop_annotator.evaluation.result_sources import ResultFile
 from hazop_annotator.evaluation.sources import open_frame
 from hazop_annotator.matchers.registry import BUILT_IN
 from hazop_annotator.regions import Region
-from hazop_annotator.store import stamps
-from hazop_annotator.store.algorithms import FUNCTION, MATCHER
-from hazop_annotator.store.objects import WHOLE_FRAME
-from hazop_annotator.store.score_records import Remark, Score
-from hazop_annotator.store.text import digest, to_json
-from hazop_annotator.tasks import Referee, get_task
+from hazop_annotator.store.datasets import stamps
+from hazop_annotator.store.db.canonical_json import digest, to_json
+from hazop_annotator.store.evaluation.algorithms import FUNCTION, MATCHER
+from hazop_annotator.store.evaluation.score_records import Remark, Score
+from hazop_annotator.store.log.objects import WHOLE_FRAME
+from hazop_annotator.tasks import Scorer, get_task
 
 _WORTH_CACHING_SECONDS = 0.1
 _warmed: set[str] = set()
@@ -51,7 +51,7 @@ class Job(NamedTuple):
     fills_cache: bool = True
 
 
-class Report(NamedTuple):
+class JobResult(NamedTuple):
     stamp: str
     content: str
     outcomes: Sequence[Sequence[Score] | str]  # per step: the frame's and its regions', or why not
@@ -65,20 +65,20 @@ class Made(NamedTuple):
     remarks: int
 
 
-def run_job(job: Job) -> Report:
-    bench = Bench(job)
+def run_job(job: Job) -> JobResult:
+    frame_job = FrameJob(job)
     outcomes: list[Sequence[Score] | str] = []
     for step in job.steps:
         try:
-            outcomes.append(bench.score(step))
+            outcomes.append(frame_job.score(step))
         except UserError as error:
             outcomes.append(str(error))
         except (Exception, SystemExit) as error:  # someone else's matcher can fail in any way
             outcomes.append(f"{step.algorithm.name} stopped with {type(error).__name__}: {error}")
-    return Report(bench.stamp, bench.content, outcomes, bench.cached_bytes)
+    return JobResult(frame_job.stamp, frame_job.content, outcomes, frame_job.cached_bytes)
 
 
-class Bench:
+class FrameJob:
     """What the steps of a job share: each file is decoded once, and each region painted once."""
 
     def __init__(self, job: Job) -> None:
@@ -92,12 +92,12 @@ class Bench:
         self.cached_bytes = 0
 
     @cached_property
-    def referee(self) -> Referee:
-        return self.task.referee(self.layers, self.job.protocol, self.job.mask)
+    def scorer(self) -> Scorer:
+        return self.task.scorer(self.layers, self.job.protocol, self.job.mask)
 
     @cached_property
     def masks(self) -> list[np.ndarray]:
-        height, width = self.referee.shape
+        height, width = self.scorer.shape
         return [
             self.task.region_mask(self.layers, regions, width, height)
             for regions in self.job.regions.values()
@@ -108,8 +108,8 @@ class Bench:
         return self.task.search_range(self.layers, self.job.search_range)
 
     def score(self, step: Step) -> list[Score]:
-        made = self.make(step, self.referee.shape)
-        of_frame, of_regions = self.referee.score(made.result, self.masks)
+        made = self.make(step, self.scorer.shape)
+        of_frame, of_regions = self.scorer.score(made.result, self.masks)
         regions = zip((WHOLE_FRAME, *self.job.regions), (of_frame, *of_regions), strict=True)
         return [
             Score(self.content, made.basis, region, made.seconds, made.remarks, figures)

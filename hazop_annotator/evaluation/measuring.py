@@ -13,8 +13,10 @@ from hazop_annotator.evaluation.sources import open_frame
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.progress import Progress, in_batches, in_threads
 from hazop_annotator.regions import Region, drawn_pixels
-from hazop_annotator.store import Store, datasets, extents, frames, outlines, settings, stamps
-from hazop_annotator.store.extents import Extent, Wanted
+from hazop_annotator.store import Store, settings
+from hazop_annotator.store.datasets import frames, references, stamps
+from hazop_annotator.store.tagging import extents, outlines
+from hazop_annotator.store.tagging.extents import Extent, Wanted
 from hazop_annotator.tasks import Task
 
 Measured = tuple[int, str, dict[int, Extent]]
@@ -32,7 +34,7 @@ def measure(
 
 def out_of_reach(store: Store) -> list[str]:
     """A message for each dataset whose new areas have to wait for its drive."""
-    gone = [each for each in datasets.datasets(store) if each.folder is None]
+    gone = [each for each in references.datasets(store) if each.folder is None]
     waiting = {dataset for dataset, _ in extents.unmeasured(store, None)} if gone else set()
     return [
         f"The dataset “{each.name}” cannot be reached. Its tags are kept, and their areas are "
@@ -61,7 +63,7 @@ def extent_of(
 
 def measure_these(store: Store, wanted: Wanted, progress: Progress | None = None) -> None:
     task = study_task(store)
-    folders = {dataset.key: dataset.folder for dataset in datasets.datasets(store)}
+    folders = {dataset.key: dataset.folder for dataset in references.datasets(store)}
     jobs = [
         (
             folder,

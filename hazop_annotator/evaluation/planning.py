@@ -10,28 +10,21 @@ from numpy.typing import NDArray
 
 from hazop_annotator.datasets import FrameLayers
 from hazop_annotator.errors import UserError
+from hazop_annotator.evaluation.added_results.result_sources import ResultFile
 from hazop_annotator.evaluation.algorithms import Algorithm
 from hazop_annotator.evaluation.cache import user_cache
 from hazop_annotator.evaluation.jobs import Job, Step
-from hazop_annotator.evaluation.result_sources import ResultFile
 from hazop_annotator.evaluation.task import study_task
-from hazop_annotator.store import (
-    Store,
-    algorithms,
-    datasets,
-    derived,
-    frames,
-    outlines,
-    result_files,
-    scores,
-    search_ranges,
-    succession,
-)
-from hazop_annotator.store.algorithms import RESULTS
-from hazop_annotator.store.datasets import StoredDataset
-from hazop_annotator.store.objects import Kind
-from hazop_annotator.store.score_records import Keys, numbers
+from hazop_annotator.store import Store, derived
+from hazop_annotator.store.checklist import checklist_versions
+from hazop_annotator.store.datasets import frames, references
+from hazop_annotator.store.datasets.references import StoredDataset
+from hazop_annotator.store.evaluation import algorithms, result_files, scores, search_ranges
+from hazop_annotator.store.evaluation.algorithms import RESULTS
+from hazop_annotator.store.evaluation.score_records import Keys, numbers
+from hazop_annotator.store.log.objects import Kind
 from hazop_annotator.store.settings import settings, task_name
+from hazop_annotator.store.tagging import outlines
 
 # All, the tagged ones, or those and this many at random per dataset; then two narrower runs.
 Selection = Literal["all", "tagged", "failed", "regions"] | int
@@ -97,8 +90,8 @@ class Plan:
         self.unreachable: list[str] = []  # messages about work that has to wait for its files
         pairs = [(key, region) for key, regions in drawn.items() for region in regions]
         self._regions = np.array(pairs, np.int64).reshape(-1, 2)
-        known = datasets.with_companions(store)
-        asked = known if names is None else [datasets.dataset(store, name) for name in names]
+        known = references.with_companions(store)
+        asked = known if names is None else [references.dataset(store, name) for name in names]
         parts = (self._part(dataset) for dataset in {each.key: each for each in asked}.values())
         self.parts = [part for part in parts if part is not None]
         self.steps = sum(int(part.due.sum()) for part in self.parts)
@@ -174,16 +167,16 @@ class Plan:
         if not self._is_stored(algorithm):
             is_wanted = self.selection not in ("failed", "regions")
             return scores.random_order(store, dataset.key)[: None if is_wanted else 0]
-        standing = scores.standing(store, dataset.key, name)
+        state = scores.score_progress(store, dataset.key, name)
         if self.selection == "failed":
-            due = standing.failed
+            due = state.failed
         else:
             with_regions, records = scores.current(store, name, True)
             drawn_on, regions = self._regions.T
             unscored = drawn_on[~np.isin(drawn_on ^ regions, with_regions ^ records["region"])]
-            due = standing.scored & (self.again or np.isin(standing.keys, unscored))
+            due = state.scored & (self.again or np.isin(state.keys, unscored))
             if self.selection != "regions":
-                due |= standing.waiting | standing.failed
+                due |= state.waiting | state.failed
         if algorithm.stored.kind == RESULTS and due.any():
             source = result_files.sources(store).get((name, dataset.key))
             if source and source.path is None:
@@ -191,9 +184,9 @@ class Plan:
                     f"The results “{name}” are not at {source.places[-1]}. "
                     "Plug their drive in, or `add-results` them from their new place."
                 )
-                return standing.keys[:0]
-            due = due & np.isin(standing.keys, result_files.frames_with_files(store, name))
-        return standing.keys[due]
+                return state.keys[:0]
+            due = due & np.isin(state.keys, result_files.frames_with_files(store, name))
+        return state.keys[due]
 
     def _is_stored(self, algorithm: Algorithm) -> bool:
         return algorithms.algorithms(self.store).get(algorithm.name) == algorithm.stored
@@ -242,7 +235,7 @@ def job_for(
 
 def search_range(store: Store, dataset: StoredDataset) -> int:
     """The dataset's search range, which is estimated and stored if it has none yet."""
-    dataset = datasets.real(store, dataset.name)
+    dataset = references.real(store, dataset.name)
     if known := search_ranges.search_ranges(store).get(dataset.key):
         return known
     folder, sample = dataset.require_folder(), scores.random_order(store, dataset.key)
@@ -258,7 +251,7 @@ def search_range(store: Store, dataset: StoredDataset) -> int:
 @derived("work")
 def tagged_frames(store: Store) -> Keys:
     query = (
-        f"SELECT group_concat(DISTINCT frame) FROM {succession.current(store)} "
+        f"SELECT group_concat(DISTINCT frame) FROM {checklist_versions.current(store)} "
         "WHERE kind = ? AND json_extract(value, '$.says') = 'yes'"
     )
     return numbers(store.rows(query, [Kind.OPINION])[0][0])

@@ -9,7 +9,7 @@ from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from typing import Any, Protocol, TypeVar
 
 from hazop_annotator.evaluation import worker
-from hazop_annotator.evaluation.jobs import Job, Report, run_job
+from hazop_annotator.evaluation.jobs import Job, JobResult, run_job
 
 T = TypeVar("T")
 _PROCESS_BYTES = 250 * 2**20  # Python, OpenCV and numba
@@ -24,9 +24,9 @@ class Pool(Protocol):
     @property
     def workers(self) -> int: ...
 
-    def submit(self, job: Job) -> Future[Report]: ...
+    def submit(self, job: Job) -> Future[JobResult]: ...
 
-    def report(self, future: Future[Report]) -> Report:
+    def report(self, future: Future[JobResult]) -> JobResult:
         """A finished job's report, or WorkerDied."""
         ...
 
@@ -56,12 +56,12 @@ def _block_interrupts() -> None:
 class ThisProcess:
     workers = 1
 
-    def submit(self, job: Job) -> Future[Report]:
-        future: Future[Report] = Future()
+    def submit(self, job: Job) -> Future[JobResult]:
+        future: Future[JobResult] = Future()
         future.set_result(run_job(job))
         return future
 
-    def report(self, future: Future[Report]) -> Report:
+    def report(self, future: Future[JobResult]) -> JobResult:
         return future.result()
 
     def close(self) -> None:
@@ -78,13 +78,13 @@ class Processes:
         self._lock = threading.Lock()
         self._is_closed = False
 
-    def submit(self, job: Job) -> Future[Report]:
+    def submit(self, job: Job) -> Future[JobResult]:
         return self.call(run_job, job)
 
     def call(self, function: Callable[[Any], T], argument: object) -> Future[T]:
         return self._threads.submit(self._run, function, argument)
 
-    def report(self, future: Future[Report]) -> Report:
+    def report(self, future: Future[JobResult]) -> JobResult:
         return future.result()
 
     def close(self) -> None:

@@ -10,12 +10,14 @@ from contextlib import closing, suppress
 from typing import NamedTuple
 
 from hazop_annotator.errors import UserError, counted
-from hazop_annotator.evaluation import pools, result_sources
-from hazop_annotator.evaluation.jobs import Report
+from hazop_annotator.evaluation import pools
+from hazop_annotator.evaluation.added_results import result_sources
+from hazop_annotator.evaluation.jobs import JobResult
 from hazop_annotator.evaluation.planning import Part, Plan, Work, tagged_frames
 from hazop_annotator.evaluation.pools import Pool, WorkerDied
 from hazop_annotator.progress import Progress
-from hazop_annotator.store import algorithms, frames, scores
+from hazop_annotator.store.datasets import frames
+from hazop_annotator.store.evaluation import algorithms, scores
 
 _SAVE_EVERY_SECONDS = 0.5
 _LOOK_UP_SECONDS = 0.1  # between looks at `cancel`, and calls of `progress`
@@ -75,7 +77,7 @@ class Evaluation:
             self._workers = pools.worker_count(jobs, plan.peak_bytes, plan.frames)
         self._scored = self._failed = self._cached_bytes = self._trimmed_bytes = 0
         self._failures: list[Failure] = []
-        self._unsaved: list[tuple[Work, Report]] = []
+        self._unsaved: list[tuple[Work, JobResult]] = []
         self._second_tries: deque[Work] = deque()
         self._pace = _Pace(plan.seconds)
         rules = (plan.rules.protocol, plan.rules.mask)
@@ -137,8 +139,8 @@ class Evaluation:
         return pools.Processes(self._workers)
 
     def _hand_out(self, pool: Pool, progress: Progress) -> None:
-        running: dict[Future[Report], tuple[Work, bool]] = {}
-        finished: queue.SimpleQueue[Future[Report]] = queue.SimpleQueue()
+        running: dict[Future[JobResult], tuple[Work, bool]] = {}
+        finished: queue.SimpleQueue[Future[JobResult]] = queue.SimpleQueue()
         order, saved_at = self._order(), time.monotonic()
         is_quick = self.plan.seconds / self.plan.frames < _QUICK_JOB_SECONDS
         depth = 2 if self._scheduler or (is_quick and self._jobs != 0) else 1
@@ -187,14 +189,16 @@ class Evaluation:
             else:
                 return
 
-    def _receive(self, pool: Pool, future: Future[Report], work: Work, is_second_try: bool) -> None:
+    def _receive(
+        self, pool: Pool, future: Future[JobResult], work: Work, is_second_try: bool
+    ) -> None:
         try:
             report = pool.report(future)
         except WorkerDied:
             if not is_second_try:  # one algorithm at a time, so that only the guilty one fails
                 self._second_tries.extend(work._replace(chosen=[each]) for each in work.chosen)
                 return
-            report = Report("", "", [_DIED.format(self.plan.algorithms[work.chosen[0]].name)])
+            report = JobResult("", "", [_DIED.format(self.plan.algorithms[work.chosen[0]].name)])
         if any(isinstance(outcome, str) for outcome in report.outcomes):
             _require_plugged_in(work.part)
         for place, outcome in zip(work.chosen, report.outcomes, strict=True):

@@ -10,7 +10,7 @@ import numpy as np
 from hazop_annotator.datasets import TRUTH, Frame, FrameLayers, open_layers
 from hazop_annotator.errors import UserError
 from hazop_annotator.injection import effect_for
-from hazop_annotator.store.series import FULL
+from hazop_annotator.store.injection.recipes import FULL
 from hazop_annotator.tasks.stereo.views import seen_from_right
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hazop_annotator import __version__
-from hazop_annotator.datasets.files import require_size
+from hazop_annotator.datasets.decoding.files import require_size
 from hazop_annotator.disk.writing import replacing
 from hazop_annotator.exchange.images import (
     OTHER_TAGS,
@@ -21,7 +21,8 @@ from hazop_annotator.exchange.rows import Source, TagRow, attribute_cells, cells
 from hazop_annotator.exchange.shapes import corners, polygon
 from hazop_annotator.progress import Progress
 from hazop_annotator.regions import Box, Mask, Polygon, Region, bounds, paint, runs
-from hazop_annotator.store import Store, succession
+from hazop_annotator.store import Store
+from hazop_annotator.store.checklist import checklist_versions
 
 Size = tuple[int, int]
 
@@ -49,7 +50,7 @@ def write_coco(store: Store, path: Path, progress: Progress | None = None) -> No
             annotations.append(ids | _annotation(shape, (width, height)))
     categories = [
         {"id": entry.hid, "name": f"{entry.hid} {entry.title}", "supercategory": entry.location}
-        for entry in succession.every_entry(store)
+        for entry in checklist_versions.every_entry(store)
     ]
     document = {
         "info": {"description": "Hazard tags from HAZOP Annotator", "version": __version__},

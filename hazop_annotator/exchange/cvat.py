@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from hazop_annotator.datasets.files import require_size
+from hazop_annotator.datasets.decoding.files import require_size
 from hazop_annotator.disk.reading import read_bytes
 from hazop_annotator.errors import UserError
 from hazop_annotator.exchange import rows

@@ -7,7 +7,8 @@ from functools import cache
 from hazop_annotator.checklist import Checklist, Entry
 from hazop_annotator.errors import UserError
 from hazop_annotator.exchange.names import EntryFinder
-from hazop_annotator.store import Store, succession
+from hazop_annotator.store import Store
+from hazop_annotator.store.checklist import checklist_versions
 
 _HID_FIRST = re.compile(r"\d{1,9}\b")  # a label has its title after it
 _MOST_EARLIER_LISTS = 100
@@ -16,7 +17,10 @@ _MOST_EARLIER_LISTS = 100
 class EntryHistory:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._now, self._known = succession.in_force(store), succession.every_entry(store)
+        self._now, self._known = (
+            checklist_versions.in_force(store),
+            checklist_versions.every_entry(store),
+        )
         self._listed, self._earlier = EntryFinder(self._now.checklist), EntryFinder(self._known)
         self._unknown: set[int] = set()
         self._lists: dict[str, Checklist] = {}
@@ -37,7 +41,7 @@ class EntryHistory:
 
     def list_of_opinion(self, change: str) -> str:
         """A flagged tag's wording is not in its file, so it names a list that has no entries."""
-        if change != succession.REWORDED:
+        if change != checklist_versions.REWORDED:
             return ""
         self._lists[self._empty.digest] = self._empty
         return self._empty.digest
@@ -46,14 +50,14 @@ class EntryHistory:
         """Store what the rows have told of earlier checklists."""
         if self._unknown:
             entries = tuple(Entry(hid, title="Removed entry") for hid in sorted(self._unknown))
-            succession.keep(self._store, replace(self._empty, entries=entries))
+            checklist_versions.keep(self._store, replace(self._empty, entries=entries))
         for each in self._lists.values():
-            succession.keep(self._store, each)
+            checklist_versions.keep(self._store, each)
 
     def _list_of_review(self, change: str) -> str:
         """The digest of a list without the entries that came after the review; else nothing."""
         words, listed = change.split(), self._now.checklist
-        if words[:1] != [succession.BEFORE]:
+        if words[:1] != [checklist_versions.BEFORE]:
             return ""
         if len(self._lists) >= _MOST_EARLIER_LISTS:
             raise UserError("The column entry_change names too many checklists. Empty it.")

@@ -14,8 +14,9 @@ from hazop_annotator.errors import UserError
 from hazop_annotator.exchange.shapes import polygon
 from hazop_annotator.progress import Progress
 from hazop_annotator.regions import VIEWS, Box, Mask, Region
-from hazop_annotator.store import Store, datasets, frames
-from hazop_annotator.store.opinions import YES
+from hazop_annotator.store import Store
+from hazop_annotator.store.datasets import frames, references
+from hazop_annotator.store.tagging.opinions import YES
 from hazop_annotator.tabular import Table
 
 Record = dict[str, Any]  # a row of the `tags` table, without its empty cells
@@ -27,7 +28,7 @@ class ImageSizes:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._folders = {dataset.key: dataset.folder for dataset in datasets.datasets(store)}
+        self._folders = {dataset.key: dataset.folder for dataset in references.datasets(store)}
         rows = store.rows("SELECT frame, width, height FROM extents GROUP BY frame")
         self._known: dict[int, tuple[int, int] | None] = {row[0]: row[1:] for row in rows}
 
@@ -61,7 +62,7 @@ class Image:
 
 def tagged_images(store: Store, progress: Progress | None = None) -> Iterator[Image]:
     """In frame order. A row about a whole dataset comes on an image with no frame."""
-    from hazop_annotator.analysis.tags import tags_table
+    from hazop_annotator.analysis.tagging.tags import tags_table
 
     table = Table.from_frame("tags", tags_table(store))
     grouped: dict[tuple[str, str, str], list[Record]] = defaultdict(list)
@@ -73,14 +74,14 @@ def tagged_images(store: Store, progress: Progress | None = None) -> Iterator[Im
     sizes = ImageSizes(store)
     known = {
         (dataset.name, frame.id): (key, frame.files)
-        for dataset in datasets.datasets(store)
+        for dataset in references.datasets(store)
         for key, frame in frames.frames(store, dataset.key).items()
     }
     for done, ((dataset, frame, view), records) in enumerate(grouped.items()):
         if progress and not done % 100:
             progress(done, len(grouped))
         if frame and (dataset, frame) not in known:  # it has gone, but its tags stay
-            (key,) = frames.keys_of(store, datasets.dataset(store, dataset), frame)
+            (key,) = frames.keys_of(store, references.dataset(store, dataset), frame)
             known[dataset, frame] = key, frames.frame(store, key).files
         key, files = known.get((dataset, frame), (0, {}))
         shapes = [Shape(_region(each), each) for each in records if each["opinion"] == YES]

@@ -7,7 +7,8 @@ from hazop_annotator.exchange.formats import read_source
 from hazop_annotator.exchange.joining import Imported, Joiner
 from hazop_annotator.exchange.statements import Statements
 from hazop_annotator.progress import Progress, collector_paused
-from hazop_annotator.store import Store, log
+from hazop_annotator.store import Store
+from hazop_annotator.store.log import revisions
 
 __all__ = ["Imported", "import_tags"]
 
@@ -38,7 +39,10 @@ def import_tags(
     result.analysts = sorted(named)
     if analyst and named and analyst.casefold() not in map(str.casefold, named):
         result.remarks.append(f"Every row names its analyst, so none went to {analyst}.")
-    with suppress(_TrialOverError), log.action(store, author, f"Import {path.name}") as action:
+    with (
+        suppress(_TrialOverError),
+        revisions.action(store, author, f"Import {path.name}") as action,
+    ):
         Joiner(store, action, said, result, overwrite).write(progress)
         if trial:
             raise _TrialOverError

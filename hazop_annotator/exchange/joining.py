@@ -12,12 +12,16 @@ from hazop_annotator.errors import counted, listing
 from hazop_annotator.exchange.statements import Statement, Statements
 from hazop_annotator.progress import Progress
 from hazop_annotator.regions import Box, Region
-from hazop_annotator.store import Store, analysts, log, opinions, outlines, rulings
-from hazop_annotator.store.objects import ABSENT, NO_HID, Key, Kind, State
-from hazop_annotator.store.opinions import BLIND, NO, PROMPTED, YES, Opinion
-from hazop_annotator.store.rulings import Ruling
-from hazop_annotator.store.standing import COUNTS, revisions_of
-from hazop_annotator.store.text import to_json
+from hazop_annotator.store import Store
+from hazop_annotator.store.db.canonical_json import to_json
+from hazop_annotator.store.log import revisions
+from hazop_annotator.store.log.objects import ABSENT, NO_HID, Key, Kind, State
+from hazop_annotator.store.log.revision_state import COUNTS, revisions_of
+from hazop_annotator.store.review import rulings
+from hazop_annotator.store.review.rulings import Ruling
+from hazop_annotator.store.tagging import opinions, outlines
+from hazop_annotator.store.tagging.opinions import BLIND, NO, PROMPTED, YES, Opinion
+from hazop_annotator.store.team import analysts
 
 _PROGRESS_EVERY = 2000
 _SAME_BOX_PIXELS = 0.01
@@ -60,7 +64,12 @@ class Imported:
 
 class Joiner:
     def __init__(
-        self, store: Store, action: log.Action, said: Statements, result: Imported, overwrite: bool
+        self,
+        store: Store,
+        action: revisions.Action,
+        said: Statements,
+        result: Imported,
+        overwrite: bool,
     ) -> None:
         self.store, self.action, self.said = store, action, said
         self.result, self.overwrite = result, overwrite
@@ -68,7 +77,8 @@ class Joiner:
         self.concerned: dict[str, list[str]] = defaultdict(list)  # a remark -> whom it is about
         aliases = analysts.aliases(store)
         rows = store.rows(
-            f"SELECT dataset, frame, name FROM {log.CURRENT} WHERE kind = ?", [Kind.SAW_ERRORS]
+            f"SELECT dataset, frame, name FROM {revisions.CURRENT} WHERE kind = ?",
+            [Kind.SAW_ERRORS],
         )
         self.saw_errors = {(dataset, frame, aliases.get(who, who)) for dataset, frame, who in rows}
         rows = store.rows(

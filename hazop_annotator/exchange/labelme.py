@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 
 from hazop_annotator.checklist import Checklist
-from hazop_annotator.datasets.files import require_size
+from hazop_annotator.datasets.decoding.files import require_size
 from hazop_annotator.disk.writing import new_folder
 from hazop_annotator.errors import UserError
 from hazop_annotator.exchange import images
@@ -23,15 +23,17 @@ from hazop_annotator.exchange.rows import TagRow, attribute_cells, cells_of, sha
 from hazop_annotator.exchange.shapes import box_between, corners, ellipse, placed
 from hazop_annotator.progress import Progress
 from hazop_annotator.regions import VIEWS, Box, Polygon, Region, bounds
-from hazop_annotator.store import Store, datasets, succession
+from hazop_annotator.store import Store
+from hazop_annotator.store.checklist import checklist_versions
+from hazop_annotator.store.datasets import references
 
 WITHOUT_AREA = ("point", "points", "line", "linestrip")
 _FORMAT_VERSION = "5.4.1"  # the first that has masks
 
 
 def write_labelme(store: Store, folder: Path, progress: Progress | None = None) -> None:
-    checklist = succession.every_entry(store)
-    roots = {dataset.name: dataset.folder for dataset in datasets.datasets(store)}
+    checklist = checklist_versions.every_entry(store)
+    roots = {dataset.name: dataset.folder for dataset in references.datasets(store)}
     with new_folder(folder) as draft:
         for image in images.tagged_images(store, progress):
             ending = "" if image.view == VIEWS[0] else f".{image.view}"

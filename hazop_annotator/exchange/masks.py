@@ -6,12 +6,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from hazop_annotator.analysis.findings import finding_outlines, findings
+from hazop_annotator.analysis.tagging.findings import finding_outlines, findings
 from hazop_annotator.disk.writing import new_folder
 from hazop_annotator.exchange.images import ImageSizes, file_path, known_size
 from hazop_annotator.progress import Progress
 from hazop_annotator.regions import VIEWS, Box, Region, paint
-from hazop_annotator.store import Store, outlines
+from hazop_annotator.store import Store
+from hazop_annotator.store.tagging import outlines
 from hazop_annotator.tabular import Cell, Table, write_table
 
 _INDEX = ("dataset", "frame", "hid", "status", "view", "pixels", "file")

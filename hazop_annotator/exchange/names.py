@@ -8,8 +8,10 @@ from pathlib import PurePosixPath
 from hazop_annotator.checklist import Checklist
 from hazop_annotator.errors import UserError, listing
 from hazop_annotator.exchange.rows import Source
-from hazop_annotator.store import Store, analysts, datasets, frames
-from hazop_annotator.store.datasets import StoredDataset
+from hazop_annotator.store import Store
+from hazop_annotator.store.datasets import frames, references
+from hazop_annotator.store.datasets.references import StoredDataset
+from hazop_annotator.store.team import analysts
 from hazop_annotator.tabular import plain
 from hazop_annotator.tabular.cells import tidy
 
@@ -27,7 +29,7 @@ class DatasetFinder:
     """The chosen dataset serves rows that name none, and one name that the study lacks."""
 
     def __init__(self, store: Store, source: Source, chosen: str | None) -> None:
-        known = datasets.datasets(store)
+        known = references.datasets(store)
         self._keys = {tidy(each.name).casefold(): each.key for each in known}
         self._keys |= {each.name: each.key for each in known}
         self._choices = listing(each.name for each in known)
@@ -36,7 +38,7 @@ class DatasetFinder:
         self._default = None
         self.remarks: list[str] = []
         if chosen or len(known) < 2:
-            self._default = datasets.dataset(store, chosen).key
+            self._default = references.dataset(store, chosen).key
         elif source.rows and not named:
             raise UserError(
                 f"{source.path} names no dataset, and the study has several datasets. "

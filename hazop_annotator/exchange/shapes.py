@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from hazop_annotator.datasets.files import require_size
+from hazop_annotator.datasets.decoding.files import require_size
 from hazop_annotator.errors import UserError
 from hazop_annotator.regions import Box, Mask, Polygon, Region, bounds
 from hazop_annotator.tabular import number

@@ -14,11 +14,12 @@ from hazop_annotator.exchange.names import AnalystFinder, DatasetFinder, FrameFi
 from hazop_annotator.exchange.rows import MALFORMED, Source, TagRow
 from hazop_annotator.exchange.shapes import SHAPE_COLUMNS, region_of
 from hazop_annotator.regions import Box, Mask, Region, bounds, from_data
-from hazop_annotator.store import Store, datasets
-from hazop_annotator.store.objects import Key, Kind
-from hazop_annotator.store.opinions import LONGEST_NOTE, NO, ORIGINS, PROMPTED, YES, Opinion
-from hazop_annotator.store.rulings import RELABEL, VERDICTS, Ruling
-from hazop_annotator.store.succession import REMOVED
+from hazop_annotator.store import Store
+from hazop_annotator.store.checklist.checklist_versions import REMOVED
+from hazop_annotator.store.datasets import references
+from hazop_annotator.store.log.objects import Key, Kind
+from hazop_annotator.store.review.rulings import RELABEL, VERDICTS, Ruling
+from hazop_annotator.store.tagging.opinions import LONGEST_NOTE, NO, ORIGINS, PROMPTED, YES, Opinion
 from hazop_annotator.tabular import refuse_rows
 
 T = TypeVar("T")
@@ -87,7 +88,7 @@ class Statements:
         self._hids = cache(self.entries.find)
         self._dataset = cache(found.find)
         self._frame = cache(self._find_frame)
-        self._finders = {each.key: FrameFinder(store, each) for each in datasets.datasets(store)}
+        self._finders = {each.key: FrameFinder(store, each) for each in references.datasets(store)}
         self._views = study_task(store).views
         self._image_size = ImageSizes(store).of
         self.opinions: dict[tuple[Key, bool], Statement] = {}  # by whether they are prompted, too

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from PySide6.QtCore import QRectF
 
-from hazop_annotator.analysis.bins import bins_table
-from hazop_annotator.analysis.scores import difficulty_name, protocol_caption
+from hazop_annotator.analysis.difficulty.bins import bins_table
+from hazop_annotator.analysis.evaluation.scores import difficulty_name, protocol_caption
 from hazop_annotator.errors import counted
 from hazop_annotator.figures import parts
 from hazop_annotator.figures.drawing import SMALL, Drawing, Link

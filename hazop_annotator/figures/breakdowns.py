@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from PySide6.QtCore import QRectF
 
-from hazop_annotator.analysis.breakdowns import breakdown
-from hazop_annotator.analysis.scores import metrics_table, protocol_caption
+from hazop_annotator.analysis.evaluation.breakdowns import breakdown
+from hazop_annotator.analysis.evaluation.scores import metrics_table, protocol_caption
 from hazop_annotator.errors import counted
 from hazop_annotator.figures import parts
 from hazop_annotator.figures.drawing import LARGE, SMALL, Drawing
@@ -16,7 +16,7 @@ from hazop_annotator.figures.palette import algorithm_colours, blend
 from hazop_annotator.figures.parts import MARGIN
 from hazop_annotator.figures.selection import Selection
 from hazop_annotator.store import Store
-from hazop_annotator.store.scores import algorithm_names
+from hazop_annotator.store.evaluation.scores import algorithm_names
 
 METRIC_TITLES = {
     "iou": "IoU",

@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtCore import QRectF
 
-from hazop_annotator.analysis.breaking import Trial, trials
-from hazop_annotator.analysis.scores import protocol_caption
+from hazop_annotator.analysis.evaluation.scores import protocol_caption
+from hazop_annotator.analysis.injection.breaking import Trial, trials
 from hazop_annotator.errors import counted
 from hazop_annotator.figures import parts
 from hazop_annotator.figures.drawing import LARGE, SMALL, Drawing, Link
@@ -13,8 +13,8 @@ from hazop_annotator.figures.palette import algorithm_colours
 from hazop_annotator.figures.parts import MARGIN
 from hazop_annotator.figures.selection import Selection
 from hazop_annotator.store import Store
-from hazop_annotator.store.scores import algorithm_names
-from hazop_annotator.store.series import FULL
+from hazop_annotator.store.evaluation.scores import algorithm_names
+from hazop_annotator.store.injection.recipes import FULL
 from hazop_annotator.tasks import BIN_EDGES, BINS
 
 _GAP, _AXIS, _LETTERS, _HEIGHT, _NARROWEST, _WIDEST = 22, 34, 14, 150, 205, 520

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from hazop_annotator.datasets.labels import CLASSES, INVALID, UNLABELLED
+from hazop_annotator.datasets.decoding.labels import CLASSES, INVALID, UNLABELLED
 from hazop_annotator.datasets.model import IMAGE, TRUTH
 from hazop_annotator.figures.pictures import UNKNOWN, Pixels, grey
 from hazop_annotator.figures.readout import Reading, value_at

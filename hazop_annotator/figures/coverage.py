@@ -7,10 +7,10 @@ from typing import Any
 
 from PySide6.QtCore import QRectF
 
-from hazop_annotator.analysis import coverage
-from hazop_annotator.analysis.coverage import ABSENT, NONE, SYNTHETIC
-from hazop_annotator.analysis.findings import CONFIRMED, DISPUTED, NO_GT, SINGLE, TOO_SMALL
-from hazop_annotator.analysis.synthetic import companion_names, injected_hids
+from hazop_annotator.analysis.coverage import statuses
+from hazop_annotator.analysis.coverage.statuses import ABSENT, NONE, SYNTHETIC
+from hazop_annotator.analysis.injection.synthetic import companion_names, injected_hids
+from hazop_annotator.analysis.tagging.findings import CONFIRMED, DISPUTED, NO_GT, SINGLE, TOO_SMALL
 from hazop_annotator.checklist import Entry
 from hazop_annotator.errors import counted
 from hazop_annotator.figures import parts
@@ -36,7 +36,7 @@ _MEANINGS = {
 
 def draw(drawing: Drawing, store: Store, selection: Selection) -> None:
     checklist = settings.checklist(store)
-    names = [name for name in coverage.dataset_names(store) if selection.has_dataset(name)]
+    names = [name for name in statuses.dataset_names(store) if selection.has_dataset(name)]
     entries = [entry for entry in checklist if selection.has_entry(entry.hid)]
     if not names or not entries:
         reason = "No entry matches the filter." if names else "The study has no dataset yet."
@@ -87,12 +87,12 @@ class _Matrix:
         self.injected: dict[str, set[int]] = {}  # the columns of synthetic frames
         self.hues = location_colours(settings.checklist(store))
         self.cells: dict[tuple[str, int], Any] = {
-            (cell.dataset, cell.hid): cell for cell in coverage.cells(store).itertuples()
+            (cell.dataset, cell.hid): cell for cell in statuses.cells(store).itertuples()
         }
-        analysts = coverage.analysts_per_dataset(store)
+        analysts = statuses.analysts_per_dataset(store)
         self.labels = [f"{name} †" if analysts[name] == 1 else name for name in names]
         sources = dict(companion_names(store).values())
-        is_whole = names == coverage.dataset_names(store)
+        is_whole = names == statuses.dataset_names(store)
         for name, hids in injected_hids(store).items():
             if is_whole or sources.get(name) in names:
                 self.injected[name] = hids
@@ -203,7 +203,7 @@ def _totals(
 ) -> float:
     """A bar per dataset, with the part that no other dataset covers set off."""
     theme, shown = drawing.theme, {entry.hid for entry in entries}
-    covered = {name: coverage.covered_hids(store, name) for name in coverage.dataset_names(store)}
+    covered = {name: statuses.covered_hids(store, name) for name in statuses.dataset_names(store)}
     together = set().union(*(covered[name] for name in names)) & shown
     heading = f"{len(together)} of {counted(len(shown), 'entry', 'entries')} covered"
     heading += f" by {labels[0]}" * (len(names) == 1)

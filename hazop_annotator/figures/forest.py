@@ -6,15 +6,15 @@ import pandas as pd
 from PySide6.QtCore import QRectF
 
 from hazop_annotator.analysis.answers import p_text, sentence
-from hazop_annotator.analysis.auc import FEWEST_SEQUENCES
-from hazop_annotator.analysis.correlation import (
+from hazop_annotator.analysis.difficulty.auc import FEWEST_SEQUENCES
+from hazop_annotator.analysis.difficulty.correlation import (
     EASIER,
     HARDER,
     OTHERS,
     REVIEWED,
     correlation_table,
 )
-from hazop_annotator.analysis.scores import difficulty_name, protocol_caption
+from hazop_annotator.analysis.evaluation.scores import difficulty_name, protocol_caption
 from hazop_annotator.errors import counted
 from hazop_annotator.figures import parts
 from hazop_annotator.figures.drawing import SMALL, Drawing, text_width

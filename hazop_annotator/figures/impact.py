@@ -7,9 +7,9 @@ import pandas as pd
 from PySide6.QtCore import QRectF
 
 from hazop_annotator.analysis.answers import p_text
-from hazop_annotator.analysis.auc import ALPHA
-from hazop_annotator.analysis.impact import FRAMES, REGIONS, impact_table
-from hazop_annotator.analysis.scores import difficulty_name, protocol_caption
+from hazop_annotator.analysis.difficulty.auc import ALPHA
+from hazop_annotator.analysis.difficulty.impact import FRAMES, REGIONS, impact_table
+from hazop_annotator.analysis.evaluation.scores import difficulty_name, protocol_caption
 from hazop_annotator.errors import counted
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.figures import parts

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hazop_annotator.datasets import TRUTH, FrameLayers
-from hazop_annotator.datasets.labels import INVALID, UNLABELLED
+from hazop_annotator.datasets.decoding.labels import INVALID, UNLABELLED
 from hazop_annotator.datasets.model import IMAGE
 from hazop_annotator.errors import UserError
 from hazop_annotator.figures import class_maps, pictures, readout

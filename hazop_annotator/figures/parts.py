@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 import pandas as pd
 from PySide6.QtCore import QRectF
 
-from hazop_annotator.analysis.coverage import ONE_ANALYST, analysts_per_dataset
+from hazop_annotator.analysis.coverage.statuses import ONE_ANALYST, analysts_per_dataset
 from hazop_annotator.figures.drawing import LARGE, NORMAL, SMALL, Drawing, text_width
 from hazop_annotator.figures.palette import Theme, blend
 from hazop_annotator.store import Store
-from hazop_annotator.store.scores import algorithm_names
+from hazop_annotator.store.evaluation.scores import algorithm_names
 
 MARGIN = 14
 LINE = 15

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 
-from hazop_annotator.analysis import subsets
-from hazop_annotator.analysis.scores import difficulty_name, protocol_caption
-from hazop_annotator.analysis.subsets import DRAWS, EASIEST, HAZARD, RANDOM, Curves
+from hazop_annotator.analysis.difficulty import subsets
+from hazop_annotator.analysis.difficulty.subsets import DRAWS, EASIEST, HAZARD, RANDOM, Curves
+from hazop_annotator.analysis.evaluation.scores import difficulty_name, protocol_caption
 from hazop_annotator.errors import counted
 from hazop_annotator.figures import parts
 from hazop_annotator.figures.drawing import SMALL, Drawing
@@ -16,7 +16,7 @@ from hazop_annotator.figures.palette import algorithm_colours
 from hazop_annotator.figures.parts import MARGIN
 from hazop_annotator.figures.selection import Selection
 from hazop_annotator.store import Store
-from hazop_annotator.store.scores import algorithm_names
+from hazop_annotator.store.evaluation.scores import algorithm_names
 
 _TITLES = {RANDOM: "Random", EASIEST: "Easiest first", HAZARD: "Hazard frames, hardest first"}
 _GAP, _AXIS, _HEIGHT, _MOST_POINTS = 22, 48, 200, 100

@@ -16,11 +16,11 @@ from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.background import Background, Cancelled
 from hazop_annotator.gui.commands import ActionTable
 from hazop_annotator.progress import Progress
-from hazop_annotator.store.frames import keys_of
-from hazop_annotator.store.objects import NO_HID
-from hazop_annotator.store.scores import algorithm_names
+from hazop_annotator.store.datasets.frames import keys_of
+from hazop_annotator.store.evaluation.scores import algorithm_names
+from hazop_annotator.store.log.objects import NO_HID
 from hazop_annotator.study import Desk, Study
-from hazop_annotator.study.blind import Seen
+from hazop_annotator.study.tagging.blind import Seen
 
 T = TypeVar("T")
 EVERY_TOPIC = frozenset(

@@ -41,9 +41,9 @@ EXTENSIONS = [
     "datasets.extension:Datasets",
     "evaluation.extension:Evaluator",
     "exchange.extension:Exchange",
-    "review.extension:Team",
+    "team.extension:Team",
     "checklist.extension:Revisions",
-    "finding.extension:Scanner",
+    "candidates.extension:Scanner",
     "injection.extension:Injector",
 ]
 

@@ -1,6 +1,6 @@
 """The section on injected hazards."""
 
-from hazop_annotator.analysis.breaking import trials
+from hazop_annotator.analysis.injection.breaking import trials
 from hazop_annotator.errors import counted
 from hazop_annotator.figures.catalogue import draw
 from hazop_annotator.report.blocks import Block, Chart, Grid, Notice, Paragraph, percent, rest_of

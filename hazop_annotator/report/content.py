@@ -4,7 +4,7 @@ from datetime import date
 
 from hazop_annotator import __version__
 from hazop_annotator.analysis.answers import Answer, three_answers
-from hazop_annotator.analysis.coverage import covered_hids, dataset_names
+from hazop_annotator.analysis.coverage.statuses import covered_hids, dataset_names
 from hazop_annotator.errors import counted, listing
 from hazop_annotator.progress import Progress
 from hazop_annotator.report import (
@@ -17,7 +17,7 @@ from hazop_annotator.report import (
     trust,
 )
 from hazop_annotator.report.blocks import Report, Section
-from hazop_annotator.store.scores import algorithm_names
+from hazop_annotator.store.evaluation.scores import algorithm_names
 from hazop_annotator.study import Study
 
 _PREFACE = (

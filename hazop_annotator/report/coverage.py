@@ -1,8 +1,8 @@
 """The sections on the datasets, and on the hazards that they cover and miss."""
 
-from hazop_annotator.analysis import coverage
-from hazop_annotator.analysis.compact import compact_table
-from hazop_annotator.analysis.inventory import datasets_table
+from hazop_annotator.analysis.coverage import statuses
+from hazop_annotator.analysis.coverage.compact import compact_table
+from hazop_annotator.analysis.datasets.inventory import datasets_table
 from hazop_annotator.colours import location_colours
 from hazop_annotator.errors import counted, listing
 from hazop_annotator.figures.catalogue import draw
@@ -20,9 +20,9 @@ from hazop_annotator.report.blocks import (
 from hazop_annotator.study import Study
 
 _STATES = {
-    coverage.UNUSABLE: "Seen, but not counted",
-    coverage.ABSENT: "Searched for, and not found",
-    coverage.NOT_SEARCHED: "Not searched for",
+    statuses.UNUSABLE: "Seen, but not counted",
+    statuses.ABSENT: "Searched for, and not found",
+    statuses.NOT_SEARCHED: "Not searched for",
 }
 
 
@@ -30,7 +30,7 @@ def datasets(study: Study) -> list[Block]:
     table = datasets_table(study.store)
     if table.empty:
         return [Notice("The study has no dataset yet.")]
-    analysts = coverage.analysts_per_dataset(study.store)
+    analysts = statuses.analysts_per_dataset(study.store)
     rows = [
         (
             row.dataset,
@@ -62,7 +62,7 @@ def datasets(study: Study) -> list[Block]:
 def matrix(study: Study, width: int) -> list[Block]:
     if not study.datasets:
         return []
-    covered = len(coverage.covered_hids(study.store))
+    covered = len(statuses.covered_hids(study.store))
     text = "A dataset covers an entry if it has a counted finding of it."
     if not covered:
         return [Paragraph(text), Notice("No finding is counted yet, so no entry is covered.")]
@@ -76,7 +76,7 @@ def matrix(study: Study, width: int) -> list[Block]:
 
 
 def missing(study: Study) -> list[Block]:
-    table, hues = coverage.missing_table(study.store), location_colours(study.checklist)
+    table, hues = statuses.missing_table(study.store), location_colours(study.checklist)
     if table.empty:
         return [Paragraph("None: every entry of the checklist is covered.")]
     blocks: list[Block] = [

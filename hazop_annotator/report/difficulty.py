@@ -4,9 +4,9 @@ from collections import defaultdict
 
 import pandas as pd
 
-from hazop_annotator.analysis.correlation import OTHERS, correlation_table
-from hazop_annotator.analysis.impact import REGIONS, impact_table
-from hazop_annotator.analysis.unexplained import median_column, unexplained_table
+from hazop_annotator.analysis.difficulty.correlation import OTHERS, correlation_table
+from hazop_annotator.analysis.difficulty.impact import REGIONS, impact_table
+from hazop_annotator.analysis.difficulty.unexplained import median_column, unexplained_table
 from hazop_annotator.errors import counted, listing
 from hazop_annotator.figures.catalogue import draw
 from hazop_annotator.report.blocks import (

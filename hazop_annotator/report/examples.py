@@ -8,7 +8,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from hazop_annotator.analysis import records
-from hazop_annotator.analysis.findings import finding_outlines, findings, supporting_opinions
+from hazop_annotator.analysis.tagging.findings import (
+    finding_outlines,
+    findings,
+    supporting_opinions,
+)
 from hazop_annotator.colours import location_colours
 from hazop_annotator.datasets import FrameLayers
 from hazop_annotator.errors import UserError, counted, listing
@@ -24,8 +28,8 @@ from hazop_annotator.report.blocks import (
     Paragraph,
     shortened,
 )
-from hazop_annotator.store import outlines
-from hazop_annotator.store.objects import WHOLE_FRAME
+from hazop_annotator.store.log.objects import WHOLE_FRAME
+from hazop_annotator.store.tagging import outlines
 from hazop_annotator.study import Study
 
 WIDTH, HEIGHT = 600, 400

@@ -8,11 +8,11 @@ from importlib.metadata import version
 from typing import Any, NamedTuple
 
 from hazop_annotator import __version__
-from hazop_annotator.analysis.scores import algorithms, dataset_ranges, protocol_caption
+from hazop_annotator.analysis.evaluation.scores import algorithms, dataset_ranges, protocol_caption
 from hazop_annotator.errors import counted
 from hazop_annotator.report.blocks import NOTHING, Block, Grid, Heading, Paragraph, shortened
 from hazop_annotator.store import Store, derived
-from hazop_annotator.store.text import to_json
+from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.study import Study
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "numba")

@@ -4,10 +4,10 @@ from typing import Any
 
 import pandas as pd
 
-from hazop_annotator.analysis import agreement as measures
-from hazop_annotator.analysis import entry_changes, records
-from hazop_annotator.analysis.agreement import ALL
-from hazop_annotator.analysis.findings import (
+from hazop_annotator.analysis import records
+from hazop_annotator.analysis.checklist import entry_changes
+from hazop_annotator.analysis.evaluation.scores import scoring_progress
+from hazop_annotator.analysis.tagging.findings import (
     DISPUTED,
     FINDING,
     NO_GT,
@@ -16,8 +16,9 @@ from hazop_annotator.analysis.findings import (
     TOO_SMALL,
     findings,
 )
-from hazop_annotator.analysis.ratings import BLIND
-from hazop_annotator.analysis.scores import scoring_progress
+from hazop_annotator.analysis.team import agreement as measures
+from hazop_annotator.analysis.team.agreement import ALL
+from hazop_annotator.analysis.team.ratings import BLIND
 from hazop_annotator.errors import counted, listing
 from hazop_annotator.report.blocks import (
     Block,
@@ -30,7 +31,7 @@ from hazop_annotator.report.blocks import (
     shortened,
 )
 from hazop_annotator.report.provenance import share
-from hazop_annotator.store.succession import REMOVED, REWORDED
+from hazop_annotator.store.checklist.checklist_versions import REMOVED, REWORDED
 from hazop_annotator.study import Study
 
 _MOST_PAIRS, _MOST_ENTRIES, _MOST_FINDINGS = 15, 5, 15

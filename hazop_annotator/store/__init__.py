@@ -1,5 +1,5 @@
 """The study file. Each module keeps one topic, as functions over a `Store`."""
 
-from hazop_annotator.store.database import Store, derived
+from hazop_annotator.store.db.database import Store, derived
 
 __all__ = ["Store", "derived"]

@@ -5,11 +5,11 @@ from dataclasses import dataclass, fields
 
 from hazop_annotator.checklist import Checklist
 from hazop_annotator.errors import UserError
-from hazop_annotator.store import succession
-from hazop_annotator.store.database import Store, derived
-from hazop_annotator.store.log import CURRENT
-from hazop_annotator.store.objects import Kind
-from hazop_annotator.store.text import to_json
+from hazop_annotator.store.checklist import checklist_versions
+from hazop_annotator.store.db.canonical_json import to_json
+from hazop_annotator.store.db.database import Store, derived
+from hazop_annotator.store.log.objects import Kind
+from hazop_annotator.store.log.revisions import CURRENT
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def settings(store: Store) -> Settings:
 
 
 def checklist(store: Store) -> Checklist:
-    return succession.in_force(store).checklist
+    return checklist_versions.in_force(store).checklist
 
 
 def start_with(store: Store, first: Checklist) -> None:

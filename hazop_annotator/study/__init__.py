@@ -1,6 +1,6 @@
 """The public face of a study. The window, the command line and users' scripts all go through it."""
 
-from hazop_annotator.study.desk import Desk
 from hazop_annotator.study.facade import Study
+from hazop_annotator.study.tagging.desk import Desk
 
 __all__ = ["Desk", "Study"]

@@ -15,29 +15,34 @@ from hazop_annotator.evaluation.measuring import measure
 from hazop_annotator.evaluation.sources import open_frame
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.progress import Progress
-from hazop_annotator.store import Store, analysts, backups, datasets, file, frames, settings
-from hazop_annotator.store import algorithms as stored_algorithms
-from hazop_annotator.store.datasets import StoredDataset
-from hazop_annotator.store.frames import FrameIndex
-from hazop_annotator.store.installation import system_user
+from hazop_annotator.store import Store, settings
+from hazop_annotator.store.datasets import frames, references
+from hazop_annotator.store.datasets.frames import FrameIndex
+from hazop_annotator.store.datasets.references import StoredDataset
+from hazop_annotator.store.db import backups, file
+from hazop_annotator.store.evaluation import algorithms as stored_algorithms
+from hazop_annotator.store.log.installation import system_user
 from hazop_annotator.store.settings import Settings
-from hazop_annotator.study import configuring, library, tables, upkeep
-from hazop_annotator.study.desk import Desk
-from hazop_annotator.study.upkeep import Changes
+from hazop_annotator.store.team import analysts
+from hazop_annotator.study import tables
+from hazop_annotator.study.datasets import add, refresh
+from hazop_annotator.study.datasets.refresh import Changes
+from hazop_annotator.study.settings import change_settings
+from hazop_annotator.study.tagging.desk import Desk
 from hazop_annotator.tasks import Task, get_task
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from hazop_annotator.analysis.candidates import Ranking
+    from hazop_annotator.analysis.candidates.ranking import Ranking
     from hazop_annotator.checklist.difference import Difference
     from hazop_annotator.checklist.draft import Draft
     from hazop_annotator.evaluation.algorithms import Choice
     from hazop_annotator.evaluation.runner import Evaluation, Outcome
     from hazop_annotator.exchange.importing import Imported
-    from hazop_annotator.store.merge import Merged
-    from hazop_annotator.study.evaluating import Added
-    from hazop_annotator.study.injecting import Injection
+    from hazop_annotator.store.merge.studies import Merged
+    from hazop_annotator.study.evaluation.runs import Added
+    from hazop_annotator.study.injection.series import Injection
 
 AnyPath = str | PathLike[str]
 
@@ -50,7 +55,7 @@ class Study:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self._keeper = backups.Keeper(store)
+        self._auto_backup = backups.AutoBackup(store)
 
     @classmethod
     def open(cls, path: AnyPath, *, refresh: bool = True, read_only: bool = False) -> Self:
@@ -83,7 +88,7 @@ class Study:
 
     def back_up(self) -> None:
         """Copy the study to the user's data folder, if it has new work. Closing does so too."""
-        self._keeper.back_up_if_changed()
+        self._auto_backup.back_up_if_changed()
 
     def __enter__(self) -> Self:
         return self
@@ -114,15 +119,15 @@ class Study:
     @property
     def datasets(self) -> list[StoredDataset]:
         """The real ones."""
-        return list(datasets.datasets(self.store))
+        return list(references.datasets(self.store))
 
     @property
     def all_datasets(self) -> list[StoredDataset]:
         """The real ones, and then their companions of synthetic frames."""
-        return datasets.with_companions(self.store)
+        return references.with_companions(self.store)
 
     def dataset(self, name: str | None = None) -> StoredDataset:
-        return datasets.dataset(self.store, name)
+        return references.dataset(self.store, name)
 
     def frames(self, dataset: str | None = None) -> FrameIndex:
         return frames.index(self.store, self.dataset(dataset).key)
@@ -135,40 +140,40 @@ class Study:
 
     def scan(self, dataset: str | None = None) -> Dataset:
         """The dataset as it is on disk now."""
-        return upkeep.scan(self.dataset(dataset))
+        return refresh.scan(self.dataset(dataset))
 
     def add(self, source: AnyPath | Sequence[Dataset], name: str | None = None) -> list[Changes]:
         """Add the datasets in a folder or a YAML description, or those already found."""
         found = find_datasets(Path(source)) if isinstance(source, str | PathLike) else source
-        results = library.add(self.store, found, name)
+        results = add.add(self.store, found, name)
         if not all(result.is_new for result in results):
             self.refresh()
         for result in results:
-            upkeep.survey(self.store, result.dataset)
+            refresh.survey(self.store, result.dataset)
         return results
 
     def relink(
         self, dataset: str | None, folder: AnyPath, progress: Progress | None = None
     ) -> Changes:
         """Say where a dataset is now. A folder with other data is refused."""
-        changes = upkeep.relink(self.store, dataset, Path(folder), progress)
+        changes = refresh.relink(self.store, dataset, Path(folder), progress)
         self.measure(progress)
         return changes
 
     def refresh(self, progress: Progress | None = None) -> list[Changes]:
         """Take in frames that have come or gone, and outdate the scores of changed files."""
-        return upkeep.refresh_all(self.store, progress)
+        return refresh.refresh_all(self.store, progress)
 
     def measure(self, progress: Progress | None = None) -> None:
         """Measure the tagged areas that are new, as far as their datasets can be reached."""
         measure(self.store, progress=progress)
 
     def rename_dataset(self, dataset: str, new_name: str) -> None:
-        library.rename(self.store, dataset, new_name)
+        add.rename(self.store, dataset, new_name)
 
     def remove_dataset(self, dataset: str) -> None:
         """Take out a dataset that was added by mistake. One that has been worked on is refused."""
-        library.remove(self.store, dataset)
+        add.remove(self.store, dataset)
 
     def desk(self, analyst: str | None = None) -> Desk:
         """Where that analyst, or else the system's user, tags, reviews and undoes."""
@@ -176,19 +181,19 @@ class Study:
 
     def change_settings(self, by: str | None = None, **changes: Any) -> None:
         """Change fields of `settings`, as one action of that person or of the system's user."""
-        configuring.change_settings(self.store, by or system_user(), changes)
+        change_settings(self.store, by or system_user(), changes)
 
     def revise_checklist(
         self, source: "AnyPath | Draft", *, by: str | None = None, dry_run: bool = False
     ) -> "Difference":
         """Take a revised checklist, as one action. A dry run only gives the difference."""
-        from hazop_annotator.study import revising
+        from hazop_annotator.study.checklist import revise
 
         if isinstance(source, str | PathLike):
-            source = revising.read_revised(self.store, Path(source))
+            source = revise.read_revised(self.store, Path(source))
         if dry_run:
-            return revising.compare(self.store, source)
-        difference = revising.take(self.store, source, by or system_user())
+            return revise.compare(self.store, source)
+        difference = revise.take(self.store, source, by or system_user())
         self.measure()
         return difference
 
@@ -196,13 +201,13 @@ class Study:
         self, path: AnyPath, analyst: str | None = None, dataset: str | None = None, **options: Any
     ) -> "Imported":
         """Add a file's tags, as one action. For the options see `exchange.importing`."""
-        from hazop_annotator.study.importing import import_file
+        from hazop_annotator.study.exchange.imports import import_file
 
         return import_file(self.store, Path(path), analyst, dataset, **options)
 
     def export(self, name: str, path: AnyPath, progress: Progress | None = None) -> None:
         """Write a table in the format of the path's extension, or all, coco, labelme or masks."""
-        from hazop_annotator.study import exports
+        from hazop_annotator.study.exchange import exports
 
         exports.export(self, name, Path(path), progress)
 
@@ -210,14 +215,14 @@ class Study:
         self, *others: AnyPath, preview: bool = False, progress: Progress | None = None
     ) -> "Merged":
         """Take in the work of all those studies, or of none. A preview changes nothing."""
-        from hazop_annotator.study.merging import merge_files
+        from hazop_annotator.study.team.merging import merge_files
 
         paths = [Path(other) for other in others]
         return merge_files(self.store, paths, preview=preview, progress=progress)
 
     def hand_out(self, path: AnyPath) -> None:
         """Write a copy for a colleague to work in."""
-        from hazop_annotator.store.copies import hand_out
+        from hazop_annotator.store.db.copies import hand_out
 
         hand_out(self.store, Path(path))
 
@@ -251,7 +256,7 @@ class Study:
         `frames` is "all", "tagged", "failed", or a number: the tagged and that many at random.
         `jobs=0` runs it in this process. `scheduler` is a Dask scheduler's address.
         """
-        from hazop_annotator.study.evaluating import prepare
+        from hazop_annotator.study.evaluation.runs import prepare
 
         return prepare(self.store, algorithms, datasets, frames, jobs, scheduler, again)
 
@@ -271,7 +276,7 @@ class Study:
 
         A CSV of anomaly scores takes `lower_is_anomalous`, `drop_unscored`, `window` and `overlap`.
         """
-        from hazop_annotator.study.evaluating import add_results
+        from hazop_annotator.study.evaluation.runs import add_results
 
         return add_results(
             self.store, Path(path), algorithm, dataset, scale, files, jobs, progress, **options
@@ -282,13 +287,13 @@ class Study:
 
     def score_regions(self, progress: Progress | None = None) -> None:
         """Score new and edited regions on the scored frames, as far as their files are there."""
-        from hazop_annotator.study.evaluating import prepare_regions
+        from hazop_annotator.study.evaluation.runs import prepare_regions
 
         prepare_regions(self.store).run(progress)
 
     def result(self, dataset: str | None, frame: str, algorithm: "Choice") -> Any:
         """An algorithm's result: from the added files, from the cache, or computed again."""
-        from hazop_annotator.study.evaluating import result
+        from hazop_annotator.study.evaluation.runs import result
 
         return result(self.store, dataset, frame, algorithm)
 
@@ -296,7 +301,7 @@ class Study:
         self, dataset: str | None, disparities: int | None, by: str | None = None
     ) -> None:
         """For the frames whose calibration gives none. None goes back to the estimate."""
-        from hazop_annotator.study.evaluating import set_search_range
+        from hazop_annotator.study.evaluation.runs import set_search_range
 
         set_search_range(self.store, by or system_user(), dataset, disparities)
 
@@ -310,16 +315,16 @@ class Study:
         **options: Any,
     ) -> "Injection":
         """Make series in which that hazard grows. For the options see `injecting.inject`."""
-        from hazop_annotator.study import injecting
+        from hazop_annotator.study.injection import series
 
-        effects = [injecting.effect_of(self.store, hid, effect)]
-        return injecting.inject(self.store, by or system_user(), effects, dataset, **options)
+        effects = [series.effect_of(self.store, hid, effect)]
+        return series.inject(self.store, by or system_user(), effects, dataset, **options)
 
     def inject_missing(
         self, dataset: str | None = None, *, by: str | None = None, **options: Any
     ) -> "Injection":
         """Make series of every entry that no dataset covers and that can be injected."""
-        from hazop_annotator.study.injecting import inject_missing
+        from hazop_annotator.study.injection.series import inject_missing
 
         return inject_missing(self.store, by or system_user(), dataset, **options)
 
@@ -332,7 +337,7 @@ class Study:
         by: str | None = None,
     ) -> int:
         """Take out the series of that entry, or all. Gives their count."""
-        from hazop_annotator.study.injecting import remove
+        from hazop_annotator.study.injection.series import remove
 
         return remove(self.store, by or system_user(), hid, dataset, effect)
 
@@ -344,7 +349,7 @@ class Study:
         progress: Progress | None = None,
     ) -> int:
         """Write a dataset's synthetic frames as an ordinary dataset. Gives their count."""
-        from hazop_annotator.study.injecting import write_folder
+        from hazop_annotator.study.injection.series import write_folder
 
         return write_folder(self.store, Path(folder), dataset, hid, progress)
 
@@ -357,7 +362,7 @@ class Study:
         progress: Progress | None = None,
     ) -> "Ranking":
         """The entry's candidates in one dataset, or with None in all. It measures what it lacks."""
-        from hazop_annotator.study.finding import find
+        from hazop_annotator.study.candidates.search import find
 
         return find(self.store, hid, dataset, scan, progress)
 

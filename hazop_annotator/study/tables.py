@@ -21,53 +21,80 @@ class Table(NamedTuple):
 
 TABLES = {
     "checklist": Table(
-        "analysis.inventory:checklist_table", "The checklist's entries", needs_files=False
+        "analysis.datasets.inventory:checklist_table", "The checklist's entries", needs_files=False
     ),
-    "datasets": Table("analysis.inventory:datasets_table", "A survey of the datasets"),
-    "frames": Table("analysis.inventory:frames_table", "Every frame"),
-    "truth": Table("analysis.truth:truth_table", "Each frame's size and ground truth"),
-    "tags": Table("analysis.tags:tags_table", "Every tag, rejection and review, by region"),
-    "findings": Table("analysis.findings:findings_table", "What the opinions add up to"),
+    "datasets": Table("analysis.datasets.inventory:datasets_table", "A survey of the datasets"),
+    "frames": Table("analysis.datasets.inventory:frames_table", "Every frame"),
+    "truth": Table("analysis.datasets.truth:truth_table", "Each frame's size and ground truth"),
+    "tags": Table("analysis.tagging.tags:tags_table", "Every tag, rejection and review, by region"),
+    "findings": Table("analysis.tagging.findings:findings_table", "What the opinions add up to"),
     "agreement": Table(
-        "analysis.agreement:agreement", "How far the analysts agree", needs_files=False
+        "analysis.team.agreement:agreement", "How far the analysts agree", needs_files=False
     ),
-    "confusions": Table("analysis.agreement:confusions", "Entries given to the same region"),
-    "review": Table("analysis.queues:review_table", "What waits for a reviewer"),
-    "rulings": Table("analysis.queues:rulings_table", "Reviewers' decisions"),
-    "conflicts": Table("analysis.conflicts:conflicts_table", "Changed in two places at once"),
-    "progress": Table("analysis.workload:progress_table", "Each analyst's progress"),
-    "assignments": Table("analysis.workload:assignments_table", "Who was dealt which frame"),
-    "coverage": Table("analysis.coverage:coverage_table", "Entries by datasets"),
-    "missing": Table("analysis.coverage:missing_table", "The entries that no dataset covers"),
-    "contributions": Table("analysis.coverage:contributions_table", "What each dataset adds"),
-    "compact": Table("analysis.compact:compact_table", "The fewest frames with every hazard"),
-    "bins": Table("analysis.bins:bins_table", "All frames and hazard frames per bin", True),
-    "correlation": Table("analysis.correlation:correlation_table", "Are hazards harder?", True),
-    "impact": Table("analysis.impact:impact_table", "Errors inside and outside hazards", True),
-    "subsets": Table("analysis.subsets:subsets_table", "Means of the first k frames", True),
-    "ranking": Table("analysis.subsets:ranking_table", "Ranks on all and hazard frames", True),
-    "unexplained": Table("analysis.unexplained:unexplained_table", "Hard but untagged", True),
+    "confusions": Table("analysis.team.agreement:confusions", "Entries given to the same region"),
+    "review": Table("analysis.review.queues:review_table", "What waits for a reviewer"),
+    "rulings": Table("analysis.review.queues:rulings_table", "Reviewers' decisions"),
+    "conflicts": Table("analysis.team.conflicts:conflicts_table", "Changed in two places at once"),
+    "progress": Table("analysis.team.workload:progress_table", "Each analyst's progress"),
+    "assignments": Table("analysis.team.workload:assignments_table", "Who was dealt which frame"),
+    "coverage": Table("analysis.coverage.statuses:coverage_table", "Entries by datasets"),
+    "missing": Table(
+        "analysis.coverage.statuses:missing_table", "The entries that no dataset covers"
+    ),
+    "contributions": Table(
+        "analysis.coverage.statuses:contributions_table", "What each dataset adds"
+    ),
+    "compact": Table(
+        "analysis.coverage.compact:compact_table", "The fewest frames with every hazard"
+    ),
+    "bins": Table(
+        "analysis.difficulty.bins:bins_table", "All frames and hazard frames per bin", True
+    ),
+    "correlation": Table(
+        "analysis.difficulty.correlation:correlation_table", "Are hazards harder?", True
+    ),
+    "impact": Table(
+        "analysis.difficulty.impact:impact_table", "Errors inside and outside hazards", True
+    ),
+    "subsets": Table(
+        "analysis.difficulty.subsets:subsets_table", "Means of the first k frames", True
+    ),
+    "ranking": Table(
+        "analysis.difficulty.subsets:ranking_table", "Ranks on all and hazard frames", True
+    ),
+    "unexplained": Table(
+        "analysis.difficulty.unexplained:unexplained_table", "Hard but untagged", True
+    ),
     "effects": Table(
-        "analysis.synthetic:effects_table",
+        "analysis.injection.synthetic:effects_table",
         "The hazards that can be injected",
         needs="has_injection",
     ),
     "synthetic": Table(
-        "analysis.synthetic:synthetic_table", "Each injected frame's recipe", needs="has_injection"
+        "analysis.injection.synthetic:synthetic_table",
+        "Each injected frame's recipe",
+        needs="has_injection",
     ),
     "curves": Table(
-        "analysis.breaking:curves_table",
+        "analysis.injection.breaking:curves_table",
         "Error against injected strength",
         True,
         needs="has_injection",
     ),
     "breaking": Table(
-        "analysis.breaking:breaking_table", "Where algorithms break", True, needs="has_injection"
+        "analysis.injection.breaking:breaking_table",
+        "Where algorithms break",
+        True,
+        needs="has_injection",
     ),
-    "scores": Table("analysis.scores:scores_table", "Each frame's errors and bin", True),
-    "metrics": Table("analysis.scores:metrics_table", "Whole-dataset figures", True),
-    "failures": Table("analysis.scores:failures_table", "Frames that could not be scored", True),
-    "algorithms": Table("analysis.scores:algorithms", "Algorithms' versions and parameters"),
+    "scores": Table("analysis.evaluation.scores:scores_table", "Each frame's errors and bin", True),
+    "metrics": Table("analysis.evaluation.scores:metrics_table", "Whole-dataset figures", True),
+    "failures": Table(
+        "analysis.evaluation.scores:failures_table", "Frames that could not be scored", True
+    ),
+    "algorithms": Table(
+        "analysis.evaluation.scores:algorithms", "Algorithms' versions and parameters"
+    ),
 }
 
 
@@ -78,7 +105,7 @@ BREAKDOWNS = {
     "videos": "AUC by video",
     "roc": "The ROC curve of all frames",
 }
-_BREAKDOWN = "analysis.breakdowns:breakdown"
+_BREAKDOWN = "analysis.evaluation.breakdowns:breakdown"
 
 
 def offered(store: Store) -> dict[str, Table]:

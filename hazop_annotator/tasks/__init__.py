@@ -3,7 +3,7 @@
 from pkgutil import resolve_name
 
 from hazop_annotator.errors import UserError
-from hazop_annotator.tasks.base import Referee, ResultOptions, Task
+from hazop_annotator.tasks.base import ResultOptions, Scorer, Task
 from hazop_annotator.tasks.bins import BIN_EDGES, BIN_RANGES, BINS, bin_numbers, bin_of
 
 __all__ = [
@@ -11,8 +11,8 @@ __all__ = [
     "BIN_EDGES",
     "BIN_RANGES",
     "TASK_NAMES",
-    "Referee",
     "ResultOptions",
+    "Scorer",
     "Task",
     "bin_numbers",
     "bin_of",

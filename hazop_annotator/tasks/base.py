@@ -17,7 +17,7 @@ Scored = Mapping[str, NDArray[Any]]
 Columns = Mapping[str, Any]  # of a table
 
 
-class Referee(Protocol):
+class Scorer(Protocol):
     """One frame's ground truth, made ready to score any number of results."""
 
     shape: tuple[int, int]
@@ -102,7 +102,7 @@ class Task:
 
     # Where it `scores_pixels`:
 
-    def referee(self, layers: FrameLayers, protocol: str, mask: str) -> Referee:
+    def scorer(self, layers: FrameLayers, protocol: str, mask: str) -> Scorer:
         """Raises a UserError if the frame cannot be scored under those rules."""
         raise NotImplementedError
 

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 from hazop_annotator import Study
-from hazop_annotator.analysis import agreement
+from hazop_annotator.analysis.team import agreement
 from hazop_annotator.evaluation.pools import Processes
 from tests.builders import kitti_dataset, kitti_id, sequence_dataset, write_image
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from hazop_annotator.cli import trials
+from hazop_annotator.cli import self_test_checks
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -20,7 +20,7 @@ def test_a_working_installation_passes_and_nothing_is_left(cli):
 
 def test_it_names_what_fails_and_goes_on(cli, monkeypatch):
     for slow in "_modules", "_tables", "_report":
-        monkeypatch.setattr(trials, slow, lambda *_: None)
+        monkeypatch.setattr(self_test_checks, slow, lambda *_: None)
     monkeypatch.setattr("hazop_annotator.datasets.read_disparity", lambda path: 0)
     code, out, err = cli("self-test", "-a", "nothing")
     assert code == 1

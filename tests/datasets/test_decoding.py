@@ -13,8 +13,8 @@ from hypothesis.extra.numpy import array_shapes, arrays
 
 from hazop_annotator.datasets import Calibration, image_size, read_disparity, read_image
 from hazop_annotator.datasets.calibration import format_calibration, parse_calibration
-from hazop_annotator.datasets.images import decode
-from hazop_annotator.datasets.pfm import encode_pfm
+from hazop_annotator.datasets.decoding.images import decode
+from hazop_annotator.datasets.decoding.pfm import encode_pfm
 from hazop_annotator.disk.reading import MOST_BYTES
 from hazop_annotator.errors import UserError
 from tests.builders import stereo_pair, write_image

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from hazop_annotator import Study, UserError
 from hazop_annotator.datasets import Frame, write_pfm
-from hazop_annotator.evaluation import result_sources
-from hazop_annotator.evaluation.result_names import pair
+from hazop_annotator.evaluation.added_results import result_sources
+from hazop_annotator.evaluation.added_results.result_names import pair
 from tests.builders import kitti_dataset, kitti_id, write_image, write_kitti_disparity
 
 SINTEL = ["final/alley_1/frame_0001", "final/alley_2/frame_0001"]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hazop_annotator.regions import Box, Mask, Polygon
-from hazop_annotator.study.rulings import rule
+from hazop_annotator.study.review.rulings import rule
 from tests.builders import kitti_id
 
 ANN, BEN = "=1+1", "<script>50%_&"

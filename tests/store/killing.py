@@ -4,7 +4,7 @@ import os
 import shutil
 import signal
 
-from hazop_annotator.store import file
+from hazop_annotator.store.db import file
 from hazop_annotator.study import Study
 
 

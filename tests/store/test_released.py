@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from hazop_annotator import Study
-from hazop_annotator.store.file import FORMAT_VERSION
-from hazop_annotator.store.objects import Kind
+from hazop_annotator.store.db.file import FORMAT_VERSION
+from hazop_annotator.store.log.objects import Kind
 
 SAMPLES = Path(__file__).with_name("released")
 NEWEST = SAMPLES / f"format-{FORMAT_VERSION}-stereo"

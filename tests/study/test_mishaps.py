@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from hazop_annotator import Study, UserError
-from hazop_annotator.store import file
+from hazop_annotator.store.db import file
 from tests.builders import kitti_dataset, kitti_id
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from hazop_annotator import Box, Study, UserError
-from hazop_annotator.datasets.labels import decode_classes
+from hazop_annotator.datasets.decoding.labels import decode_classes
 from tests.builders import kitti_dataset
 from tests.tasks.samples import metrics_of, night_dataset, night_id, save
 

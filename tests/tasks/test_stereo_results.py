@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from hazop_annotator import UserError
-from hazop_annotator.datasets.pfm import encode_pfm
+from hazop_annotator.datasets.decoding.pfm import encode_pfm
 from hazop_annotator.tasks.stereo.results import read_result
 
 KITTI = (375, 1242)

@@ -8,7 +8,8 @@ import pytest
 from hazop_annotator import Box, Study
 from hazop_annotator.checklist.builtin import builtin_checklist
 from hazop_annotator.report import write_report
-from hazop_annotator.study import exports, tables
+from hazop_annotator.study import tables
+from hazop_annotator.study.exchange import exports
 from tests.tasks.samples import by_frame, night_dataset, video_dataset, write_rows
 
 STEREO = re.compile(

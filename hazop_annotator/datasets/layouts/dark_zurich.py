@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from hazop_annotator.datasets.decoding.labels import INVALID
 from hazop_annotator.datasets.folders import Folder, natural_order
-from hazop_annotator.datasets.labels import INVALID
 from hazop_annotator.datasets.layouts.base import Layout, LayoutInfo, Part
 from hazop_annotator.datasets.model import IMAGE, KIND, TRUTH, Frame
 from hazop_annotator.errors import counted, listing

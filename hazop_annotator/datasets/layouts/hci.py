@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from hazop_annotator.datasets.disparity import KITTI_ENCODING
+from hazop_annotator.datasets.decoding.disparity import KITTI_ENCODING
 from hazop_annotator.datasets.folders import Folder
 from hazop_annotator.datasets.layouts.base import Layout, LayoutInfo, Part, add_folders, holding
 

@@ -3,9 +3,9 @@
 import re
 from functools import cache
 
-from hazop_annotator.datasets.disparity import to_disparity
+from hazop_annotator.datasets.decoding.disparity import to_disparity
+from hazop_annotator.datasets.decoding.images import image_size, read_array, read_image
 from hazop_annotator.datasets.folders import Folder
-from hazop_annotator.datasets.images import image_size, read_array, read_image
 from hazop_annotator.datasets.layers import WHITE
 from hazop_annotator.datasets.layouts.base import (
     Details,

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import Any
 
-from hazop_annotator.datasets import frame_labels
+from hazop_annotator.datasets.decoding import frame_labels
+from hazop_annotator.datasets.decoding.frame_labels import VideoNames, video_name
+from hazop_annotator.datasets.decoding.video import MOST_FRAMES, VIDEO_SUFFIXES, video_file
 from hazop_annotator.datasets.folders import IMAGE_SUFFIXES, Folder, natural_order
-from hazop_annotator.datasets.frame_labels import VideoNames, video_name
 from hazop_annotator.datasets.layouts.base import Layout, LayoutInfo, Part, holding
 from hazop_annotator.datasets.model import IMAGE, INDEX, KIND, LABEL, TRUTH, Frame
-from hazop_annotator.datasets.video import MOST_FRAMES, VIDEO_SUFFIXES, video_file
 from hazop_annotator.errors import UserError, counted, listing
 
 _HOLDERS = ("frames", "videos")

@@ -23,7 +23,8 @@ from hazop_annotator.gui.checklist.row_card import DECISION_KEYS, MOST_SUGGESTIO
 from hazop_annotator.gui.commands import ActionTable, Command
 from hazop_annotator.gui.shell.shortcut_sheet import ShortcutSheet
 from hazop_annotator.gui.widgets import EmptyState, button
-from hazop_annotator.study import Study, revising
+from hazop_annotator.study import Study
+from hazop_annotator.study.checklist import revise
 from hazop_annotator.tasks import TASK_NAMES, get_task
 
 if TYPE_CHECKING:
@@ -118,7 +119,7 @@ class Editor(QMainWindow):
         if self._study is None:
             self._begin(Draft.of(builtin_checklist(self._task)))
         else:
-            self._begin(revising.draft_of(self._study.store))
+            self._begin(revise.draft_of(self._study.store))
 
     def _open_draft(self, path: Path) -> None:
         self._run(f"Opening {path.stem}", partial(Journal, path), self._show)

@@ -14,8 +14,8 @@ from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.gui.parts import Extension
 from hazop_annotator.gui.widgets import button, row, tooltip
-from hazop_annotator.study import revising
-from hazop_annotator.study.revising import Reworded
+from hazop_annotator.study.checklist import revise
+from hazop_annotator.study.checklist.revise import Reworded
 
 CHECKLIST_FILES = "Checklists (*.yaml *.yml *.csv *.tsv *.xlsx);;All files (*)"
 
@@ -84,12 +84,12 @@ class Revisions(Extension):
                 parent.close()
             context.with_progress(
                 "Taking the checklist…",
-                lambda _: revising.take(context.study.store, draft, context.desk.analyst),
+                lambda _: revise.take(context.study.store, draft, context.desk.analyst),
                 lambda done: context.say(" ".join(done.lines)),
             )
 
         context.in_background(
-            partial(revising.compare, context.study.store, draft),
+            partial(revise.compare, context.study.store, draft),
             show,
             on_error=lambda error: dialogs.complain(parent, str(error)),
         )
@@ -110,7 +110,7 @@ class Revisions(Extension):
         def read(path: Path) -> None:
             context.with_progress(
                 f"Reading {path.name}…",
-                lambda _: revising.read_revised(context.study.store, path),
+                lambda _: revise.read_revised(context.study.store, path),
                 lambda draft: self.offer(draft, context.window),
             )
 
@@ -118,7 +118,7 @@ class Revisions(Extension):
 
     def _follow(self, topics: frozenset[str]) -> None:
         if not topics.isdisjoint(("work", "alias", "checklist", "datasets", "frames")):
-            job = partial(revising.reworded_tags, self.context.desk)
+            job = partial(revise.reworded_tags, self.context.desk)
             self.context.in_background(job, self._show_waiting, key=self)
 
     def _show_waiting(self, waiting: list[Reworded]) -> None:
@@ -152,7 +152,7 @@ class Revisions(Extension):
         if queue is None or (shown := context.current_frame) is None:
             return
         dataset, frame = shown
-        if context.act(partial(revising.confirm, context.desk, dataset, frame, queue.hid)) is None:
+        if context.act(partial(revise.confirm, context.desk, dataset, frame, queue.hid)) is None:
             return
         place = queue.frames.index(frame)
         rest = queue._replace(frames=queue.frames[place + 1 :] + queue.frames[:place])

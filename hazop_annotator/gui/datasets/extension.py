@@ -13,12 +13,12 @@ from hazop_annotator.errors import counted
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context, FrameList
-from hazop_annotator.gui.datasets.finding import describe_own_data, find_and_choose
+from hazop_annotator.gui.datasets.discovery import describe_own_data, find_and_choose
 from hazop_annotator.gui.datasets.problems_dialog import ProblemsDialog
 from hazop_annotator.gui.parts import Extension
 from hazop_annotator.study import Study
-from hazop_annotator.study.library import adopt_task
-from hazop_annotator.study.upkeep import Changes, survey
+from hazop_annotator.study.datasets.add import adopt_task
+from hazop_annotator.study.datasets.refresh import Changes, survey
 
 if TYPE_CHECKING:
     from hazop_annotator.gui.shell.window import MainWindow

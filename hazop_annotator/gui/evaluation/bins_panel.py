@@ -6,7 +6,7 @@ from math import isnan
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from hazop_annotator.evaluation.overview import Overview
+from hazop_annotator.evaluation.summary import Overview
 from hazop_annotator.figures.palette import BIN_COLOURS
 from hazop_annotator.gui.evaluation.bin_bar import BinBar
 from hazop_annotator.gui.widgets import STRETCH, label, row

@@ -14,7 +14,8 @@ from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.evaluation.status import StatusWidget
 from hazop_annotator.gui.parts import Extension
-from hazop_annotator.store import frames, scores
+from hazop_annotator.store.datasets import frames
+from hazop_annotator.store.evaluation import scores
 from hazop_annotator.study import Study
 
 if TYPE_CHECKING:
@@ -215,7 +216,7 @@ class Evaluator(Extension):
         store, check = self.context.study.store, self.context.background.check
 
         def score() -> None:
-            from hazop_annotator.study.evaluating import prepare_regions, regions_stamp
+            from hazop_annotator.study.evaluation.runs import prepare_regions, regions_stamp
 
             if (stamp := regions_stamp(store)) != self._regions_stamp:
                 prepare_regions(store, jobs=1).run(check)

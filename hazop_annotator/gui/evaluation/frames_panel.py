@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from hazop_annotator.analysis.scores import difficulty_grid
+from hazop_annotator.analysis.evaluation.scores import difficulty_grid
 from hazop_annotator.figures.palette import BIN_COLOURS
 from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.gui.evaluation.reloading import Reloader

@@ -16,14 +16,14 @@ from PySide6.QtWidgets import (
 )
 
 from hazop_annotator.errors import UserError
-from hazop_annotator.evaluation import added_results
-from hazop_annotator.evaluation.added_results import Pairing
+from hazop_annotator.evaluation.added_results import adding
+from hazop_annotator.evaluation.added_results.adding import Pairing
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.widgets import Role, button, label, row, set_role
 
 if TYPE_CHECKING:
-    from hazop_annotator.study.evaluating import Added
+    from hazop_annotator.study.evaluation.runs import Added
 
 _TYPING_MS = 250
 _DIRECTIONS = {
@@ -146,9 +146,7 @@ class ResultsDialog(dialogs.Dialog):
             self._tell("", "")
             return
         self._tell("Looking…", "muted")
-        find = partial(
-            added_results.find, self._context.study.store, *self._choices(), **self._options()
-        )
+        find = partial(adding.find, self._context.study.store, *self._choices(), **self._options())
         self._context.in_background(find, self._found, key="results", on_error=self._refused)
 
     def _found(self, pairings: list[Pairing]) -> None:

@@ -26,8 +26,8 @@ from hazop_annotator.gui.evaluation.reloading import Reloader
 from hazop_annotator.gui.evaluation.variant_dialog import VariantDialog
 from hazop_annotator.gui.widgets import STRETCH, PairList, button, column, label, row, tooltip
 from hazop_annotator.matchers.checks import MOST_DISPARITIES
-from hazop_annotator.store import scores, search_ranges
-from hazop_annotator.store.algorithms import FUNCTION, MATCHER
+from hazop_annotator.store.evaluation import scores, search_ranges
+from hazop_annotator.store.evaluation.algorithms import FUNCTION, MATCHER
 from hazop_annotator.store.settings import MASKS, PROTOCOLS
 
 _NAME_WIDTH = 130

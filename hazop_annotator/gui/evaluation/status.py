@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
-from hazop_annotator.evaluation.overview import Overview, overview
+from hazop_annotator.evaluation.summary import Overview, overview
 from hazop_annotator.gui.evaluation.bin_bar import BinBar
 from hazop_annotator.gui.evaluation.reloading import Reloader
 from hazop_annotator.gui.widgets import label, row, tool_button
-from hazop_annotator.store import scores
+from hazop_annotator.store.evaluation import scores
 
 if TYPE_CHECKING:
     from hazop_annotator.gui.evaluation.extension import Evaluator

@@ -11,7 +11,7 @@ from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.dialogs import Dialog
 from hazop_annotator.gui.widgets import label, row, tooltip
 from hazop_annotator.matchers import Parameter
-from hazop_annotator.store.scores import algorithm_names
+from hazop_annotator.store.evaluation.scores import algorithm_names
 
 
 class VariantDialog(Dialog):

@@ -16,10 +16,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from hazop_annotator.analysis.scores import failures_table, protocol_caption
+from hazop_annotator.analysis.evaluation.scores import failures_table, protocol_caption
 from hazop_annotator.errors import UserError, counted
-from hazop_annotator.evaluation.overview import Overview, overview
 from hazop_annotator.evaluation.runner import Evaluation
+from hazop_annotator.evaluation.summary import Overview, overview
 from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.gui.evaluation.bins_panel import BinsPanel
 from hazop_annotator.gui.evaluation.extension import Evaluator
@@ -39,7 +39,7 @@ from hazop_annotator.gui.widgets import (
     row,
     set_role,
 )
-from hazop_annotator.store import scores
+from hazop_annotator.store.evaluation import scores
 
 _PANEL_WIDTH = 372
 _TALLEST_BINS = 290

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QTreeWidget, QTreeWidgetItem
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.widgets import STRETCH, label, row
-from hazop_annotator.study.exports import ALL, REGION_FORMATS
+from hazop_annotator.study.exchange.exports import ALL, REGION_FORMATS
 from hazop_annotator.study.tables import offered
 from hazop_annotator.tabular import FORMATS
 

@@ -13,7 +13,7 @@ from hazop_annotator.gui.exchange.exporting import RegionsDialog, TableDialog
 from hazop_annotator.gui.exchange.importing import ImportDialog
 from hazop_annotator.gui.parts import Extension
 from hazop_annotator.progress import Progress
-from hazop_annotator.study.exports import ALL, REGION_FORMATS
+from hazop_annotator.study.exchange.exports import ALL, REGION_FORMATS
 
 _TAG_FILES = "Tags and regions (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.json *.xml);;All files (*)"
 # The exports that say, frame by frame, what the blind hides.

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from hazop_annotator.analysis.breaking import trials
+from hazop_annotator.analysis.injection.breaking import trials
 from hazop_annotator.gui import widgets
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.results.figure_cards import FilteredFigureCard

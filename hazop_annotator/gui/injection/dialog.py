@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSlider, QSpinBox
 
 from hazop_annotator.errors import UserError, counted
-from hazop_annotator.evaluation.companions import injectable
+from hazop_annotator.evaluation.injection.synthetic_datasets import injectable
 from hazop_annotator.evaluation.sources import scene_of
 from hazop_annotator.figures import pictures
 from hazop_annotator.gui.canvas import Canvas, Viewport
@@ -17,10 +17,10 @@ from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.dialogs import Dialog
 from hazop_annotator.gui.widgets import STRETCH, label, row
 from hazop_annotator.injection import Effect
-from hazop_annotator.store import datasets, frames, series
-from hazop_annotator.store.series import FULL, MOST_LEVELS, MOST_SEED
-from hazop_annotator.study import injecting
-from hazop_annotator.study.injecting import Injection
+from hazop_annotator.store.datasets import frames, references
+from hazop_annotator.store.injection import recipes
+from hazop_annotator.store.injection.recipes import FULL, MOST_LEVELS, MOST_SEED
+from hazop_annotator.study.injection.series import USUAL_LEVELS, Injection
 
 _SAMPLES = (5, 20)
 _FIRST_STRENGTH = 60
@@ -41,9 +41,9 @@ def starting_point(context: Context) -> Start:
     shown = study.dataset(name)
     if shown.source and frame:
         (key,) = frames.keys_of(store, shown, frame)
-        frame = frames.frame(store, series.originals(store, shown.source)[key]).id
+        frame = frames.frame(store, recipes.originals(store, shown.source)[key]).id
     for dataset in sorted(
-        datasets.real_datasets(store), key=lambda each: each.key != shown.real_key
+        references.real_datasets(store), key=lambda each: each.key != shown.real_key
     ):
         index = study.frames(dataset.name)
         if ids := [each for each, has in zip(index.ids, index.has_truth, strict=True) if has]:
@@ -71,7 +71,7 @@ class InjectionDialog(Dialog):
         self.strength.setValue(_FIRST_STRENGTH)
         self.amount = label()
         self.amount.setMinimumWidth(340)
-        self.levels = QSpinBox(minimum=1, maximum=MOST_LEVELS, value=injecting.USUAL_LEVELS)
+        self.levels = QSpinBox(minimum=1, maximum=MOST_LEVELS, value=USUAL_LEVELS)
         self.strongest = QComboBox()
         self.strongest.addItems(["full strength", "the slider's strength"])
         self.frames = QComboBox()

@@ -10,13 +10,13 @@ from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import FrameList
 from hazop_annotator.gui.parts import Extension
-from hazop_annotator.store import datasets
-from hazop_annotator.store.datasets import StoredDataset
-from hazop_annotator.store.series import Series, every_series
-from hazop_annotator.store.succession import successor
+from hazop_annotator.store.checklist.checklist_versions import successor
+from hazop_annotator.store.datasets import references
+from hazop_annotator.store.datasets.references import StoredDataset
+from hazop_annotator.store.injection.recipes import InjectionRecipe, all_recipes
 
 if TYPE_CHECKING:
-    from hazop_annotator.study.injecting import Injection
+    from hazop_annotator.study.injection.series import Injection
 
 
 class Injector(Extension):
@@ -29,7 +29,7 @@ class Injector(Extension):
             return bool(study.datasets) and not study.store.read_only
 
         def has_series() -> bool:
-            return bool(datasets.companions(study.store))
+            return bool(references.companions(study.store))
 
         return [
             command(
@@ -72,7 +72,7 @@ class Injector(Extension):
     def show_series(self, dataset: str, hid: int) -> None:
         study = self.context.study
         source = study.dataset(dataset).source
-        made = [each for each in every_series(study.store) if each.dataset == source]
+        made = [each for each in all_recipes(study.store) if each.dataset == source]
         if shown := [each for each in made if successor(study.store, each.hid) == hid]:
             self._open(dataset, shown)
 
@@ -84,7 +84,7 @@ class Injector(Extension):
         self._announce(done)
         self._open(done.datasets[0], done.series)
 
-    def _open(self, dataset: str, shown: Sequence[Series]) -> None:
+    def _open(self, dataset: str, shown: Sequence[InjectionRecipe]) -> None:
         ids = [each.frame_id(strength) for each in shown for strength in each.strengths]
         hid = successor(self.context.study.store, shown[0].hid)
         self.context.show_frames(FrameList(dataset, ids, f"{hid} {shown[0].effect}", hid))
@@ -93,7 +93,7 @@ class Injector(Extension):
         """That of the dataset in view, or else the first."""
         study, shown = self.context.study, self.context.current_frame
         source = study.dataset(shown[0]).real_key if shown else None
-        return min(datasets.companions(study.store), key=lambda each: each.source != source)
+        return min(references.companions(study.store), key=lambda each: each.source != source)
 
     def _export(self) -> None:
         context, name = self.context, self._companion().name

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLabel
 
 from hazop_annotator.analysis.answers import Answer, sentence, three_answers
-from hazop_annotator.analysis.correlation import OTHERS, correlation_table
+from hazop_annotator.analysis.difficulty.correlation import OTHERS, correlation_table
 from hazop_annotator.figures.selection import Selection
 from hazop_annotator.gui import widgets
 from hazop_annotator.gui.context import Context

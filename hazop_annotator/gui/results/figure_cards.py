@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
-from hazop_annotator.analysis.coverage import covered_hids
+from hazop_annotator.analysis.coverage.statuses import covered_hids
 from hazop_annotator.checklist.search import search
 from hazop_annotator.figures import catalogue, files
 from hazop_annotator.figures.drawing import Drawing

@@ -8,9 +8,9 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 import pandas as pd
 
-from hazop_annotator.analysis.samples import samples
-from hazop_annotator.analysis.scores import protocol_caption
-from hazop_annotator.analysis.unexplained import median_column, unexplained_table
+from hazop_annotator.analysis.difficulty.samples import samples
+from hazop_annotator.analysis.difficulty.unexplained import median_column, unexplained_table
+from hazop_annotator.analysis.evaluation.scores import protocol_caption
 from hazop_annotator.errors import counted
 from hazop_annotator.figures.selection import Selection
 from hazop_annotator.gui import dialogs, widgets
@@ -18,8 +18,8 @@ from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.gui.results.section import TABLE_FILES, Advice, Card, View, next_step
 from hazop_annotator.gui.table_view import TableView
 from hazop_annotator.progress import Progress
-from hazop_annotator.study import compact
-from hazop_annotator.study.blind import Seen
+from hazop_annotator.study.coverage import compact
+from hazop_annotator.study.tagging.blind import Seen
 from hazop_annotator.tabular import Table, write_table
 
 

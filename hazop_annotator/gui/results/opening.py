@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from hazop_annotator.analysis.bins import frames_of_bin
-from hazop_annotator.analysis.coverage import frames_of_cell
-from hazop_annotator.analysis.instances import frames_of_entry
+from hazop_annotator.analysis.coverage.statuses import frames_of_cell
+from hazop_annotator.analysis.difficulty.bins import frames_of_bin
+from hazop_annotator.analysis.difficulty.instances import frames_of_entry
 from hazop_annotator.figures.drawing import Link
 from hazop_annotator.gui.context import FRAMES_GONE, Context, FrameList
 from hazop_annotator.gui.injection.extension import Injector
-from hazop_annotator.store.objects import NO_HID
+from hazop_annotator.store.log.objects import NO_HID
 from hazop_annotator.study import Study
 
 

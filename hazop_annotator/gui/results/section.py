@@ -14,8 +14,8 @@ from hazop_annotator.gui import dialogs, widgets
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.widgets import STRETCH
 from hazop_annotator.progress import Progress
-from hazop_annotator.store import scores
-from hazop_annotator.store.analysts import names
+from hazop_annotator.store.evaluation import scores
+from hazop_annotator.store.team.analysts import names
 from hazop_annotator.tabular import FORMATS
 
 TABLE_FILES = ";;".join(f"{title} (*.{suffix})" for suffix, title in FORMATS.items())
@@ -125,7 +125,7 @@ def next_step(context: Context, view: View, *, needs_scores: bool = True) -> Adv
     if not datasets:
         return Advice("No dataset yet", "Add a dataset, tag its hazards and evaluate it.", "tag")
     if needs_scores and not any(
-        scores.standing(store, dataset.key, name).scored.any()
+        scores.score_progress(store, dataset.key, name).scored.any()
         for dataset in datasets
         for name in scores.algorithm_names(store)
     ):

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 import pandas as pd
 from PySide6.QtWidgets import QLayout
 
-from hazop_annotator.analysis import answers, coverage
-from hazop_annotator.analysis.synthetic import injected_hids
-from hazop_annotator.evaluation.companions import injectable
+from hazop_annotator.analysis import answers
+from hazop_annotator.analysis.coverage import statuses
+from hazop_annotator.analysis.injection.synthetic import injected_hids
+from hazop_annotator.evaluation.injection.synthetic_datasets import injectable
 from hazop_annotator.figures.drawing import Link
 from hazop_annotator.figures.selection import Selection
 from hazop_annotator.gui import widgets
@@ -69,7 +70,7 @@ class MissingCard(Card):
 
     def compute(self, view: View) -> tuple[pd.DataFrame, answers.Answer]:
         store = self.context.study.store
-        return coverage.missing_table(store), answers.missed(store)
+        return statuses.missing_table(store), answers.missed(store)
 
     def present(self, result: tuple[pd.DataFrame, answers.Answer]) -> None:
         table, answer = result
@@ -104,7 +105,7 @@ class MissingCard(Card):
 
     def _open(self, row: pd.Series) -> None:
         def first_dataset() -> list[str]:
-            cells = coverage.cells(self.context.study.store)
+            cells = statuses.cells(self.context.study.store)
             return list(cells.loc[(cells["hid"] == row["hid"]) & (cells["frames"] > 0), "dataset"])
 
         def go_on(datasets: list[str]) -> None:

@@ -1,1 +1,1 @@
-"""The Review workspace, and the commands for working as a team."""
+"""The Review workspace."""

@@ -11,10 +11,10 @@ from hazop_annotator.gui.canvas import Canvas, Failure, FrameLoader, Overlay, Re
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.widgets import STRETCH, Role, column, icon, label, row
 from hazop_annotator.regions import VIEWS
-from hazop_annotator.store.history import Event, describe
-from hazop_annotator.store.objects import Kind
-from hazop_annotator.store.opinions import BLIND, YES, Opinion
-from hazop_annotator.study.cases import Case, Finding
+from hazop_annotator.store.log.history import Event, describe
+from hazop_annotator.store.log.objects import Kind
+from hazop_annotator.store.tagging.opinions import BLIND, YES, Opinion
+from hazop_annotator.study.review.cases import Case, Finding
 
 _RULED_COLOUR = "#ffffff"
 _STATUS_ROLES: dict[str, Role] = {"confirmed": "good", "disputed": "danger", "single": ""}

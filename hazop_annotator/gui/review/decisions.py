@@ -21,11 +21,11 @@ from hazop_annotator.gui.widgets import (
     row,
     tool_button,
 )
-from hazop_annotator.store.opinions import LONGEST_NOTE, PROMPTED
-from hazop_annotator.store.rulings import ACCEPT, REJECT, RELABEL
-from hazop_annotator.study import rulings
-from hazop_annotator.study.cases import Case, Finding
-from hazop_annotator.study.rulings import INTERSECTION, UNION
+from hazop_annotator.store.review.rulings import ACCEPT, REJECT, RELABEL
+from hazop_annotator.store.tagging.opinions import LONGEST_NOTE, PROMPTED
+from hazop_annotator.study.review import rulings
+from hazop_annotator.study.review.cases import Case, Finding
+from hazop_annotator.study.review.rulings import INTERSECTION, UNION
 
 if TYPE_CHECKING:
     from hazop_annotator.gui.review.findings_page import FindingsPage

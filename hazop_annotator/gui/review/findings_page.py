@@ -10,16 +10,16 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTreeWidgetItem, QWidget
 
-from hazop_annotator.analysis import queues
+from hazop_annotator.analysis.review import queues
 from hazop_annotator.errors import UserError
 from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.gui.review.case_view import CaseDetails, CasePicture
 from hazop_annotator.gui.review.decisions import Decisions
 from hazop_annotator.gui.review.queue_list import QueueList
 from hazop_annotator.gui.widgets import EmptyState, PairList, button, column, label, row, tooltip
-from hazop_annotator.store.undo import Turned
-from hazop_annotator.study import cases
-from hazop_annotator.study.cases import Case, Finding
+from hazop_annotator.store.log.undo import Turned
+from hazop_annotator.study.review import cases
+from hazop_annotator.study.review.cases import Case, Finding
 
 TO_CONFIRM, CHOSEN = "to-confirm", "chosen"
 _SLOW_SECONDS, _PAUSE_MS = 0.3, 3000

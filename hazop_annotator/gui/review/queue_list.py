@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.table_view import Index
 from hazop_annotator.gui.widgets import icon, tooltip
-from hazop_annotator.study import cases
-from hazop_annotator.study.cases import Finding
+from hazop_annotator.study.review import cases
+from hazop_annotator.study.review.cases import Finding
 
 _Role = Qt.ItemDataRole
 

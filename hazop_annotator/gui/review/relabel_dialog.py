@@ -14,8 +14,8 @@ from hazop_annotator.gui.widgets import (
     column,
     label,
 )
-from hazop_annotator.store.objects import NO_HID
-from hazop_annotator.study.cases import Finding
+from hazop_annotator.store.log.objects import NO_HID
+from hazop_annotator.study.review.cases import Finding
 
 
 class RelabelDialog(Dialog):

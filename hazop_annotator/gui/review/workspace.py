@@ -7,14 +7,14 @@ import pandas as pd
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget
 
-from hazop_annotator.analysis.conflicts import conflicts
+from hazop_annotator.analysis.team.conflicts import conflicts
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.parts import Workspace
-from hazop_annotator.gui.review.agreement_page import AgreementPage
-from hazop_annotator.gui.review.conflicts_page import ConflictsPage
 from hazop_annotator.gui.review.findings_page import TO_CONFIRM, FindingsPage
-from hazop_annotator.gui.review.team_page import TeamPage
+from hazop_annotator.gui.team.agreement_page import AgreementPage
+from hazop_annotator.gui.team.conflicts_page import ConflictsPage
+from hazop_annotator.gui.team.team_page import TeamPage
 from hazop_annotator.gui.widgets import column
 
 _TOPICS = frozenset(("work", "alias", "setting", "datasets", "frames", "extents", "checklist"))

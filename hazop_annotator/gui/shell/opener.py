@@ -12,12 +12,12 @@ from hazop_annotator.datasets import Dataset
 from hazop_annotator.errors import UserError
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.background import Background
-from hazop_annotator.gui.datasets.finding import find_and_choose
+from hazop_annotator.gui.datasets.discovery import find_and_choose
 from hazop_annotator.gui.preferences import recent_studies
 from hazop_annotator.progress import Progress
-from hazop_annotator.store import backups
+from hazop_annotator.store.db import backups
 from hazop_annotator.study import Study
-from hazop_annotator.study.placing import study_for
+from hazop_annotator.study.datasets.default_path import study_for
 
 
 def is_dataset(path: Path) -> bool:

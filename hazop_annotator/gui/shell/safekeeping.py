@@ -5,7 +5,7 @@ from PySide6.QtCore import QTimer, Signal
 from hazop_annotator.errors import UserError
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.parts import Extension
-from hazop_annotator.store import backups
+from hazop_annotator.store.db import backups
 
 _FIRST_CHECK_MS = 20 * 1000
 _EVERY_MS = 5 * 60 * 1000

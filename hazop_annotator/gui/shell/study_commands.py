@@ -10,7 +10,7 @@ from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.parts import Extension
 from hazop_annotator.gui.shell.settings_dialog import SettingsDialog
 from hazop_annotator.gui.widgets import icon, no_mnemonic
-from hazop_annotator.store.undo import Turned, is_slow, next_step
+from hazop_annotator.store.log.undo import Turned, is_slow, next_step
 
 
 class StudyCommands(Extension):

@@ -23,7 +23,7 @@ from hazop_annotator.gui.shell.shortcut_sheet import ShortcutSheet
 from hazop_annotator.gui.shell.start_page import StartPage
 from hazop_annotator.gui.shell.study_view import StudyView
 from hazop_annotator.locations import shipped
-from hazop_annotator.store.installation import system_user
+from hazop_annotator.store.log.installation import system_user
 from hazop_annotator.study import Study
 
 _NAME = "HAZOP Annotator"

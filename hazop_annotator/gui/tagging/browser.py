@@ -8,11 +8,11 @@ from PySide6.QtCore import QObject, Signal
 
 from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.gui.evaluation.status import USUAL_ALGORITHM
-from hazop_annotator.store import scores
-from hazop_annotator.store.frames import FrameIndex
-from hazop_annotator.study import browsing
-from hazop_annotator.study.browsing import Choice, Grade, Group
-from hazop_annotator.study.overview import UNMARKED, Marks, Overview
+from hazop_annotator.store.datasets.frames import FrameIndex
+from hazop_annotator.store.evaluation import scores
+from hazop_annotator.study.tagging import browsing
+from hazop_annotator.study.tagging.browsing import Choice, Grade, Group
+from hazop_annotator.study.tagging.frame_marks import UNMARKED, Marks, Overview
 
 _NO_FRAMES = FrameIndex((), (), (), ())
 

@@ -11,7 +11,7 @@ from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.tagging.thumbnails import Thumbnail, Wanted, thumbnail_loader
 from hazop_annotator.gui.widgets import tooltip
-from hazop_annotator.study.examples import Example, examples
+from hazop_annotator.study.tagging.examples import Example, examples
 
 _GAP = 4
 _HEIGHT = 54

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.widgets import no_mnemonic
-from hazop_annotator.study.browsing import ORDERS, STATES, Choice
+from hazop_annotator.study.tagging.browsing import ORDERS, STATES, Choice
 from hazop_annotator.tasks import BINS
 
 

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLineEdit
 from hazop_annotator.gui.dialogs import Dialog
 from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.gui.widgets import label
-from hazop_annotator.study.browsing import find_row
+from hazop_annotator.study.tagging.browsing import find_row
 
 
 def ask_for_frame(browser: Browser) -> None:

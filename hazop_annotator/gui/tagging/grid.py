@@ -12,7 +12,7 @@ from hazop_annotator.gui.tagging.cells import CAPTION
 from hazop_annotator.gui.tagging.gallery import GAP, Gallery
 from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.tagging.thumbnails import PAGE_BUDGET
-from hazop_annotator.study.browsing import Group
+from hazop_annotator.study.tagging.browsing import Group
 
 _HEADING = 30
 

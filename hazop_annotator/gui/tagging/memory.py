@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtWidgets import QSplitter
 
 from hazop_annotator.gui.preferences import preferences
-from hazop_annotator.study.recents import Recents
+from hazop_annotator.study.tagging.recent_entries import Recents
 
 if TYPE_CHECKING:
     from hazop_annotator.gui.tagging.workspace import TagWorkspace

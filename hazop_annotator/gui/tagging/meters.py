@@ -15,7 +15,7 @@ from hazop_annotator.gui.tagging.painted import Line
 from hazop_annotator.gui.tagging.sheet import Sheet
 from hazop_annotator.gui.tagging.stage import Stage
 from hazop_annotator.gui.widgets import row
-from hazop_annotator.study.gauge import Gauge, gauge
+from hazop_annotator.study.tagging.region_check import Gauge, gauge
 
 _GAUGE_EVERY_MS = 40
 _REST_MS = 150  # on a frame, before its other layers are decoded for the read-out

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.gui.tagging.tagger import Tagger
-from hazop_annotator.store.opinions import LONGEST_NOTE
+from hazop_annotator.store.tagging.opinions import LONGEST_NOTE
 
 _PAUSE_MS = 2000
 

@@ -7,7 +7,7 @@ from hazop_annotator.gui.tagging.note import NoteField
 from hazop_annotator.gui.tagging.painted import Chip, Chips
 from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.widgets import label, row, tool_button
-from hazop_annotator.store.opinions import SEVERITIES, Opinion
+from hazop_annotator.store.tagging.opinions import SEVERITIES, Opinion
 
 
 class TagBar(QFrame):

@@ -10,8 +10,8 @@ from hazop_annotator.figures.palette import location_colours
 from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.progress import Progress
 from hazop_annotator.regions import Region
-from hazop_annotator.store.opinions import BLIND, YES, Opinion
-from hazop_annotator.study.recents import Recents
+from hazop_annotator.store.tagging.opinions import BLIND, YES, Opinion
+from hazop_annotator.study.tagging.recent_entries import Recents
 
 _MOST_AT_ONCE = 200  # frames; more are done in the background, in parts of this size
 _UNLISTED = "#8c8c8c"

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QWidget
 from hazop_annotator.figures.palette import blend, location_colours
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.tagging.browser import Browser
-from hazop_annotator.store import scores
-from hazop_annotator.study.timeline import Track, track
+from hazop_annotator.store.evaluation import scores
+from hazop_annotator.study.tagging.timeline import Track, track
 
 _LEFT, _RIGHT, _HEIGHT = 56, 110, 88
 _LANES = {"Score": (6, 42), "Truth": (53, 12), "Tags": (70, 12)}  # top and height

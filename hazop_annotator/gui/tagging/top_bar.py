@@ -21,8 +21,8 @@ from hazop_annotator.gui.tagging.filters import Filters
 from hazop_annotator.gui.tagging.painted import Line
 from hazop_annotator.gui.tagging.stage import Stage
 from hazop_annotator.gui.widgets import STRETCH, icon, label, row, tool_button
-from hazop_annotator.store.scores import algorithm_names
-from hazop_annotator.study.browsing import IN_ORDER
+from hazop_annotator.store.evaluation.scores import algorithm_names
+from hazop_annotator.study.tagging.browsing import IN_ORDER
 
 _TENTHS = 10
 _LIST_MARGIN = 24

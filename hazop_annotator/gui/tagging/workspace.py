@@ -7,11 +7,11 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 
 from hazop_annotator.figures.layers import Mode
+from hazop_annotator.gui.candidates.panel import CandidateBar, CandidatesPanel
+from hazop_annotator.gui.candidates.suggester import Suggester
 from hazop_annotator.gui.canvas import Loader
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context, FrameList
-from hazop_annotator.gui.finding.panel import CandidateBar, CandidatesPanel
-from hazop_annotator.gui.finding.suggester import Suggester
 from hazop_annotator.gui.parts import Workspace
 from hazop_annotator.gui.tagging import commands, memory, tools
 from hazop_annotator.gui.tagging.browser import Browser
@@ -29,8 +29,8 @@ from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.tagging.timeline import Timeline
 from hazop_annotator.gui.tagging.top_bar import Banner, TopBar
 from hazop_annotator.gui.widgets import STRETCH, column, row, tool_button
-from hazop_annotator.store.objects import Kind
-from hazop_annotator.store.undo import Turned
+from hazop_annotator.store.log.objects import Kind
+from hazop_annotator.store.log.undo import Turned
 
 _REMEMBER_MS = 3000
 _SIDE_TOOLS = ("view.fit", "view.actual", "view.guide", "view.regions")

@@ -9,7 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from hazop_annotator.datasets import Frame
-from hazop_annotator.datasets.frame_labels import FRAME, NAMES, VIDEO, VideoNames, whole_number
+from hazop_annotator.datasets.decoding.frame_labels import (
+    FRAME,
+    NAMES,
+    VIDEO,
+    VideoNames,
+    whole_number,
+)
 from hazop_annotator.datasets.model import INDEX
 from hazop_annotator.errors import UserError, counted, listing
 from hazop_annotator.tasks.anomaly import windows

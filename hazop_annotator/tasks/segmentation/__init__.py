@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hazop_annotator.datasets import TRUTH, FrameLayers
-from hazop_annotator.datasets.labels import INVALID, UNLABELLED
+from hazop_annotator.datasets.decoding.labels import INVALID, UNLABELLED
 from hazop_annotator.tasks.base import Columns, Scored, Task, Wording
 from hazop_annotator.tasks.segmentation import scoring, submission
 
@@ -34,7 +34,7 @@ class Segmentation(Task):
     result_options = ("files",)
     takes_submissions = True
 
-    referee = staticmethod(scoring.LabelReferee)
+    scorer = staticmethod(scoring.LabelScorer)
     error_map = staticmethod(scoring.error_map)
     metrics = staticmethod(scoring.metrics)
     metric_notes = staticmethod(scoring.metric_notes)

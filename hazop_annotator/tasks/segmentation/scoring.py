@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hazop_annotator.datasets import TRUTH, FrameLayers
-from hazop_annotator.datasets.labels import CLASSES, INVALID, UNLABELLED
+from hazop_annotator.datasets.decoding.labels import CLASSES, INVALID, UNLABELLED
 from hazop_annotator.errors import UserError
 from hazop_annotator.tasks.base import Columns, Figures, Scored, both_sides
 from hazop_annotator.tasks.segmentation.submission import Prediction
@@ -60,7 +60,7 @@ class Tally(NamedTuple):
         return [float(iou), float(uiou), float(curve.mean())]
 
 
-class LabelReferee:
+class LabelScorer:
     def __init__(self, layers: FrameLayers, protocol: str = "", mask: str = "") -> None:
         import cv2
 

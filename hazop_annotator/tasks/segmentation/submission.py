@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hazop_annotator.datasets import Frame
-from hazop_annotator.datasets.labels import decode_classes, decode_values
+from hazop_annotator.datasets.decoding.labels import decode_classes, decode_values
 from hazop_annotator.errors import UserError, counted, listing
 
 FOLDERS = ("labelTrainIds", "confidence", "labelTrainIds_invalid")

@@ -34,7 +34,7 @@ class Stereo(Task):
     region_figures: tuple[str, ...] = scoring.REGION_FIGURES
     result_suffixes: tuple[str, ...] = results.SUFFIXES
 
-    referee = staticmethod(scoring.StereoReferee)
+    scorer = staticmethod(scoring.StereoScorer)
     error_map = staticmethod(scoring.error_map)
     metrics = staticmethod(scoring.metrics)
     caption = staticmethod(scoring.caption)

@@ -30,7 +30,7 @@ _MASKS = {"all": "all ground-truth pixels", "nonocc": "non-occluded pixels"}
 _KITTI_HOLE = -1  # the kit scores what it could not fill as this disparity
 
 
-class StereoReferee:
+class StereoScorer:
     def __init__(self, layers: FrameLayers, protocol: str, mask: str) -> None:
         truth = layers[TRUTH]
         scored = np.isfinite(truth)
@@ -87,9 +87,9 @@ class StereoReferee:
 def error_map(
     layers: FrameLayers, result: np.ndarray, protocol: str = "filled", mask: str = "all"
 ) -> NDArray[np.float32]:
-    referee = StereoReferee(layers, protocol, mask)
-    errors = np.full(referee.shape, np.nan, np.float32)
-    errors.put(referee.places, referee.errors(result)[0])
+    scorer = StereoScorer(layers, protocol, mask)
+    errors = np.full(scorer.shape, np.nan, np.float32)
+    errors.put(scorer.places, scorer.errors(result)[0])
     return errors
 
 

@@ -8,7 +8,7 @@ from hazop_annotator.gui.checklist.difference import DifferenceDialog
 from hazop_annotator.gui.checklist.editor import Editor
 from hazop_annotator.gui.checklist.extension import Revisions
 from hazop_annotator.gui.context import FrameList
-from hazop_annotator.study import revising
+from hazop_annotator.study.checklist import revise
 from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, press, settle
 from tests.teamwork import F0, F1, F2, F3, said
 
@@ -96,7 +96,7 @@ def test_twenty_generic_rows_are_specialised_used_and_revised(
     press(window, "Ctrl+L")
     assert (tagging.browser.frame, tagging.tagger.hid) == (F2, 4)
     press(window, "Ctrl+Return", "Ctrl+Return")
-    assert revising.reworded_tags(context.desk) == []
+    assert revise.reworded_tags(context.desk) == []
     assert {(frame, hid) for frame, _, hid, _ in said(context.study)} == kept
     settle(qtbot, context)
 

@@ -2,7 +2,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
-from hazop_annotator.gui.datasets.finding import ChooseDatasets
+from hazop_annotator.gui.datasets.discovery import ChooseDatasets
 from hazop_annotator.gui.datasets.own_data_dialog import OwnDataDialog
 from hazop_annotator.gui.datasets.problems_dialog import ProblemsDialog
 from tests.builders import kitti_dataset, kitti_id, stereo_pair, write_image

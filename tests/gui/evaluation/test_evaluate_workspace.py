@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMessageBox
 
 from hazop_annotator import Box
-from hazop_annotator.analysis.scores import dataset_ranges
+from hazop_annotator.analysis.evaluation.scores import dataset_ranges
 from hazop_annotator.figures.palette import BIN_COLOURS
 from hazop_annotator.gui.evaluation.results_dialog import ResultsDialog
 from hazop_annotator.gui.evaluation.variant_dialog import VariantDialog

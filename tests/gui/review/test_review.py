@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 from hazop_annotator.figures.drawing import Link
 from hazop_annotator.gui.dialogs import Dialog
 from hazop_annotator.gui.preferences import preferences
-from hazop_annotator.gui.review.extension import MergeDialog, Team
 from hazop_annotator.gui.review.relabel_dialog import RelabelDialog
-from hazop_annotator.gui.review.team_dialogs import AssignDialog, RenameDialog
+from hazop_annotator.gui.team.extension import MergeDialog, Team
+from hazop_annotator.gui.team.team_dialogs import AssignDialog, RenameDialog
 from hazop_annotator.regions import Box
 from hazop_annotator.study import Study
-from hazop_annotator.study.team_folder import TeamFolder
+from hazop_annotator.study.team.team_folder import TeamFolder
 from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, press, settle
 from tests.gui.tagging.conftest import Analyst
 from tests.teamwork import F0, F1, F2, F3, GLARE, MIRROR, copy_of, said, statuses

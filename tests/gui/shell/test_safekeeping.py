@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QMessageBox
 from hazop_annotator.gui.shell.crashes import report_crashes
 from hazop_annotator.gui.shell.safekeeping import Safekeeping
 from hazop_annotator.locations import user_folder
-from hazop_annotator.store import backups
+from hazop_annotator.store.db import backups
 from tests.builders import kitti_id
 from tests.gui.driving import click, dialog, press
 from tests.teamwork import reviewed_and_searched

@@ -16,9 +16,9 @@ import numpy as np
 from hazop_annotator import Box, Mask, Polygon, Study
 from hazop_annotator.checklist.files import write_checklist
 from hazop_annotator.cli import main as run
-from hazop_annotator.store.file import FORMAT_VERSION
-from hazop_annotator.study.finding import dismiss
-from hazop_annotator.study.rulings import rule
+from hazop_annotator.store.db.file import FORMAT_VERSION
+from hazop_annotator.study.candidates.search import dismiss
+from hazop_annotator.study.review.rulings import rule
 from tests.builders import kitti_dataset, kitti_id, write_kitti_disparity
 from tests.tasks.samples import by_frame, night_dataset, video_dataset, write_rows
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from hazop_annotator.gui.candidates.commands import suggesting
 from hazop_annotator.gui.commands import Command
-from hazop_annotator.gui.finding.commands import suggesting
 from hazop_annotator.gui.tagging.commands.frames import moving, selecting
 from hazop_annotator.gui.tagging.commands.tags import choosing, tagging
 from hazop_annotator.gui.tagging.commands.views import drawing, lifting, seeing

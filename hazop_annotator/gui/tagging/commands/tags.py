@@ -7,8 +7,8 @@ from hazop_annotator.errors import counted
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.tagging.commands.general import confirm, delete
-from hazop_annotator.store.opinions import SEVERITIES
-from hazop_annotator.study.recents import KEYS
+from hazop_annotator.store.tagging.opinions import SEVERITIES
+from hazop_annotator.study.tagging.recent_entries import KEYS
 
 if TYPE_CHECKING:
     from hazop_annotator.gui.tagging.workspace import TagWorkspace

@@ -1,0 +1,1 @@
+"""Ranking frames for an entry."""

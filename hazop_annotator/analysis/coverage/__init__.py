@@ -1,0 +1,1 @@
+"""Which hazards the datasets cover."""

@@ -1,0 +1,154 @@
+"""Which entries each dataset covers, which none does, and what each dataset adds."""
+
+import numpy as np
+import pandas as pd
+
+from hazop_annotator.analysis import records
+from hazop_annotator.analysis.injection.synthetic import injected_hids
+from hazop_annotator.analysis.tagging.findings import (
+    CONFIRMED,
+    DISPUTED,
+    NO_GT,
+    RULED_OUT,
+    SINGLE,
+    TOO_SMALL,
+    TOPICS,
+    findings,
+)
+from hazop_annotator.errors import counted
+from hazop_annotator.store import Store, derived, settings
+from hazop_annotator.store.datasets import references
+
+ABSENT, NONE = "absent", "none"
+SYNTHETIC = "synthetic"  # in a companion's column; it never counts
+BEST_FIRST = (CONFIRMED, SINGLE, DISPUTED, TOO_SMALL, NO_GT, ABSENT, NONE)
+UNUSABLE, NOT_SEARCHED = "unusable", "not-searched"
+ONE_ANALYST = "only one analyst worked on it"
+
+_FIXED_COLUMNS = ("hid", "title", "location")
+
+
+def dataset_names(store: Store) -> list[str]:
+    return [dataset.name for dataset in references.real_datasets(store)]
+
+
+@derived(*TOPICS, "checklist")
+def cells(store: Store) -> pd.DataFrame:
+    """dataset, hid, status, counted, frames (with any finding), counted_frames: every cell."""
+    names, hids = dataset_names(store), [entry.hid for entry in settings.checklist(store)]
+    found = findings(store)
+    found = found[(found["status"] != RULED_OUT) & found["hid"].isin(hids)]
+    found = found[found["dataset"].isin(names)]
+    name_of = {dataset.key: dataset.name for dataset in references.real_datasets(store)}
+    searched = records.searches(store)
+    searched = searched[searched["hid"].isin(hids) & searched["dataset_key"].isin(name_of)]
+
+    def places(dataset: pd.Series, hid: pd.Series) -> np.ndarray:
+        return pd.Index(names).get_indexer(dataset) * len(hids) + pd.Index(hids).get_indexer(hid)
+
+    best = np.full(len(names) * len(hids), BEST_FIRST.index(NONE))
+    best[places(searched["dataset_key"].map(name_of), searched["hid"])] = BEST_FIRST.index(ABSENT)
+    place = places(found["dataset"], found["hid"])
+    np.minimum.at(best, place, pd.Index(BEST_FIRST).get_indexer(found["status"]))
+    counted_frames = np.bincount(place[found["counted"].to_numpy()], minlength=len(best))
+    return pd.DataFrame(
+        {
+            "dataset": np.repeat(np.array(names, object), len(hids)),
+            "hid": np.tile(np.array(hids, np.int64), len(names)),
+            "status": np.array(BEST_FIRST, object)[best],
+            "counted": counted_frames > 0,
+            "frames": np.bincount(place, minlength=len(best)),
+            "counted_frames": counted_frames,
+        }
+    )
+
+
+def covered_hids(store: Store, dataset: str | None = None) -> set[int]:
+    """The entries with a counted finding, in that dataset or in any."""
+    table = cells(store)
+    table = table if dataset is None else table[table["dataset"] == dataset]
+    return set(table.loc[table["counted"], "hid"].tolist())
+
+
+def frames_of_cell(store: Store, dataset: str, hid: int) -> list[str]:
+    """The frames behind a cell, those with the best status first."""
+    found = findings(store)
+    found = found[found["hid"] == hid]
+    found = found[(found["dataset"] == dataset) & (found["status"] != RULED_OUT)]
+    found = found[~records.frames(store).loc[found["frame_key"], "gone"].to_numpy()]
+    order = np.argsort(pd.Index(BEST_FIRST).get_indexer(found["status"]), kind="stable")
+    return found["frame"].iloc[order].tolist()
+
+
+def coverage_table(store: Store) -> pd.DataFrame:
+    entries, names = settings.checklist(store).entries, dataset_names(store)
+    columns = {name: [getattr(entry, name) for entry in entries] for name in _FIXED_COLUMNS}
+    statuses = cells(store)["status"].to_numpy().reshape(len(names), len(entries))
+    injected = [
+        (name, [SYNTHETIC if entry.hid in hids else NONE for entry in entries])
+        for name, hids in injected_hids(store).items()
+    ]
+    for name, column in [*zip(names, statuses, strict=True), *injected]:
+        heading = name
+        while heading in columns or (heading != name and heading in names):
+            heading += " (dataset)"
+        columns[heading] = list(column)
+    return pd.DataFrame(columns)
+
+
+def missing_table(store: Store) -> pd.DataFrame:
+    """The paper's Table 3: the entries that are counted in no dataset."""
+    table, covered = cells(store), covered_hids(store)
+    statuses: dict[int, dict[str, str]] = {}
+    for dataset, hid, status in table[["dataset", "hid", "status"]].itertuples(index=False):
+        statuses.setdefault(hid, {})[dataset] = status
+    rows = []
+    for entry in settings.checklist(store):
+        if entry.hid not in covered:
+            state, note = _state(statuses.get(entry.hid, {}))
+            rows.append((entry.hid, entry.title, entry.test_case, state, entry.location, note))
+    return pd.DataFrame(rows, columns=["hid", "title", "test_case", "state", "location", "note"])
+
+
+def _state(statuses: dict[str, str]) -> tuple[str, str]:
+    if seen := {name: each for name, each in statuses.items() if each not in (ABSENT, NONE)}:
+        return UNUSABLE, "; ".join(f"{status} in {name}" for name, status in seen.items())
+    if searched := list(statuses.values()).count(ABSENT):
+        return ABSENT, f"searched for in {searched} of {counted(len(statuses), 'dataset')}"
+    return NOT_SEARCHED, ""
+
+
+@derived("work", "alias", "frames", "datasets")
+def analysts_per_dataset(store: Store) -> dict[str, int]:
+    """How many have an opinion, a review or a search there."""
+    columns = ["frame_key", "analyst"]
+    work = pd.concat([records.opinions(store)[columns], records.reviews(store)[columns]])
+    work = work.join(records.frames(store)["dataset_key"], on="frame_key")
+    work = pd.concat([work, records.searches(store)])
+    analysts = work.groupby("dataset_key")["analyst"].nunique()
+    return {each.name: int(analysts.get(each.key, 0)) for each in references.datasets(store)}
+
+
+@derived(*TOPICS, "checklist")
+def contributions_table(store: Store) -> pd.DataFrame:
+    """Per dataset: how many entries it covers, and which of them no other does."""
+    table = cells(store)
+    covering = table[table["counted"]]
+    alone = covering.drop_duplicates("hid", keep=False)
+    rows = []
+    for name in dataset_names(store):
+        own, analysts = table[table["dataset"] == name], analysts_per_dataset(store)[name]
+        only_here = alone.loc[alone["dataset"] == name, "hid"]
+        rows.append(
+            (
+                name,
+                int(own["counted"].sum()),
+                int(((own["frames"] > 0) & ~own["counted"]).sum()),
+                len(only_here),
+                " ".join(map(str, only_here)),
+                analysts,
+                {0: "nobody has worked on it", 1: ONE_ANALYST}.get(analysts, ""),
+            )
+        )
+    columns = ["dataset", "covered", "unusable", "only_here", "only_here_hids", "analysts", "note"]
+    return pd.DataFrame(rows, columns=columns)

@@ -1,0 +1,1 @@
+"""Whether hazards explain where algorithms fail."""

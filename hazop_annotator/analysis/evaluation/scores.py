@@ -1,0 +1,231 @@
+"""The current scores as DataFrames, and the tables `scores`, `metrics` and `failures`."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hazop_annotator.analysis import records
+from hazop_annotator.evaluation.task import study_task
+from hazop_annotator.store import Store, derived
+from hazop_annotator.store.datasets import frames, references
+from hazop_annotator.store.db.canonical_json import to_json
+from hazop_annotator.store.evaluation import algorithms as stored_algorithms
+from hazop_annotator.store.evaluation import result_files, search_ranges
+from hazop_annotator.store.evaluation import scores as stored
+from hazop_annotator.store.evaluation.score_records import Remark
+from hazop_annotator.store.settings import settings
+from hazop_annotator.tasks import BINS, bin_numbers
+from hazop_annotator.tasks.base import Scored
+
+TOPICS = stored.TOPICS  # what a function that builds on the scores has to name in `derived`
+_NOTES = {
+    Remark.RESCALED: "rescaled from another resolution",
+    Remark.TRAINED_ON: "the matcher was trained on this scene",
+}
+
+
+@derived(*TOPICS)
+def scores(store: Store) -> pd.DataFrame:
+    """One row per frame and algorithm, by algorithm and then in frame order.
+
+    dataset, frame, frame_key, dataset_key, sequence, algorithm, difficulty, bin, the task's
+    figures, seconds, note, and:
+    fair        whether it is of the seeded random part, so that it may stand for all frames
+    trained_on  whether the matcher was trained on that scene
+    """
+    task, known, names = study_task(store), records.frames(store), stored.algorithm_names(store)
+    frame_keys = known.index.to_numpy()
+    places, fair = [np.zeros(0, np.intp)], [np.zeros(0, bool)]
+    figures, seconds, remarks = [np.zeros((0, len(task.figures)))], [np.zeros(0)], [places[0]]
+    for name in names:
+        keys, found = stored.current(store, name)
+        row_of_key = np.full(frame_keys.max(initial=0) + 1, -1)
+        row_of_key[keys] = np.where(np.isnan(found["figures"][:, 0]), -1, np.arange(len(keys)))
+        place = np.flatnonzero(row_of_key[frame_keys] >= 0)
+        rows = row_of_key[frame_keys[place]]
+        is_fair = np.zeros(len(row_of_key), bool)
+        for dataset in references.with_companions(store):
+            state = stored.score_progress(store, dataset.key, name)
+            is_fair[state.keys] = state.fair
+        places.append(place)
+        fair.append(is_fair[frame_keys[place]])
+        figures.append(found["figures"][rows, : len(task.figures)].reshape(-1, len(task.figures)))
+        seconds.append(found["seconds"][rows])
+        remarks.append(found["remarks"][rows])
+    place, values, remark = np.concatenate(places), np.concatenate(figures), np.concatenate(remarks)
+    notes = ["; ".join(text for bit, text in _NOTES.items() if bit & bits) for bits in range(4)]
+    columns = {
+        **{name: _texts(known[name].to_numpy(), place) for name in ("dataset", "frame")},
+        "frame_key": frame_keys[place],
+        "dataset_key": known["dataset_key"].to_numpy()[place],
+        "sequence": _texts(known["sequence"].to_numpy(), place),
+        "algorithm": _texts(names, _owners(places)),
+        "difficulty": values[:, 0],
+        "bin": _texts(BINS, bin_numbers(values[:, 0])),
+        "fair": np.concatenate(fair),
+        **dict(zip(task.figures, values.T, strict=True)),
+        "seconds": np.concatenate(seconds),
+        "trained_on": remark & Remark.TRAINED_ON != 0,
+        "note": _texts(notes, remark & 3),
+    }
+    return pd.DataFrame(columns, copy=False)
+
+
+@derived(*TOPICS)
+def scoring_progress(store: Store) -> pd.DataFrame:
+    """dataset, algorithm, scored, failed, waiting, scorable: for every dataset and algorithm.
+
+    The first three counts fall short of the last where added results lack frames.
+    """
+    rows = [
+        (
+            dataset.name,
+            name,
+            each.scored.sum(),
+            each.failed.sum(),
+            each.waiting.sum(),
+            len(each.keys),
+        )
+        for dataset in references.with_companions(store)
+        for name in stored.algorithm_names(store)
+        for each in [stored.score_progress(store, dataset.key, name)]
+    ]
+    counts = dict.fromkeys(("scored", "failed", "waiting", "scorable"), np.int64)
+    return pd.DataFrame(rows, columns=["dataset", "algorithm", *counts]).astype(counts)
+
+
+def algorithms(store: Store) -> pd.DataFrame:
+    """algorithm, kind, matcher, version and parameters (JSON), in display order."""
+    known = stored_algorithms.algorithms(store).values()
+    rows = [(*each[:-1], to_json(each.parameters)) for each in known]
+    table = pd.DataFrame(rows, columns=["algorithm", "kind", "matcher", "version", "parameters"])
+    return table if study_task(store).has_matchers else table.drop(columns="matcher")
+
+
+def dataset_ranges(store: Store) -> dict[str, int]:
+    """By dataset name, the search range of the frames whose calibration gives none."""
+    ranges = search_ranges.search_ranges(store)
+    return {
+        each.name: ranges[each.key]
+        for each in references.with_companions(store)
+        if each.key in ranges
+    }
+
+
+def difficulty_name(store: Store) -> str:
+    """What captions call it, such as bad-4."""
+    return study_task(store).wording.difficulty
+
+
+def protocol_caption(store: Store) -> str:
+    rules = settings(store)
+    return study_task(store).caption(rules.protocol, rules.mask)
+
+
+def with_rules(store: Store, table: pd.DataFrame) -> pd.DataFrame:
+    """The table with the columns `protocol` and `mask`, if the task has those."""
+    if not study_task(store).has_matchers:
+        return table
+    rules = settings(store)
+    return table.assign(protocol=rules.protocol, mask=rules.mask)
+
+
+def scores_table(store: Store) -> pd.DataFrame:
+    shown = ["frame_key", "algorithm", *study_task(store).measures, "bin", "seconds", "note"]
+    table = scores(store)[shown].reset_index(names="row")
+    without_time = table["seconds"].isna() & (table["note"] == "")
+    table.loc[without_time, "note"] = "added results have no time"
+    holes = table[list(study_task(store).measures)].isna().any(axis=1)
+    table.loc[holes, "note"] = "no estimate at any scored pixel"
+    table["synthetic"] = records.frames(store).loc[table["frame_key"], "synthetic"].to_numpy()
+    return with_rules(store, records.named(store, table, "row").drop(columns=["row", "frame_key"]))
+
+
+def scored_frames(store: Store, dataset: str, algorithm: str) -> Scored:
+    """In frame order, as a task's `metrics` and `breakdowns` take them. There must be some."""
+    names, (keys, found) = study_task(store).figures, stored.current(store, algorithm)
+    index = frames.index(store, references.dataset(store, dataset).key)
+    rows = pd.Index(keys).get_indexer(np.array(index.keys))
+    places = np.flatnonzero((rows >= 0) & ~np.isnan(found["figures"][rows, 0]))
+    values = found["figures"][rows[places]]
+    return {
+        **dict(zip(names, values.T, strict=False)),
+        "tallies": values[:, len(names) :],
+        "sequence": np.array(index.sequences, object)[places],
+    }
+
+
+def metrics_table(store: Store) -> pd.DataFrame:
+    """While frames are waiting to be scored, their dataset's figures are left empty."""
+    task, rows = study_task(store), []
+    marks = {
+        each.name: "synthetic frames" * each.is_synthetic
+        for each in references.with_companions(store)
+    }
+    for dataset, name, scored, _, waiting, scorable in scoring_progress(store).to_numpy():
+        if scored:
+            part = scored_frames(store, dataset, name)
+            values, notes = task.metrics(part), task.metric_notes(part)
+            note = "" if scored == scorable else f"{scored:,} of {scorable:,} frames scored"
+            rows += [
+                (
+                    dataset,
+                    name,
+                    metric,
+                    np.nan if waiting else value,
+                    "; ".join(filter(None, (marks[dataset], note, notes.get(metric)))),
+                )
+                for metric, value in values.items()
+            ]
+    columns = ["dataset", "algorithm", "metric", "value", "note"]
+    return with_rules(store, pd.DataFrame(rows, columns=columns))
+
+
+def failures_table(store: Store) -> pd.DataFrame:
+    rows = [
+        (key, name, message)
+        for name in stored.algorithm_names(store)
+        for key, message in stored.failures(store, name).items()
+    ]
+    for name, dataset_key in result_files.sources(store):
+        each = stored.score_progress(store, dataset_key, name)
+        missing = each.keys[~(each.scored | each.failed | each.waiting)]
+        rows += [(key, name, "The added results have nothing for it.") for key in missing]
+    table = pd.DataFrame(rows, columns=["frame_key", "algorithm", "message"])
+    return with_rules(store, records.named(store, table, "algorithm").drop(columns="frame_key"))
+
+
+def difficulty_grid(store: Store, dataset_key: int) -> tuple[pd.DataFrame, dict[str, str]]:
+    """A dataset's frames by algorithms, and which algorithm each of those columns is.
+
+    The other columns are frame, mean (where every algorithm has a score) and note.
+    """
+    index = frames.index(store, dataset_key)
+    has_truth = np.array(index.has_truth, bool)
+    keys = pd.Index(np.array(index.keys, np.int64)[has_truth])
+    names: dict[str, str] = {}
+    columns, notes = {}, np.full(len(keys), "", object)
+    for name in stored.algorithm_names(store):
+        scored, found = stored.current(store, name)
+        rows = pd.Index(scored).get_indexer(keys)
+        if (is_scored := rows >= 0).any():
+            column = f"algorithm {len(names)}"
+            names[column] = name
+            columns[column] = np.where(is_scored, found["figures"][rows, 0], np.nan)
+            is_trained = is_scored & (found["remarks"][rows] & Remark.TRAINED_ON != 0)
+            notes[is_trained] += f"{name} was trained on this scene. "
+    grid = pd.DataFrame(columns, index=range(len(keys)))
+    ids = _texts(index.ids, np.flatnonzero(has_truth))
+    mean = grid.mean(axis=1, skipna=False)
+    return grid.assign(frame=ids, mean=mean, note=pd.Series(notes, dtype=object)), names
+
+
+def _texts(values: Any, places: np.ndarray) -> pd.Series:
+    """As objects: pandas would otherwise look at each of them to make its own strings."""
+    return pd.Series(np.asarray(values, object)[places.astype(np.intp)], dtype=object, copy=False)
+
+
+def _owners(parts: list[np.ndarray]) -> np.ndarray:
+    """For each row of the joined parts, its algorithm's number. The first part is empty."""
+    return np.repeat(np.arange(len(parts)) - 1, [len(part) for part in parts])

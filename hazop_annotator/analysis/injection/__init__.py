@@ -1,0 +1,1 @@
+"""Errors against the strength of injected hazards."""

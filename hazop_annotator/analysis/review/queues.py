@@ -1,0 +1,137 @@
+"""What waits for a reviewer, and for an analyst's second opinion."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from hazop_annotator.analysis import records
+from hazop_annotator.analysis.tagging.findings import DISPUTED, FINDING, findings
+from hazop_annotator.analysis.team import overlap
+from hazop_annotator.analysis.team.ratings import FINAL, ratings, spoken_units
+from hazop_annotator.store import Store
+from hazop_annotator.store.log.objects import NO_HID
+from hazop_annotator.store.team import analysts
+
+BARELY = 0.25  # the IoU under which two regions barely overlap
+
+
+def _disputes(store: Store) -> pd.DataFrame:
+    table = findings(store)
+    return table.loc[table["status"] == DISPUTED, FINDING]
+
+
+def _passed_over(store: Store) -> pd.DataFrame:
+    rated = ratings(store, FINAL)
+    waits = rated.yes.any(axis=1) & rated.passed.any(axis=1) & ~rated.no.any(axis=1)
+    return _unruled(store, spoken_units(store, rated)[waits])
+
+
+def _barely_overlapping(store: Store) -> pd.DataFrame:
+    pairs = overlap.of_same_entry(store, FINAL)
+    units = np.unique(pairs.loc[pairs["iou"] < BARELY, "unit"])
+    return _unruled(store, spoken_units(store, ratings(store, FINAL)).iloc[units])
+
+
+def _mixed_up(store: Store) -> pd.DataFrame:
+    """Both findings of each pair, until each has a ruling."""
+    pairs = overlap.of_different_entries(store, FINAL)[[*FINDING, "other_hid"]]
+    turned = pairs.rename(columns={"hid": "other_hid", "other_hid": "hid"})
+    return _unruled(store, pd.concat([pairs, turned]).drop_duplicates(FINDING))
+
+
+def _stale(store: Store) -> pd.DataFrame:
+    table = findings(store)
+    return table.loc[table["ruling_stale"], FINDING]
+
+
+def _ruled(store: Store) -> pd.DataFrame:
+    return records.rulings(store)[FINDING]
+
+
+class Queue(NamedTuple):
+    title: str
+    description: str
+    find: Callable[[Store], pd.DataFrame]
+
+
+QUEUES = {
+    "disputed": Queue("Disputes", "One analyst says yes and another says no.", _disputes),
+    "passed-over": Queue(
+        "Passed over", "A colleague reviewed the frame and did not tag this.", _passed_over
+    ),
+    "low-overlap": Queue(
+        "Regions apart", "Two say yes, but their regions barely overlap.", _barely_overlapping
+    ),
+    "other-hid": Queue(
+        "Different HIDs", "Two analysts gave the same region different HIDs.", _mixed_up
+    ),
+    "stale-ruling": Queue("Changed since ruled", "The opinions changed after the ruling.", _stale),
+    "ruled": Queue("Ruled", "A reviewer has decided these.", _ruled),
+}
+
+
+def queue(store: Store, name: str) -> pd.DataFrame:
+    with store.reading():
+        return as_queue(store, QUEUES[name].find(store))
+
+
+def as_queue(store: Store, units: pd.DataFrame) -> pd.DataFrame:
+    """dataset, frame, frame_key, hid, other_hid, in frame order."""
+    table = units[FINDING].assign(other_hid=units.get("other_hid", NO_HID))
+    return records.named(store, table, "hid")
+
+
+def updated(
+    store: Store, shown: pd.DataFrame, fresh: pd.DataFrame, visited: set[tuple[int, int]]
+) -> pd.DataFrame:
+    """A queue that someone is going through: its rows keep their places, and new ones follow.
+
+    A visited finding stays once it no longer `waits`. Each row also gets its `status`.
+    """
+    table = fresh.assign(waits=True)
+    if len(shown):
+        before, now = (pd.MultiIndex.from_frame(each[FINDING]) for each in (shown, fresh))
+        kept = shown[list(fresh.columns)].assign(waits=before.isin(now))
+        kept = kept[kept["waits"] | before.isin(list(visited))]
+        table = pd.concat([kept, table[~now.isin(before)]])
+    table = table.merge(findings(store)[[*FINDING, "status", "note"]], "left", FINDING)
+    table["status"] = table["status"].fillna("no longer tagged")
+    table["note"] = table["note"].fillna("")
+    return table
+
+
+def review_table(store: Store) -> pd.DataFrame:
+    """All that waits for a reviewer, with the reason."""
+    parts = [queue(store, name).assign(reason=name) for name in QUEUES if name != "ruled"]
+    table = pd.concat(parts, ignore_index=True)
+    table["other_hid"] = table["other_hid"].astype("Int64").mask(table["other_hid"] == NO_HID)
+    return table[["dataset", "frame", "hid", "reason", "other_hid"]]
+
+
+def rulings_table(store: Store) -> pd.DataFrame:
+    stale = findings(store)[[*FINDING, "ruling_stale"]]
+    table = records.named(store, records.rulings(store).merge(stale, "left", FINDING), "hid")
+    table["stale"] = table["ruling_stale"].ne(False)  # also once all its tags have been removed
+    table["reviewer"] = table["reviewer"].replace(analysts.aliases(store))
+    return table[["dataset", "frame", "hid", "verdict", "new_hid", "reviewer", "reason", "stale"]]
+
+
+def to_confirm(store: Store, analyst: str) -> pd.DataFrame:
+    """Others' findings that the analyst passed over, then single ones on frames not reviewed."""
+    with store.reading():
+        rated = ratings(store, FINAL)
+        own = np.array([name == analyst for name in rated.analysts], bool)
+        yes, passed = rated.yes.sum(axis=1), rated.passed[:, own].any(axis=1)
+        is_single = (yes == 1) & ~rated.no.any(axis=1) & ~rated.judged[:, own].any(axis=1)
+        units = spoken_units(store, rated)
+        parts = (units[passed & (yes > 0)], units[is_single])
+        return pd.concat(
+            [as_queue(store, _unruled(store, part)) for part in parts], ignore_index=True
+        )
+
+
+def _unruled(store: Store, units: pd.DataFrame) -> pd.DataFrame:
+    ruled = pd.MultiIndex.from_frame(records.rulings(store)[FINDING])
+    return units[~pd.MultiIndex.from_frame(units[FINDING]).isin(ruled)] if len(ruled) else units

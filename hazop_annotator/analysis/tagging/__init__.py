@@ -1,0 +1,1 @@
+"""Tags, and the findings that they add up to."""

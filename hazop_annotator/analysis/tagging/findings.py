@@ -1,0 +1,188 @@
+"""What all opinions on one frame and entry add up to."""
+
+import numpy as np
+import pandas as pd
+
+from hazop_annotator.analysis import records
+from hazop_annotator.analysis.tagging.unmeasured import likely_areas
+from hazop_annotator.store import Store, derived
+from hazop_annotator.store.checklist import checklist_versions
+from hazop_annotator.store.log.objects import WHOLE_FRAME
+from hazop_annotator.store.review.rulings import ACCEPT, RELABEL
+from hazop_annotator.store.settings import settings
+from hazop_annotator.store.tagging.opinions import YES
+from hazop_annotator.store.team import analysts
+
+RULED_OUT, DISPUTED, TOO_SMALL, NO_GT, CONFIRMED, SINGLE = STATUSES = (
+    "ruled-out",
+    "disputed",
+    "too-small",
+    "no-gt",
+    "confirmed",
+    "single",
+)
+FINDING = ["frame_key", "hid"]
+# What a function that builds on the findings has to name in `derived`.
+TOPICS = ("work", "alias", "setting", "extents", "frames", "datasets")
+
+
+@derived(*TOPICS)
+def findings(store: Store) -> pd.DataFrame:
+    """One row per finding, in frame order.
+
+    Besides dataset, frame, frame_key, hid and status:
+    yes, no       how many analysts say so
+    counted       whether it makes its frame a hazard frame
+    unassisted    whether some yes was given without a look at the frame's errors
+    severity      the highest given
+    region        the id of its region (see `finding_outlines`); 0 for the whole frame
+    area          the share of the image that the too-small rule looked at
+    truth_share   of its region; for several outlines, pooled unless that could mislead
+    verdict       of its ruling, or ""
+    ruling_stale  whether the opinions have changed since that ruling
+    note          what a reader should know about the row
+    """
+    table = _votes(store)
+    ruled = records.rulings(store)[[*FINDING, "verdict", "outline"]]
+    ruled = ruled.astype({"outline": "Int64"})  # as floats the ids would lose digits
+    table = table.merge(ruled, how="left", on=FINDING)
+    table["verdict"] = table["verdict"].fillna("").astype(object)
+    picked = table.pop("outline").fillna(WHOLE_FRAME).to_numpy(np.int64)
+    table["region"] = np.where(picked != WHOLE_FRAME, picked, table["region"])
+    _add_shares(store, table, picked != WHOLE_FRAME)
+    _add_likely_areas(store, table)
+    _add_status(store, table)
+    return records.named(store, table, "hid")
+
+
+@derived("work", "alias")
+def finding_outlines(store: Store) -> pd.DataFrame:
+    """frame_key, hid, outline: a finding's region is the union of its rows. None: the frame."""
+    picked = records.rulings(store).query("outline != @WHOLE_FRAME")[[*FINDING, "outline"]]
+    drawn = supporting_opinions(store).query("outline != @WHOLE_FRAME")[[*FINDING, "outline"]]
+    overruled = _index(drawn).isin(_index(picked))
+    stands = _index(picked).isin(_index(supporting_opinions(store)))
+    return pd.concat([drawn[~overruled], picked[stands]]).drop_duplicates(ignore_index=True)
+
+
+@derived("work", "alias")
+def supporting_opinions(store: Store) -> pd.DataFrame:
+    """The yes opinions, and again under their new HID those that a ruling relabelled."""
+    opinions = records.opinions(store)
+    tags = opinions[opinions["says"] == YES]
+    removed = checklist_versions.in_force(store).removed
+    rulings = records.rulings(store, True) if removed else records.rulings(store)
+    relabelled = rulings.loc[rulings["verdict"] == RELABEL, [*FINDING, "new_hid"]]
+    if relabelled.empty:
+        return tags
+    if removed:  # a tag that was relabelled outlives the entry that it was given under
+        opinions = records.kept_opinions(store)[opinions.columns]
+    lent = opinions[opinions["says"] == YES].merge(relabelled, on=FINDING).sort_values("hid")
+    lent["hid"] = lent.pop("new_hid").astype(np.int64)
+    lent = lent[~lent["hid"].isin(removed)]
+    return pd.concat([tags, lent]).drop_duplicates([*FINDING, "analyst"], ignore_index=True)
+
+
+def findings_table(store: Store) -> pd.DataFrame:
+    shown = ["status", "counted", "yes", "no", "area", "truth_share", "verdict", "note"]
+    return findings(store)[["dataset", "frame", "hid", *shown]]
+
+
+def _index(table: pd.DataFrame) -> pd.MultiIndex:
+    return pd.MultiIndex.from_frame(table[FINDING])
+
+
+def _votes(store: Store) -> pd.DataFrame:
+    """Per finding: the counts, and the extents of its distinct outlines, pooled."""
+    tags = supporting_opinions(store)[[*FINDING, "outline", "severity", "assisted"]]
+    tags = tags.merge(records.extents(store), how="left", on=["frame_key", "outline"])
+    tags = tags.sort_values([*FINDING, "outline"], ignore_index=True)
+    starts = np.flatnonzero(~tags.duplicated(FINDING))
+    is_part = (
+        (tags["outline"] != WHOLE_FRAME) & ~tags.duplicated([*FINDING, "outline"])
+    ).to_numpy()
+
+    def over_parts(combine: np.ufunc, values: pd.Series) -> np.ndarray:
+        return combine.reduceat(np.where(is_part, values, 0), starts)
+
+    table = tags.loc[starts, FINDING].reset_index(drop=True)
+    table["yes"] = np.diff(starts, append=len(tags))
+    table["unassisted"] = np.logical_or.reduceat(~tags["assisted"].to_numpy(), starts)
+    severity = np.maximum.reduceat(tags["severity"].fillna(0).to_numpy(np.int64), starts)
+    table["severity"] = pd.arrays.IntegerArray(severity, severity == 0)
+    table["region"] = over_parts(np.bitwise_xor, tags["outline"])
+    table["area"] = over_parts(np.maximum, tags["drawn"] / (tags["width"] * tags["height"]))
+    pixels = over_parts(np.add, tags["pixels"])
+    table["truth_share"] = over_parts(np.add, tags["truth_pixels"]) / np.maximum(pixels, 1)
+
+    opinions = records.opinions(store)
+    rejections = opinions[opinions["says"] != YES].groupby(FINDING).size()
+    table["no"] = rejections.reindex(_index(table), fill_value=0).to_numpy()
+    return table
+
+
+def _add_shares(store: Store, table: pd.DataFrame, is_picked: np.ndarray) -> None:
+    """Put the region's own extent in place of the pooled one, where it has been measured."""
+    own = table[["frame_key", "region"]].merge(
+        records.extents(store),
+        how="left",
+        left_on=["frame_key", "region"],
+        right_on=["frame_key", "outline"],
+    )
+    is_frame = table["region"] == WHOLE_FRAME
+    own_area = own["drawn"] / (own["width"] * own["height"])
+    own_share = own["truth_pixels"] / own["pixels"].clip(lower=1)
+    table["area"] = table["area"].mask(is_picked, own_area).mask(is_frame, 1.0)
+    is_pooled = own_share.isna() & ~is_picked & ~is_frame
+    table["truth_share"] = own_share.mask(is_pooled, table["truth_share"])
+
+
+def _add_likely_areas(store: Store, table: pd.DataFrame) -> None:
+    """So that a speck does not count as a hazard merely because the files are away."""
+    lacking = table.loc[table["area"].isna(), FINDING]
+    if len(lacking):
+        drawn = lacking.reset_index(names="row").merge(finding_outlines(store), on=FINDING)
+        largest = likely_areas(store, drawn).groupby(drawn["row"]).max()
+        table["area"] = table["area"].fillna(largest)
+
+
+def _add_status(store: Store, table: pd.DataFrame) -> None:
+    rules = settings(store)
+    frames = records.frames(store).loc[table["frame_key"]]
+    gone = frames["gone"].to_numpy()
+    table["truth_share"] = table["truth_share"].mask(gone | ~frames["has_gt"].to_numpy(), 0.0)
+    accepted = table["verdict"] == ACCEPT
+    applies = [
+        (table["verdict"] != "") & ~accepted,
+        (table["no"] > 0) & ~accepted,
+        table["area"] < rules.min_area,
+        table["truth_share"] < rules.min_truth,
+        (table["yes"] >= 2) | accepted,
+        np.ones(len(table), bool),
+    ]
+    table["status"] = pd.Series(
+        np.array(STATUSES, object)[np.argmax(applies, axis=0)], dtype=object
+    )
+    table["counted"] = table["status"].isin([CONFIRMED, SINGLE][: 1 + rules.count_single])
+    table["ruling_stale"] = _index(table).isin(_stale_rulings(store))
+    notes = {
+        "the frame is no longer in its dataset": gone,
+        "not measured yet, for want of the dataset's files": table["truth_share"].isna(),
+        "the opinions have changed since the ruling": table["ruling_stale"],
+        "": np.ones(len(table), bool),
+    }
+    first = np.argmax(list(notes.values()), axis=0)
+    table["note"] = pd.Series(np.array(list(notes), object)[first], dtype=object)
+
+
+@derived("work", "alias")
+def _stale_rulings(store: Store) -> pd.MultiIndex:
+    rulings, aliases = records.rulings(store), analysts.aliases(store)
+    on_ruled = records.opinions(store).merge(rulings[FINDING], on=FINDING)
+    now = set(on_ruled[[*FINDING, "analyst", "says", "outline"]].itertuples(index=False, name=None))
+    then = {
+        (frame, hid, aliases.get(name, name), says, outline)
+        for frame, hid, seen in rulings[[*FINDING, "seen"]].itertuples(index=False)
+        for name, says, outline in seen
+    }
+    return _index(pd.DataFrame([each[:2] for each in now ^ then], columns=FINDING, dtype=np.int64))

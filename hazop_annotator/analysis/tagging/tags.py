@@ -1,0 +1,123 @@
+"""The `tags` table: one row for each region, and all that is needed to read it back."""
+
+import json
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hazop_annotator.analysis import records
+from hazop_annotator.analysis.checklist import entry_changes
+from hazop_annotator.regions import to_data
+from hazop_annotator.store import Store, derived
+from hazop_annotator.store.checklist import checklist_versions
+from hazop_annotator.store.datasets import references
+from hazop_annotator.store.db.canonical_json import to_json
+from hazop_annotator.store.log.objects import WHOLE_FRAME, Kind
+from hazop_annotator.store.tagging import outlines
+from hazop_annotator.store.tagging.opinions import NO
+from hazop_annotator.store.team import analysts
+from hazop_annotator.tabular.cells import spelled
+
+REVIEWED = "reviewed"
+CARRIED = (Kind.UNPROMPTED, Kind.RULING, Kind.SEARCH)  # they have no rows, and travel in `also`
+_BOX = ["x", "y", "width", "height"]
+_SHAPE = ["view", *_BOX, "polygon", "mask", "mask_size"]
+_COLUMNS = [
+    *("dataset", "frame", "analyst", "hid", "opinion", "view", *_BOX, "polygon", "mask"),
+    *("severity", "note", "origin", "assisted", "mask_size", "entry_change", "also"),
+]
+
+
+@derived("work", "alias", "frames", "datasets")
+def tags_table(store: Store) -> pd.DataFrame:
+    said = records.kept_opinions(store).rename(columns={"says": "opinion"})
+    said["entry_change"] = entry_changes.of_opinions(store, said)
+    said = said.merge(_regions(store, set(said["outline"].tolist())), how="left", on="outline")
+    reviews = records.reviews(store).assign(opinion=REVIEWED, part=0)
+    reviews["entry_change"] = entry_changes.of_reviews(store, reviews)
+    parts = [said.drop(columns="outline").astype({"hid": "Int64"}), reviews]
+    table = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
+    table = records.named(store, table.reindex(columns=parts[0].columns), "analyst", "hid", "part")
+    table = _with_carried(store, table).reindex(columns=_COLUMNS)
+    for column in ("view", "polygon", "mask", "mask_size", "note", "entry_change", "also"):
+        table[column] = table[column].astype(object).where(table[column].notna(), "")
+    return table.astype({"hid": "Int64", "severity": "Int64", **dict.fromkeys(_BOX, float)})
+
+
+def _regions(store: Store, wanted: set[int]) -> pd.DataFrame:
+    stored = [row for row in store.rows("SELECT id, regions FROM outlines") if row[0] in wanted]
+    parsed = json.loads(f"[{','.join(text for _, text in stored)}]")
+    rows = [
+        (outline, part, region["view"], *region.get("box", [np.nan] * 4), *_texts(region))
+        for (outline, _), regions in zip(stored, parsed, strict=True)
+        for part, region in enumerate(regions)
+    ]
+    return pd.DataFrame(rows, columns=["outline", "part", *_SHAPE]).astype({"outline": np.int64})
+
+
+def _texts(region: dict[str, Any]) -> tuple[str, str, str]:
+    if "polygon" in region:
+        return ";".join(f"{spelled(x)} {spelled(y)}" for x, y in region["polygon"]), "", ""
+    if "mask" in region:
+        counts, width, height = region["mask"]
+        return "", counts, f"{width}x{height}"
+    return "", "", ""
+
+
+def _carried(store: Store) -> list[dict[str, Any]]:
+    names = {dataset.key: dataset.name for dataset in references.datasets(store)}
+    aliases, removed = analysts.aliases(store), checklist_versions.in_force(store).removed
+    rows = store.rows(
+        f"SELECT kind, made.dataset, coalesce(frames.id, ''), name, hid, value, outline "
+        f"FROM {checklist_versions.current(store, with_removed=True)} AS made "
+        "LEFT JOIN frames ON frames.key = frame WHERE kind IN (?, ?, ?)",
+        CARRIED,
+    )
+    found: dict[tuple[Any, ...], dict[str, Any]] = {}
+    for kind, dataset, frame, name, hid, value, outline in sorted(
+        rows, key=lambda row: (row[3] in aliases, row[3])
+    ):
+        key = {"dataset": names[dataset], "frame": frame, "hid": hid}
+        record = {**key, "analyst": aliases.get(name, name), "kind": kind}
+        details = {} if kind == Kind.SEARCH else json.loads(value)
+        details.pop("checklist", None)
+        if not removed.isdisjoint((hid, details.get("new_hid"))):
+            details[checklist_versions.REMOVED] = True
+        if kind == Kind.RULING:
+            details["seen"] = sorted(
+                [aliases.get(who, who), *rest] for who, *rest in details["seen"]
+            )
+        if outline != WHOLE_FRAME:
+            details["regions"] = [to_data(each) for each in outlines.load(store, outline)]
+        found.setdefault(tuple(record.values()), record | details)
+    return [found[key] for key in sorted(found)]
+
+
+def _with_carried(store: Store, table: pd.DataFrame) -> pd.DataFrame:
+    """Put each record on the row that shares most of its key, less the parts that it shares."""
+    carried = _carried(store)
+    if not carried:
+        return table
+    parts = ("dataset", "frame", "hid", "analyst")
+    nearest: dict[tuple[Any, ...], int] = {}
+    keys = zip(*(table[part].tolist() for part in parts), strict=True)
+    for row, key in enumerate(keys):
+        for length in (4, 3, 2, 1):
+            if nearest.setdefault(key[:length], row) != row:
+                break
+    also = defaultdict(list)
+    alone: list[dict[str, str]] = []
+    for record in carried:
+        key = tuple(record[part] for part in parts)
+        shared = next((length for length in (4, 3, 2, 1) if key[:length] in nearest), 0)
+        if not shared:  # nobody has tagged or reviewed anything in its dataset
+            shared, nearest[key[:1]] = 1, len(table) + len(alone)
+            alone.append({"dataset": key[0], "frame": "", "analyst": "", "opinion": NO})
+        kept = {name: value for name, value in record.items() if name not in parts[:shared]}
+        also[nearest[key[:shared]]].append(kept)
+    if alone:
+        table = pd.DataFrame([*table.to_dict("records"), *alone])
+    texts = pd.Series({row: to_json(kept) for row, kept in also.items()}, dtype=object)
+    return table.assign(also=texts)

@@ -1,0 +1,1 @@
+"""Agreement, conflicts and progress."""

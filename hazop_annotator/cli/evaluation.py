@@ -1,0 +1,245 @@
+"""Commands that score algorithms: by running them, or from results that users bring."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hazop_annotator.cli.terminal import DatasetName, StudyPath, open_study, progress_bar, say
+from hazop_annotator.errors import UserError, counted
+
+if TYPE_CHECKING:
+    from hazop_annotator.evaluation.runner import Outcome
+    from hazop_annotator.study import Study
+
+Protocol = Annotated[
+    str | None,
+    typer.Option(help="Set the study's protocol first: filled, strict, kitti or middlebury."),
+]
+Mask = Annotated[str | None, typer.Option(help="Set the study's mask first: all or nonocc.")]
+Jobs = Annotated[
+    int | None,
+    typer.Option("--jobs", "-j", min=0, help="Worker processes. Default: one per core that fits."),
+]
+
+
+def evaluate(
+    study: StudyPath,
+    algorithm: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--algorithm",
+            "-a",
+            metavar="NAME",
+            help="A matcher, an algorithm of the study, or a variant such as smooth=rsgm:p2=90. "
+            "Default: the study's, or at first sad, sgbm and rsgm.",
+        ),
+    ] = None,
+    dataset: Annotated[
+        list[str] | None, typer.Option("--dataset", "-d", metavar="NAME", help="Default: all.")
+    ] = None,
+    frames: Annotated[
+        str, typer.Option(help="all, tagged, or a number: the tagged and that many at random.")
+    ] = "all",
+    jobs: Jobs = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    ] = None,
+    protocol: Protocol = None,
+    mask: Mask = None,
+    max_disparity: Annotated[
+        int | None,
+        typer.Option(help="Set the datasets' search range first; 0 goes back to the estimate."),
+    ] = None,
+    again: Annotated[bool, typer.Option("--again", help="Also redo what is scored.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what is left.")] = False,
+) -> None:
+    """Run algorithms on the frames that have no score yet.
+
+    Scores are stored as they arrive, so a run that is stopped goes on from there next time.
+    """
+    from hazop_annotator.evaluation.algorithms import resolve_all
+
+    if dry_run and (protocol, mask, max_disparity) != (None, None, None):
+        raise UserError("--dry-run changes nothing, so it takes no protocol, mask or search range.")
+    if frames not in ("all", "tagged") and not (frames.isdecimal() and int(frames)):
+        raise UserError(f"--frames cannot be “{frames}”. Give all, tagged or a number.")
+    with open_study(study) as opened, ExitStack() as trial:
+        chosen = [each.name for each in resolve_all(opened.store, algorithm or None)]
+        names = [opened.dataset(name).name for name in dataset or []]
+        trial.enter_context(_under_rules(opened, protocol, mask, max_disparity, names))
+        evaluation = opened.prepare_evaluation(
+            algorithm or None,
+            names or None,
+            frames=int(frames) if frames.isdecimal() else frames,
+            jobs=jobs,
+            scheduler=scheduler,
+            again=again,
+        )
+        if plan_frames := evaluation.plan.frames:
+            expected = "" if scheduler else f", {evaluation.time_left}"
+            say(f"To score: {', '.join(chosen)} on {counted(plan_frames, 'frame')}{expected}.")
+            if dry_run:
+                return
+        try:
+            with progress_bar("Evaluating") as progress:
+                outcome = evaluation.run(progress)
+        except KeyboardInterrupt:
+            say("Stopped. The scores so far are kept: the same command goes on from here.")
+            raise typer.Exit(130) from None
+        _report(opened, outcome, chosen, names)
+
+
+def add_results(
+    study: StudyPath,
+    path: Annotated[
+        Path, typer.Argument(help="A folder or a zip of results, or a CSV of anomaly scores.")
+    ],
+    algorithm: Annotated[str, typer.Option("--algorithm", "-a", help="The name to give them.")],
+    dataset: DatasetName = None,
+    scale: Annotated[
+        float | None,
+        typer.Option(help="Disparity = value / scale. Default: 1 for floats, 256 for 16-bit PNG."),
+    ] = None,
+    files: Annotated[
+        str | None, typer.Option(metavar="PATTERN", help="Only files such as 'disp0ELAS_s.pfm'.")
+    ] = None,
+    protocol: Protocol = None,
+    mask: Mask = None,
+    jobs: Jobs = None,
+    lower_is_anomalous: Annotated[
+        bool | None,
+        typer.Option(
+            "--lower-is-anomalous/--higher-is-anomalous",
+            help="The direction of anomaly scores. Default: lower for a column named psnr or "
+            "regularity, else higher.",
+        ),
+    ] = None,
+    drop_unscored: Annotated[
+        bool,
+        typer.Option("--drop-unscored", help="Leave out video frames that have no usable score."),
+    ] = False,
+    window: Annotated[
+        int | None, typer.Option(min=1, help="Frames in a window of anomaly scores. Default: 32.")
+    ] = None,
+    overlap: Annotated[
+        int | None, typer.Option(min=0, help="Frames that two windows share. Default: half.")
+    ] = None,
+) -> None:
+    """Add another algorithm's results, and score them.
+
+    Stereo: files named by frame, or KITTI's or Middlebury's submission layout. Segmentation: the
+    Dark Zurich challenge's zip or folder. These stay where they are: keep them, like a dataset.
+
+    Video anomaly: a CSV with the columns video, frame_index and score; for scores per window, with
+    window (its number) or start (its first frame) in place of frame_index.
+    """
+    from hazop_annotator.evaluation.added_results import adding
+    from hazop_annotator.store.evaluation.algorithms import algorithms
+
+    with open_study(study) as opened, progress_bar("Scoring") as progress, ExitStack() as trial:
+        if protocol or mask:  # so that a refusal leaves no trace in the log
+            adding.find(opened.store, path, algorithm, dataset, scale, files)
+        trial.enter_context(_under_rules(opened, protocol, mask))
+        is_new = algorithm not in algorithms(opened.store)
+        added = opened.add_results(
+            path,
+            algorithm,
+            dataset,
+            scale=scale,
+            files=files,
+            jobs=jobs,
+            progress=progress,
+            lower_is_anomalous=lower_is_anomalous,
+            drop_unscored=drop_unscored or None,
+            window=window,
+            overlap=overlap,
+        )
+        for message in added.messages:
+            say(message)
+        names = [each.dataset.name for each in added.pairings]
+        try:
+            _report(opened, added.outcome, [algorithm], names)
+        except UserError:
+            if is_new:
+                opened.remove_algorithm(algorithm)
+                raise UserError(
+                    f"No result in {path} could be scored, so none was added."
+                ) from None
+            raise
+
+
+def remove_algorithm(
+    study: StudyPath, algorithm: Annotated[str, typer.Argument(help="Its name.")]
+) -> None:
+    """Take an algorithm and its scores out of a study. Added results' files stay."""
+    with open_study(study, refresh=False) as opened:
+        opened.remove_algorithm(algorithm)
+    say(f"Removed “{algorithm}” and its scores.")
+
+
+@contextmanager
+def _under_rules(
+    study: "Study",
+    protocol: str | None,
+    mask: str | None,
+    max_disparity: int | None = None,
+    names: Sequence[str] = (),
+) -> Iterator[None]:
+    """Change the settings, and take that back if the command fails: it would hide every score."""
+    from hazop_annotator.store.log import revisions, undo
+    from hazop_annotator.store.log.installation import system_user
+
+    given = {"protocol": protocol, "mask": mask}
+    changes = {name: value.lower() for name, value in given.items() if value is not None}
+    if not changes and max_disparity is None:
+        yield
+        return
+    user = system_user()
+    with revisions.action(study.store, user, "Change the settings") as action:
+        study.change_settings(user, **changes)
+        if max_disparity is not None:
+            for name in names or [each.name for each in study.datasets]:
+                study.set_search_range(name, max_disparity or None)
+    step = undo.next_step(study.store, user, redo=False) if action.kinds else None
+    try:
+        yield
+    except UserError as error:
+        if step is None or step != undo.next_step(study.store, user, redo=False):
+            raise
+        undo.turn(study.store, user, redo=False)
+        raise UserError(f"{error} The study keeps its earlier settings.") from None
+
+
+def _report(study: "Study", outcome: "Outcome", algorithms: list[str], names: list[str]) -> None:
+    """A UserError if something failed and nothing at all has a score."""
+    from hazop_annotator.store.evaluation.scores import score_progress
+
+    for message in outcome.unreachable:
+        say(f"Warning: {message}")
+    by_cause: dict[tuple[str, str, str], list[str]] = {}
+    for dataset, frame, algorithm, message in outcome.failures:
+        by_cause.setdefault((dataset, frame, message), []).append(algorithm)
+    for (dataset, frame, message), failed in by_cause.items():
+        say(f"Failed: {dataset}, {frame}, {', '.join(failed)}: {message}")
+    if outcome.failed > len(outcome.failures):
+        say("More failed. `export STUDY failures` lists them all.")
+    rules, has_scores = study.settings, False
+    say(f"{outcome.summary} Scored by {study.task.caption(rules.protocol, rules.mask)}.")
+    for stored in [study.dataset(name) for name in names] or study.all_datasets:
+        for algorithm in algorithms:
+            found = score_progress(study.store, stored.key, algorithm)
+            if not len(found.keys):
+                say(f"  {stored.name}: no frame has ground truth, so none has a score")
+                break
+            if count := int(found.scored.sum()):
+                has_scores = True
+                line = f"  {stored.name}, {algorithm}: {count:,} of {len(found.keys):,} scored"
+                if found.fair.any():
+                    mean = found.difficulty[found.fair].mean()
+                    line += f", mean {study.task.figures[0]} {mean:.2f} %"
+                say(line)
+    if outcome.failed and not has_scores:
+        raise UserError(f"No frame of {study.path} could be scored, for the reasons above.")

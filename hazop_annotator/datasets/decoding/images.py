@@ -1,0 +1,182 @@
+"""Files to arrays, by their content and whatever their suffix says."""
+
+import io
+import math
+import os
+import re
+import struct
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from hazop_annotator.datasets.decoding import pfm, png
+from hazop_annotator.datasets.decoding.files import damaged, require_size
+from hazop_annotator.disk.reading import opened, read_bytes
+from hazop_annotator.errors import UserError
+
+_NPY_MAGIC = b"\x93NUMPY"
+_JPEG_MAGIC, _JPEG_END = b"\xff\xd8", b"\xff\xd9"
+_JPEG_PADDING = re.compile(r" \d extraneous bytes")  # many cameras write a few, harmlessly
+_UNKNOWN_FORMAT = "it is not a whole PNG, PFM, TIFF, JPEG, WebP, PPM, PGM or .npy file"
+
+
+def image_size(path: Path) -> tuple[int, int]:
+    """(width, height), from the header alone."""
+    with opened(Path(path)) as stream:
+        return _stated_size(stream, path)
+
+
+def ends_properly(path: Path) -> bool:
+    """A cheap look for a cut in a file. False is a reason to decode it, not yet a fault."""
+    with opened(path) as stream:
+        start = stream.read(pfm.HEADER_BYTES)
+        size = stream.seek(0, os.SEEK_END)
+        stream.seek(max(0, size - len(png.END)))
+        end = stream.read()
+    if start.startswith(pfm.MAGIC):
+        header = pfm.read_header(start, path)
+        return size == header.length + 4 * header.width * header.height * header.channels
+    if start.startswith(png.MAGIC):
+        return end == png.END
+    if start.startswith(_JPEG_MAGIC):
+        return end.endswith(_JPEG_END)
+    if start.startswith((b"P5", b"P6")):
+        return size > math.prod(image_size(path)) * (3 if start.startswith(b"P6") else 1)
+    return True
+
+
+def _stated_size(stream: BinaryIO, name: object) -> tuple[int, int]:
+    start = stream.read(pfm.HEADER_BYTES)
+    stream.seek(0)
+    if start.startswith(pfm.MAGIC):
+        return pfm.read_header(start, name)[:2]
+    try:
+        if start.startswith(_NPY_MAGIC):
+            height, width = _npy_shape(stream)[:2]
+        elif start.startswith(png.MAGIC):
+            width, height = struct.unpack_from(">II", start, 16)
+        else:
+            import imagesize
+
+            width, height = imagesize.get(stream, exif_rotation=False)
+    except Exception as error:  # neither library says what a bad header raises
+        raise damaged(name, _UNKNOWN_FORMAT) from error
+    if width == -1:
+        raise damaged(name, _UNKNOWN_FORMAT)
+    require_size(name, width, height)
+    return width, height
+
+
+def _npy_shape(stream: BinaryIO) -> tuple[int, ...]:
+    npy = np.lib.format
+    is_first_version = npy.read_magic(stream) == (1, 0)
+    read_header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
+    shape, _, dtype = read_header(stream)
+    shape = _without_batch_axes(shape)
+    if dtype.kind not in "buif" or len(shape) < 2 or shape[2:] not in ((), (3,), (4,)):
+        raise ValueError("not an image")
+    return shape
+
+
+def _without_batch_axes(shape: tuple[int, ...]) -> tuple[int, ...]:
+    """Networks save one map as (1, 1, height, width) or (height, width, 1)."""
+    while len(shape) > 2 and shape[0] == 1:
+        shape = shape[1:]
+    return shape[:2] if shape[2:] == (1,) else shape
+
+
+def decode(data: bytes, name: object, *, as_values: bool = False) -> np.ndarray:
+    """The values as stored: (height, width), or (height, width, 3) in RGB order.
+
+    `as_values` is for a map of labels, whose palette is only for show.
+    """
+    if not data:
+        raise damaged(name, "it is empty")
+    _stated_size(io.BytesIO(data), name)
+    if data.startswith(pfm.MAGIC):
+        return pfm.decode_pfm(data, name)
+    if data.startswith(_NPY_MAGIC):
+        return _decode_npy(data, name)
+    if data.startswith(_JPEG_MAGIC):
+        return _decode_jpeg(data, name)
+    if data.startswith(png.MAGIC):
+        data = (png.png_of_values if as_values else png.uncompressed_png)(data, name)
+    return _decode_with_opencv(data, name)
+
+
+def _decode_jpeg(data: bytes, name: object, strict: bool = True) -> np.ndarray:
+    """Not with OpenCV, which paints what is damaged grey and says so only on the terminal."""
+    import simplejpeg
+
+    try:
+        is_grey = simplejpeg.decode_jpeg_header(data, strict=strict)[2] == "Gray"
+        image = simplejpeg.decode_jpeg(data, "GRAY" if is_grey else "RGB", strict=strict)
+    except ValueError as error:
+        if strict and _JPEG_PADDING.search(str(error)) and data.endswith(_JPEG_END):
+            return _decode_jpeg(data, name, strict=False)
+        raise damaged(name, "it is cut short or damaged") from error
+    return image[..., 0] if is_grey else image
+
+
+def _decode_npy(data: bytes, name: object) -> np.ndarray:
+    try:
+        array = np.load(io.BytesIO(data), allow_pickle=False)
+    except ValueError as error:
+        raise damaged(name, "it is cut short") from error
+    array = array.reshape(_without_batch_axes(array.shape))
+    array = array[..., :3] if array.ndim == 3 else array
+    return np.ascontiguousarray(array, array.dtype.newbyteorder("="))
+
+
+def _decode_with_opencv(data: bytes, name: object) -> np.ndarray:
+    import cv2
+
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    try:
+        # IMREAD_UNCHANGED keeps 16 bits and ignores EXIF rotation.
+        array = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED)
+    except cv2.error:
+        array = None
+    if array is None:
+        raise damaged(name, "it is cut short or damaged")
+    if array.ndim == 2:
+        return array
+    if array.shape[2] < 3:
+        return np.ascontiguousarray(array[..., 0])
+    if array.dtype in (np.uint8, np.uint16):
+        return cv2.cvtColor(array, cv2.COLOR_BGR2RGB, array if array.shape[2] == 3 else None)
+    return np.ascontiguousarray(array[..., 2::-1])
+
+
+def read_array(path: Path) -> np.ndarray:
+    return decode(read_bytes(path), path)
+
+
+def read_image(path: Path) -> np.ndarray:
+    """A camera's image: grey or RGB, uint8 or uint16."""
+    image = read_array(Path(path))
+    if image.dtype in (np.uint8, np.uint16):
+        return image
+    low, high = image.min(), image.max()
+    if not 0 <= low <= high <= 65535:
+        raise UserError(
+            f"{path} holds values from {low:g} to {high:g}, which is no camera image. "
+            "Save it with 8 or 16 bits, or as floats from 0 to 1."
+        )
+    if high <= 1 and image.dtype.kind == "f":
+        return np.rint(image.astype(np.float32) * 65535).astype(np.uint16)
+    return np.rint(image).astype(np.uint8 if high <= 255 else np.uint16)
+
+
+def one_channel(array: np.ndarray, name: object) -> np.ndarray:
+    """A map's values, also where it was saved with a grey palette or three equal channels."""
+    if array.ndim == 2:
+        return array
+    first = array[..., 0]
+    if not all(np.array_equal(first, array[..., c], equal_nan=True) for c in (1, 2)):
+        raise UserError(
+            f"{name} is a colour picture, not a map of values. "
+            "Use the values themselves, as 16-bit grey PNG, PFM, .npy or float TIFF."
+        )
+    return np.ascontiguousarray(first)

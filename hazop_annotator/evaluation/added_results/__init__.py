@@ -1,0 +1,1 @@
+"""Results that users bring as files."""

@@ -1,0 +1,103 @@
+"""Results that are scored before they are taken: a challenge's submission, or a file of numbers."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from hazop_annotator.datasets import Frame
+from hazop_annotator.evaluation.added_results.result_sources import ResultFile
+from hazop_annotator.evaluation.algorithms import Algorithm
+from hazop_annotator.evaluation.jobs import FrameJob, Job, Step
+from hazop_annotator.evaluation.planning import job_for
+from hazop_annotator.evaluation.task import study_task
+from hazop_annotator.progress import Progress, in_threads
+from hazop_annotator.store import Store
+from hazop_annotator.store.datasets import frames, references, stamps
+from hazop_annotator.store.datasets.references import StoredDataset
+from hazop_annotator.store.evaluation import algorithms, result_files, score_records, scores
+from hazop_annotator.store.evaluation.algorithms import StoredAlgorithm
+from hazop_annotator.store.evaluation.score_records import Score
+from hazop_annotator.store.log.objects import WHOLE_FRAME
+
+Made = dict[int, tuple[str, Score]]  # by frame key: the stamp of its files, and its score
+
+
+def score_files(
+    store: Store,
+    algorithm: StoredAlgorithm,
+    dataset: StoredDataset,
+    files: Mapping[int, ResultFile],
+    progress: Progress | None,
+) -> Made:
+    """Stores nothing, and raises at the first file that is at fault."""
+    folder = dataset.require_folder()
+    jobs = [job_for(store, dataset.key, folder, key, [], 0) for key in files]
+
+    def score(job: Job) -> tuple[int, tuple[str, Score]]:
+        frame_job = FrameJob(job)
+        return job.key, (
+            frame_job.stamp,
+            frame_job.score(Step(Algorithm(algorithm), files[job.key]))[0],
+        )
+
+    return dict(in_threads(score, [job for job in jobs if job.frame.has_truth], progress))
+
+
+def keep(store: Store, algorithm: str, made: Made) -> None:
+    series = scores.series_of(store, algorithm)
+    with store.writing():
+        for key, (stamp, score) in made.items():
+            scores.note_files(store, key, stamp, score.content)
+        scores.save(store, [(series, key, score) for key, (_, score) in made.items()])
+
+
+def add_numbers(
+    store: Store,
+    algorithm: StoredAlgorithm,
+    dataset: StoredDataset,
+    source: Path,
+    numbers: Mapping[int, float],
+) -> None:
+    """The study keeps the numbers themselves, so it needs their file no longer."""
+    own = frames.frames(store, dataset.key)
+    with store.writing():
+        algorithms.put(store, algorithm)
+        result_files.replace(store, algorithm.name, dataset.key, source, None, {})
+        scores.forget(store, algorithm, own)
+        _score_numbers(store, algorithm.name, own, numbers)
+
+
+def follow_labels(store: Store) -> None:
+    """Score a dataset's numbers again if one of its labels has changed, which bears on them all."""
+    for name, algorithm in list(algorithms.algorithms(store).items()):
+        keys, records = score_records.load(store, scores.series_of(store, name))
+        owners = scores.frame_states(store).datasets[keys]
+        outdated = set(owners[~scores.is_current(store, algorithm, keys, records)].tolist())
+        for dataset in (each.key for each in references.datasets(store) if each.key in outdated):
+            own = owners == dataset
+            numbers = zip(keys[own].tolist(), records["figures"][own, -1].tolist(), strict=True)
+            _score_numbers(store, name, frames.frames(store, dataset), dict(numbers))
+
+
+def _score_numbers(
+    store: Store, algorithm: str, own: Mapping[int, Frame], numbers: Mapping[int, float]
+) -> None:
+    scored, series = [own[key] for key in numbers], scores.series_of(store, algorithm)
+    rows = study_task(store).score_numbers(scored, np.array(list(numbers.values())))
+    # Such a frame's score rests on its details alone, which many frames share.
+    alike = {id(frame.details): frame for frame in scored}
+    marks = {
+        kind: (stamps.stamp(Path(), frame), stamps.content(Path(), frame))
+        for kind, frame in alike.items()
+    }
+    marked = [(*marks[id(own[key].details)], key) for key in numbers]
+    with store.writing("scores") as db:
+        db.executemany("UPDATE frames SET stamp = ?, content = ? WHERE key = ?", marked)
+        scores.save(
+            store,
+            (
+                (series, key, Score(content, 0, WHOLE_FRAME, np.nan, 0, row))
+                for (_, content, key), row in zip(marked, rows, strict=True)
+            ),
+        )

@@ -1,0 +1,1 @@
+"""Measuring frames for the search for candidates."""

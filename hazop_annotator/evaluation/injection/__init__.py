@@ -1,0 +1,1 @@
+"""The synthetic datasets that hold injected frames."""

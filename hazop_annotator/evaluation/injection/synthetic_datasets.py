@@ -1,0 +1,84 @@
+"""Keeping each dataset's synthetic frames in step with its recipes, its files and the effects."""
+
+from collections import defaultdict
+
+from hazop_annotator.checklist import Entry
+from hazop_annotator.checklist.builtin import builtin_checklist
+from hazop_annotator.datasets import Frame
+from hazop_annotator.evaluation.sources import RECIPE
+from hazop_annotator.evaluation.task import study_task
+from hazop_annotator.injection import EFFECTS, Effect, effects_for
+from hazop_annotator.store import Store, derived, settings
+from hazop_annotator.store.checklist.checklist_versions import every_entry, successor
+from hazop_annotator.store.datasets import frames, references
+from hazop_annotator.store.injection import recipes
+from hazop_annotator.store.injection.recipes import InjectionRecipe
+
+
+@derived("checklist", "setting")
+def injectable(store: Store) -> dict[Effect, int]:
+    """The effects whose HID means in this study what it means in ours, each with its entry.
+
+    That is its own, or the one that its own was merged into, whose own effects come first.
+    """
+    if not (task := study_task(store)).has_injection:
+        return {}
+    ours, theirs = builtin_checklist(task.name), every_entry(store)
+
+    def is_same(one: Entry, other: Entry) -> bool:
+        rows = {(each.location, each.guide_word, each.parameter) for each in (one, other)}
+        return len(rows) == 1 or one.title.casefold() == other.title.casefold()
+
+    listed = settings.checklist(store)
+    return {
+        effect: hid
+        for effect in sorted(EFFECTS, key=lambda effect: effect.hid not in listed)
+        if (hid := successor(store, effect.hid)) in listed
+        and effect.hid in theirs
+        and is_same(ours[effect.hid], theirs[effect.hid])
+    }
+
+
+def follow_recipes(store: Store) -> None:
+    """It reads no files. A frame that is no longer wanted keeps its scores, for a redo."""
+    if store.read_only or not (recipes.all_recipes(store) or references.companions(store)):
+        return
+    with store.writing():
+        wanted: dict[int, list[Frame]] = defaultdict(list)
+        for each in recipes.all_recipes(store):
+            wanted[each.dataset] += _frames_of(store, each)
+        held = {each.source for each in references.companions(store)}
+        for source in references.datasets(store):
+            if wanted[source.key] or source.key in held:
+                _replace(store, references.companion_key(store, source.key), wanted[source.key])
+
+
+def _frames_of(store: Store, made: InjectionRecipe) -> list[Frame]:
+    """None if the effect is unknown here, as in a study from a later release."""
+    original = frames.frame(store, made.frame_key)
+    recipe = {"hid": made.hid, "effect": made.effect, "seed": made.seed}
+    return [
+        original._replace(
+            id=made.frame_id(strength),
+            details={
+                **original.details,
+                RECIPE: {**recipe, "strength": strength, "version": effect.version},
+            },
+        )
+        for effect in effects_for(made.hid)
+        if effect.name == made.effect
+        for strength in made.strengths
+    ]
+
+
+def _replace(store: Store, companion: int, wanted: list[Frame]) -> None:
+    if list(frames.frames(store, companion).values()) == wanted:
+        return
+    query = "SELECT key, files, details FROM frames WHERE dataset = ?"
+    before = set(store.rows(query, [companion]))
+    with store.writing("datasets", "scores") as db:
+        frames.replace(store, companion, wanted)
+        changed = before - set(store.rows(query, [companion]))
+        db.executemany(
+            "UPDATE frames SET content = NULL WHERE key = ?", [row[:1] for row in changed]
+        )

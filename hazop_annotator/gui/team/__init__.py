@@ -1,0 +1,1 @@
+"""Merging, syncing and dealing frames, and the pages on agreement, progress and conflicts."""

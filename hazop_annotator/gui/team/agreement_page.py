@@ -1,0 +1,217 @@
+"""How far the analysts agree: as a team, pair by pair and entry by entry."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import pandas as pd
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QFrame, QHeaderView, QWidget
+
+from hazop_annotator.analysis.team import agreement
+from hazop_annotator.analysis.team.agreement import ALL, GOOD, POOR
+from hazop_annotator.analysis.team.ratings import BLIND, FINAL
+from hazop_annotator.figures.palette import blend
+from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.table_view import TableView
+from hazop_annotator.gui.widgets import STRETCH, button, column, label, row
+
+_MODES = {BLIND: "Blind: before any prompt", FINAL: "Final: after second opinions"}
+_FIGURES = {
+    "positive_agreement": "Positive",
+    "interval": "  95% interval",
+    "both_yes": "Both yes",
+    "one_yes": "One yes",
+    "kappa": "Kappa",
+    "alpha": "Alpha",
+    "region_iou": "IoU",
+}
+
+
+class Headline(QFrame):
+    def __init__(self, title: str, on_click: Callable[[], object]) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.figure, self.reading = label(role="title"), label(wrap=True)
+        self._others = label(role="muted", wrap=True)
+        self._open = button("Show the findings", on_click)
+        self._open.setEnabled(False)  # until there is a figure
+        self._unit = label("positive agreement", "muted")
+        top = row(self.figure, self._unit, STRETCH, self._open)
+        parts = (label(title, "section"), top, self.reading, self._others, STRETCH)
+        self.setLayout(column(*parts, spacing=4, margin=12))
+
+    def show_row(self, figures: pd.Series) -> None:
+        is_defined = pd.notna(figures["positive_agreement"])
+        self.figure.setText(f"{figures['positive_agreement']:.0%}" if is_defined else "–")
+        self.reading.setText(agreement.plain_reading(figures))
+        self._open.setEnabled(bool(is_defined))
+        parts = [
+            f"{title} {figures[name]:z.2f} ({figures[f'{name}_low']:z.2f} to "
+            f"{figures[f'{name}_high']:z.2f})"
+            for name, title in (("kappa", "Cohen's kappa"), ("alpha", "Krippendorff's alpha"))
+            if pd.notna(figures[name])
+        ]
+        if pd.notna(figures["region_iou"]):
+            parts.append(f"Mean IoU {figures['region_iou']:.2f}")
+        self._others.setText(" · ".join(parts))
+
+
+class AgreementPage(QWidget):
+    findings_wanted = Signal(str, object)  # what they are, and a function that finds them
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._table: pd.DataFrame | None = None
+        self._analysts = ALL
+        self._dataset, self._mode = QComboBox(), QComboBox()
+        self._dataset.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        for mode, title in _MODES.items():
+            self._mode.addItem(title, mode)
+        self.headlines = {
+            mode: Headline(title, partial(self._open_headline, mode))
+            for mode, title in _MODES.items()
+        }
+        self.pairs, self.entries, self.confused = TableView(), TableView(), TableView()
+        self._entries_title = label(role="section")
+        self._confused_title = label(role="section")
+        hint = label(
+            "Rulings change none of this. Double-click a figure for its findings.", "muted"
+        )
+        cards = row(*self.headlines.values(), spacing=10)
+        tables = row(
+            column(label("Analyst against analyst", "section"), self.pairs),
+            column(self._confused_title, self.confused),
+            spacing=10,
+        )
+        layout = column(
+            row(self._dataset, self._mode, STRETCH, hint),
+            cards,
+            tables,
+            self._entries_title,
+            self.entries,
+            margin=12,
+        )
+        for box, place, share in (
+            *((layout, 2, 2), (layout, 4, 3)),
+            *((cards, 0, 1), (cards, 1, 1), (tables, 0, 7), (tables, 1, 3)),
+        ):
+            box.setStretch(place, share)
+        self.setLayout(layout)
+        for choice in (self._dataset, self._mode):
+            choice.activated.connect(lambda: self._show())
+        self.pairs.selectionModel().currentRowChanged.connect(self._choose_pair)
+        self.pairs.opened.connect(self._open)
+        self.entries.opened.connect(self._open)
+        self.confused.opened.connect(self._open_confusion)
+
+    def refresh(self) -> None:
+        store = self._context.study.store
+        self._context.in_background(
+            lambda: (agreement.agreement(store), agreement.confusions(store)), self._load, key=self
+        )
+
+    def _load(self, tables: tuple[pd.DataFrame, pd.DataFrame]) -> None:
+        self._table, confused = tables
+        chosen = self._dataset.currentData()
+        self._dataset.clear()
+        for name in self._table["dataset"].unique():
+            self._dataset.addItem("All datasets" if name == ALL else name, name)
+        self._dataset.setCurrentIndex(max(self._dataset.findData(chosen), 0))
+        advice = "reword their criteria" if len(confused) else "none so far"
+        self._confused_title.setText(f"Confused entries: {advice}")
+        names = {
+            side or "one": confused[f"{side}hid"].astype(str)
+            + "  "
+            + confused[f"{side}title"].astype(str)
+            for side in ("", "other_")
+        }
+        self.confused.show_table(
+            confused.assign(**names), {"one": "Entry", "other_": "Taken for", "frames": "Frames"}
+        )
+        header = self.confused.horizontalHeader()
+        for place in (0, 1):
+            header.setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
+        self._show()
+
+    def _rows(self, mode: str) -> pd.DataFrame:
+        assert self._table is not None
+        table = self._table
+        return table[(table["dataset"] == self._dataset.currentData()) & (table["mode"] == mode)]
+
+    def _show(self) -> None:
+        if self._table is None:
+            return
+        for mode, headline in self.headlines.items():
+            headline.show_row(self._rows(mode).iloc[0])
+        rows = self._rows(self._mode.currentData())
+        totals = rows[rows["hid"] == ALL]
+        if self._analysts not in set(totals["analysts"]):
+            self._analysts = ALL
+        who = totals["analysts"].replace(ALL, "Everyone")
+        self._fill(self.pairs, totals.assign(who=who), {"who": "Analysts", **_FIGURES})
+        self._show_entries()
+
+    def _choose_pair(self) -> None:
+        if (place := self.pairs.currentIndex().row()) >= 0:
+            self._analysts = self.pairs.record(place)["analysts"]
+            self._show_entries()
+
+    def _show_entries(self) -> None:
+        rows = self._rows(self._mode.currentData())
+        rows = rows[(rows["analysts"] == self._analysts) & (rows["hid"] != ALL)]
+        rows = rows[rows["positive_agreement"].notna()].astype({"hid": int})
+        rows = rows.sort_values(["positive_agreement", "one_yes"], ascending=[True, False])
+        titles = {entry.hid: entry.title for entry in self._context.study.checklist}
+        who = "everyone" if self._analysts == ALL else self._analysts
+        self._entries_title.setText(f"Entry by entry, for {who}: least agreement first")
+        self._fill(
+            self.entries,
+            rows.assign(title=[f"{hid}  {titles.get(hid, '')}" for hid in rows["hid"]]),
+            {"title": "Entry", "reading": "The analysts", **_FIGURES},
+        )
+
+    def _fill(self, view: TableView, rows: pd.DataFrame, titles: dict[str, str]) -> None:
+        ends = zip(rows["positive_low"], rows["positive_high"], strict=True)
+        intervals = [f"  {low:.0%} to {high:.0%}" if pd.notna(low) else "" for low, high in ends]
+        formats = {"positive_agreement": ".0%", "both_yes": ",", "one_yes": ","}
+        formats |= {"kappa": "z.2f", "alpha": "z.2f"}
+        if rows["kappa"].isna().all():
+            titles = {name: title for name, title in titles.items() if name != "kappa"}
+        shown = rows.assign(interval=pd.Series(intervals, rows.index, object))
+        view.show_table(shown, titles, formats=formats, tint=self._tint)
+        view.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+
+    def _tint(self, name: str, value: Any) -> str | None:
+        if name != "positive_agreement" or pd.isna(value):
+            return None
+        theme = self._context.theme
+        colour = theme.good if value >= GOOD else theme.danger if value < POOR else theme.warning
+        return blend(colour, theme.surface, 0.22)
+
+    def _open_headline(self, mode: str) -> None:
+        self._open(self._rows(mode).iloc[0], "")
+
+    def _open(self, figures: pd.Series, name: str) -> None:
+        store, scope = self._context.study.store, figures[["dataset", "hid", "analysts", "mode"]]
+
+        def find() -> pd.DataFrame:
+            units = agreement.units_behind(store, *scope)
+            only = "both_yes" if name == "region_iou" else name
+            return units[units[only] > 0] if only in ("both_yes", "one_yes") else units
+
+        what = {"both_yes": "both say", "region_iou": "both say", "one_yes": "only one says"}
+        parts = [
+            f"{'HID ' * (key == 'hid')}{value}" for key, value in scope.items() if value != ALL
+        ]
+        self.findings_wanted.emit(
+            f"Where {what.get(name, 'someone says')} yes: {', '.join(parts)}.", find
+        )
+
+    def _open_confusion(self, pair: pd.Series) -> None:
+        hids = int(pair["hid"]), int(pair["other_hid"])
+        self.findings_wanted.emit(
+            f"Regions that were tagged both {hids[0]} and {hids[1]}.",
+            partial(agreement.confused_findings, self._context.study.store, *hids),
+        )

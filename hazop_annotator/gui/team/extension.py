@@ -1,0 +1,136 @@
+"""Commands for working as a team, in every workspace: merging, copies and queues of frames."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from hazop_annotator.errors import counted, listing
+from hazop_annotator.gui import dialogs
+from hazop_annotator.gui.commands import Command
+from hazop_annotator.gui.context import Context, FrameList
+from hazop_annotator.gui.dialogs import STUDY_FILES, Dialog
+from hazop_annotator.gui.parts import Extension
+from hazop_annotator.gui.team.syncing import Syncing
+from hazop_annotator.gui.widgets import label
+
+if TYPE_CHECKING:
+    from hazop_annotator.store.merge.studies import Merged
+
+
+class MergeDialog(Dialog):
+    def __init__(self, parent: QWidget, paths: list[Path], preview: "Merged") -> None:
+        super().__init__(parent, "Merge")
+        self.resize(600, 340)
+        self.preview = QPlainTextEdit("\n\n".join(preview.lines), readOnly=True)
+        heading = f"Merging {listing(path.name for path in paths)} would bring"
+        advice = "Nothing has changed yet. A merge loses nobody's work, and cannot be undone."
+        self.body.addWidget(label(heading, "heading", wrap=True))
+        self.body.addWidget(self.preview)
+        self.body.addWidget(label(advice, "muted", wrap=True))
+        self.add_buttons("Merge").setFocus()
+
+
+class Team(Extension):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.syncing = Syncing(context, self)
+
+    def commands(self) -> list[Command]:
+        sharing = partial(Command, menu="Team", group=10)
+        queue = partial(Command, menu="Team", group=20)
+        return [
+            sharing("team.hand-out", "Hand out a copy…", self._choose_copy, icon="share-outline"),
+            sharing("team.merge", "Merge studies…", self._choose_others, icon="call-merge"),
+            sharing(
+                "team.folder", "Team folder…", self.syncing.show_dialog, icon="folder-sync-outline"
+            ),
+            sharing(
+                "team.sync",
+                "Sync with the team now",
+                self.syncing.sync,
+                enabled=lambda: self.syncing.folder is not None,
+            ),
+            queue(
+                "team.assigned",
+                "Frames assigned to you",
+                lambda: self._open_queue("still_assigned", "Assigned to you"),
+            ),
+            queue(
+                "team.second-opinions",
+                "Frames for a second opinion",
+                lambda: self._open_queue("for_second_opinion", "Second opinions"),
+            ),
+        ]
+
+    def status_widget(self) -> QWidget:
+        return self.syncing.status
+
+    def shut_down(self) -> None:
+        self.syncing.shut_down()
+
+    def _choose_copy(self) -> None:
+        context = self.context
+
+        def write(path: Path) -> None:
+            context.with_progress(
+                "Writing the copy…",
+                lambda progress: context.study.hand_out(path),
+                lambda _: context.say(f"Wrote {path.name}. Merge it back when it has been tagged."),
+            )
+
+        name = f"{context.study.path.stem} for a colleague.hazop"
+        dialogs.choose_new_file(context.window, "Hand out a copy", STUDY_FILES, name, write)
+
+    def _choose_others(self) -> None:
+        dialogs.choose_files(self.context.window, "Merge studies", STUDY_FILES, self._preview)
+
+    def _preview(self, paths: list[Path]) -> None:
+        context = self.context
+
+        def ask(preview: "Merged") -> None:
+            dialog = MergeDialog(context.window, paths, preview)
+            dialog.accepted.connect(merge)
+            dialog.open()
+
+        def merge() -> None:
+            context.with_progress(
+                "Merging…",
+                lambda progress: context.study.merge(*paths, progress=progress),
+                lambda merged: context.report(
+                    f"Merged. {' '.join(merged.lines)}",
+                    "Review",
+                    lambda: context.show_workspace("review"),
+                ),
+            )
+
+        context.with_progress(
+            "Reading the studies…",
+            lambda progress: context.study.merge(*paths, preview=True, progress=progress),
+            ask,
+        )
+
+    def _open_queue(self, function: str, title: str) -> None:
+        """Open the frames of the dataset in view, or else of the first that has any."""
+        context = self.context
+
+        def find() -> dict[str, list[str]]:
+            from hazop_annotator.analysis.team import workload
+
+            return getattr(workload, function)(context.study.store, context.desk.analyst)
+
+        def show(waiting: dict[str, list[str]]) -> None:
+            if not waiting:
+                context.say(f"{title}: no frame is waiting.")
+                return
+            in_view = shown[0] if (shown := context.current_frame) else ""
+            dataset = in_view if in_view in waiting else next(iter(waiting))
+            context.show_frames(FrameList(dataset, waiting[dataset], title))
+            if rest := {name: each for name, each in waiting.items() if name != dataset}:
+                more = counted(sum(map(len, rest.values())), "more frame")
+                context.report(
+                    f"{title}: {more} in other datasets.", "Next dataset", partial(show, rest)
+                )
+
+        context.in_background(find, show, key=self)

@@ -1,0 +1,142 @@
+"""Keeping up with the team folder in the background."""
+
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtWidgets import QDialogButtonBox, QToolButton
+
+from hazop_annotator.errors import UserError
+from hazop_annotator.gui import dialogs
+from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.widgets import icon, label, tooltip
+
+if TYPE_CHECKING:
+    from hazop_annotator.study.team.team_folder import Synced, TeamFolder
+
+_EVERY_MS = 20_000
+_FIRST_AFTER_MS = 1_000  # so that the first frame shows first
+_LAST_SYNC_SECONDS = 5  # a folder that does not answer must not keep the window open
+_ADVICE = (
+    "Point everyone's copy of this study at one shared or synced folder. Your work is published "
+    "there and your colleagues' is taken in, while the study itself stays on this disk."
+)
+
+
+class Syncing(QObject):
+    def __init__(self, context: Context, parent: QObject) -> None:
+        super().__init__(parent)
+        self._context = context
+        self.folder: TeamFolder | None = None
+        self._is_syncing = False
+        self._state = ""
+        self.status = QToolButton(autoRaise=True)
+        self.status.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.status.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.status.clicked.connect(self.show_dialog)
+        self.status.hide()
+        self.timer = QTimer(self, interval=_FIRST_AFTER_MS)
+        self.timer.timeout.connect(self.sync)
+        self.timer.start()
+
+    def sync(self) -> None:
+        """It looks the folder up each time, since another window may have chosen or left one."""
+        self.timer.start(_EVERY_MS)
+        store, known = self._context.study.store, self.folder
+        if self._is_syncing or store.read_only:
+            return
+
+        def job() -> "tuple[TeamFolder | None, Synced | None]":
+            from hazop_annotator.study.team.team_folder import Synced, TeamFolder
+
+            try:
+                folder = TeamFolder.of(store)
+                folder = known if folder and known and known.path == folder.path else folder
+                return folder, folder.sync() if folder else None
+            except UserError as error:
+                return folder, Synced(problems=[str(error)])
+            finally:
+                self._is_syncing = False
+
+        self._is_syncing = True
+        self._context.in_background(job, lambda done: self._show(*done), key=self)
+
+    def show_dialog(self) -> None:
+        dialog = dialogs.Dialog(self._context.window, "Team folder")
+        dialog.setMinimumWidth(500)
+        place = str(self.folder.path) if self.folder else "This study has no team folder."
+        dialog.body.addWidget(label(place, "heading", wrap=True))
+        if self.folder:
+            dialog.body.addWidget(label(self._state, wrap=True))
+        dialog.body.addWidget(label(_ADVICE, "muted", wrap=True))
+        dialog.add_buttons("Sync now" if self.folder else "Choose a folder…", "Close")
+        dialog.accepted.connect(self.sync if self.folder else self._choose)
+        if self.folder:
+            leave = dialog.buttons.addButton("Stop using it", QDialogButtonBox.ButtonRole.ResetRole)
+            leave.clicked.connect(self._leave)
+            leave.clicked.connect(dialog.reject)
+        dialog.open()
+
+    def shut_down(self) -> None:
+        self.timer.stop()
+        if folder := self.folder:
+
+            def publish() -> None:
+                with suppress(UserError):  # the work stays in the study, for the next sync
+                    folder.sync()
+
+            last = threading.Thread(target=publish, daemon=True)
+            last.start()
+            last.join(_LAST_SYNC_SECONDS)
+
+    def _choose(self) -> None:
+        dialogs.choose_folder(self._context.window, "Choose the team folder", self._join)
+
+    def _join(self, path: Path, combine: bool = False) -> None:
+        from hazop_annotator.study.team.team_folder import OtherStudyError, TeamFolder
+
+        folder = TeamFolder(self._context.study.store, path)
+
+        def join(progress: object) -> "Synced | None":
+            try:
+                return folder.join(combine=combine)
+            except OtherStudyError:
+                return None
+
+        def joined(synced: "Synced | None") -> None:
+            if synced:
+                self._show(folder, synced)
+                return
+            text = (
+                f"{path} is the team folder of a study that this one is no copy of.\n\nCombine the "
+                "two? Each gets all of the other's datasets and work. This cannot be undone."
+            )
+            dialogs.confirm(self._context.window, text, "Combine", lambda: self._join(path, True))
+
+        self._context.with_progress("Syncing with the team folder…", join, joined)
+
+    def _leave(self) -> None:
+        if self.folder:
+            self.folder.leave()
+            self._show(None, None)
+
+    def _show(self, folder: "TeamFolder | None", synced: "Synced | None") -> None:
+        self.folder = folder
+        self.status.setVisible(folder is not None)
+        if synced is None:
+            return
+        if synced.problems:
+            self._state = "\n".join(synced.problems[:5])
+            self.status.setText("Team folder: not all synced")
+            self.status.setIcon(icon("folder-alert-outline", self._context.theme.warning))
+        else:
+            self._state = f"Synced at {time.strftime('%H:%M')}"
+            self.status.setText(self._state)
+            self.status.setIcon(icon("folder-sync-outline"))
+        self.status.setToolTip(tooltip(self._state))
+        if news := synced.merged.news:
+            self._context.announce_changes()
+            self._context.say(" ".join(news))

@@ -1,0 +1,1 @@
+"""The checklist in force, and what has become of earlier entries."""

@@ -1,0 +1,140 @@
+"""Which checklist is in force, and what has become of the entries of earlier ones."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from hazop_annotator.checklist import Checklist, Entry
+from hazop_annotator.errors import UserError
+from hazop_annotator.store.db.canonical_json import to_json
+from hazop_annotator.store.db.database import Store, derived
+from hazop_annotator.store.log.objects import Kind
+from hazop_annotator.store.log.revision_state import COUNTS
+
+REWORDED, REMOVED = "reworded", "removed"  # what the `tags` table says of an opinion's entry
+BEFORE = "before"  # and of a review, with the HIDs that its checklist did not have yet
+_COLUMNS = "arrival, kind, dataset, frame, name, hid, value, outline"
+_COUNTING = f"standing = {COUNTS} AND value IS NOT NULL"
+
+
+class InForce(NamedTuple):
+    digest: str
+    checklist: Checklist
+    merged: Mapping[int, int]  # a HID of an earlier list -> the one that took it in
+    removed: frozenset[int]
+
+
+@derived("checklist")
+def checklists(store: Store) -> dict[str, Checklist]:
+    """Every checklist that the study has used, by digest."""
+    rows = store.rows("SELECT digest, document FROM checklists")
+    return {digest: Checklist.from_data(json.loads(document)) for digest, document in rows}
+
+
+def keep(store: Store, checklist: Checklist) -> str:
+    """Store a list, so that work can name it by the digest that this returns."""
+    with store.writing("checklist") as db:
+        db.execute(
+            "INSERT OR IGNORE INTO checklists VALUES (?, ?)",
+            (checklist.digest, to_json(checklist.to_data())),
+        )
+    return checklist.digest
+
+
+def first_digest(store: Store) -> str:
+    """Of the list that the study began with."""
+    return store.rows("SELECT value FROM study WHERE key = 'checklist'")[0][0]
+
+
+@derived("checklist")
+def in_force(store: Store) -> InForce:
+    known = checklists(store)
+    rows = store.rows(
+        f"SELECT value FROM revisions WHERE kind = ? AND {_COUNTING}", [Kind.CHECKLIST]
+    )
+    if rows:
+        digest, checklist, merged = from_value(json.loads(rows[0][0]), known)
+    else:
+        digest = first_digest(store)
+        checklist, merged = known[digest], {}
+    unlisted = {
+        entry.hid for each in known.values() for entry in each if entry.hid not in checklist
+    }
+    return InForce(digest, checklist, merged, frozenset(unlisted - merged.keys()))
+
+
+def successor(store: Store, hid: int) -> int:
+    """The entry that took that one in, or itself if it has not been merged."""
+    return in_force(store).merged.get(hid, hid)
+
+
+def listed_entry(store: Store, hid: int) -> Entry:
+    """For a HID that a user names. If it has been merged, the error says into which."""
+    listed = in_force(store).checklist
+    if (into := successor(store, hid)) != hid and into in listed:
+        raise UserError(f"HID {hid} has been merged into {into} ({listed[into].title}). Use that.")
+    return listed[hid]
+
+
+def to_value(checklist: Checklist, merged: Mapping[int, int]) -> dict[str, Any]:
+    """For the log: the digest, and all that a digest leaves out."""
+    return {
+        "digest": checklist.digest,
+        "name": checklist.name,
+        "note": checklist.note,
+        "sources": dict(checklist.sources),
+        "cues": [entry.cue for entry in checklist],
+        "merged": sorted(merged.items()),
+    }
+
+
+def from_value(
+    value: Mapping[str, Any], known: Mapping[str, Checklist]
+) -> tuple[str, Checklist, dict[int, int]]:
+    stored = known[value["digest"]]
+    entries = (replace(each, cue=cue) for each, cue in zip(stored, value["cues"], strict=True))
+    about = {part: value[part] for part in ("name", "note", "sources")}
+    return value["digest"], replace(stored, entries=tuple(entries), **about), dict(value["merged"])
+
+
+@derived("checklist")
+def current(store: Store, *, with_removed: bool = False) -> str:
+    """Like `log.CURRENT`, for work that names an entry: as it reads under the list in force."""
+    now = in_force(store)
+    removed = "" if with_removed else ",".join(map(str, sorted(now.removed)))
+    listed = removed and f" AND hid NOT IN ({removed})"
+    given = f"SELECT {_COLUMNS} FROM revisions WHERE {_COUNTING}{listed}"
+    if not now.merged:
+        return f"({given})"
+    return (
+        f"({given} AND arrival NOT IN (SELECT arrival FROM followed) "
+        f"UNION ALL SELECT {_COLUMNS} FROM followed WHERE value IS NOT NULL{listed})"
+    )
+
+
+@derived("checklist")
+def every_entry(store: Store) -> Checklist:
+    """The list in force, and then the merged and removed entries of the earlier ones."""
+    listed = in_force(store).checklist
+    earlier = {entry.hid: entry for each in checklists(store).values() for entry in each}
+    gone = [earlier[hid] for hid in sorted(earlier) if hid not in listed]
+    return replace(listed, entries=(*listed.entries, *gone))
+
+
+def earlier_list(store: Store, digest: str | None) -> Checklist | None:
+    """The list under which an opinion was given, from the digest that it carries."""
+    return checklists(store).get(digest or first_digest(store))
+
+
+@derived("checklist")
+def reworded_since(store: Store, digest: str | None) -> frozenset[int]:
+    """The entries in force that ask for something other than they did in that list."""
+    now, then = in_force(store), earlier_list(store, digest)
+    asked = {(entry.hid, entry.wording) for entry in then or ()}
+    asked |= {
+        (into, then[hid].wording)
+        for hid, into in now.merged.items()
+        if then and hid in then and into not in then
+    }
+    return frozenset(each.hid for each in now.checklist if (each.hid, each.wording) not in asked)

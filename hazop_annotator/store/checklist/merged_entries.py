@@ -1,0 +1,113 @@
+"""Work follows merged entries. No revision is rewritten: `followed` says how each reads now."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from hazop_annotator.store.checklist import checklist_versions
+from hazop_annotator.store.db.canonical_json import to_json
+from hazop_annotator.store.db.database import Store
+from hazop_annotator.store.log.objects import ABSENT, FOLLOWING, Key, Kind, State
+from hazop_annotator.store.log.revisions import CURRENT
+from hazop_annotator.store.review.rulings import ACCEPT, REJECT, RELABEL
+from hazop_annotator.store.tagging import outlines
+from hazop_annotator.store.tagging.opinions import LONGEST_NOTE, ORIGINS, YES
+
+_HOLDER = "kind, dataset, frame, name"
+_STRONGEST_FIRST = (ACCEPT, RELABEL, REJECT)
+
+
+class _Part(NamedTuple):
+    arrival: int
+    hid: int
+    value: Any
+    outline: int
+
+
+def catch_up(store: Store, before: int) -> None:
+    """Take in the revisions that arrived after that one, in their own transaction."""
+    query = "SELECT 1 FROM revisions WHERE kind = ? AND arrival > ?"
+    if store.rows(query, (Kind.CHECKLIST, before)):
+        with store.writing("checklist", *(kind.topic for kind in FOLLOWING)) as db:
+            db.execute("DELETE FROM followed")
+            _follow(store, "1")
+            # Also if nothing is merged, the work reads otherwise: this write raises the topics.
+            db.execute("UPDATE study SET value = value WHERE key = 'checklist'")
+    elif checklist_versions.in_force(store).merged:
+        news = f"({_HOLDER}) IN (SELECT {_HOLDER} FROM revisions WHERE arrival > {before})"
+        with store.writing() as db:
+            db.execute(f"DELETE FROM followed WHERE {news}")
+            _follow(store, news)
+
+
+def _follow(store: Store, which: str) -> None:
+    merged = checklist_versions.in_force(store).merged
+    hids = ",".join(map(str, {*merged, *merged.values()}))
+    kinds = ",".join(f"'{kind}'" for kind in FOLLOWING)
+    groups: dict[Key, list[_Part]] = defaultdict(list)
+    for *holder, hid, arrival, value, outline in store.rows(
+        f"SELECT {_HOLDER}, hid, arrival, value, outline FROM {CURRENT} WHERE {which} "
+        f"AND +kind IN ({kinds}) AND (+hid IN ({hids}) OR +kind = '{Kind.RULING}')"
+    ):
+        key = Key._make((*holder, merged.get(hid, hid)))
+        groups[key].append(_Part(arrival, hid, json.loads(value), outline))
+    rows = []
+    for key, parts in groups.items():
+        relabels = key.kind == Kind.RULING and parts[0].value["new_hid"] in merged
+        if relabels or any(part.hid in merged for part in parts):
+            parts.sort(key=lambda part: (part.hid in merged, part.hid))
+            joined = _joined(store, key, parts, merged)
+            for part in parts:
+                rows.append(
+                    (part.arrival, *key, *(joined if part is parts[0] else ABSENT), part.hid)
+                )
+    with store.writing() as db:
+        db.executemany("INSERT INTO followed VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+
+
+def _joined(store: Store, key: Key, parts: list[_Part], merged: Mapping[int, int]) -> State:
+    if key.kind == Kind.RULING:
+        return _ruling(store, key, parts, merged)
+    if len(parts) > 1 and key.kind in (Kind.OPINION, Kind.UNPROMPTED):
+        return _opinion(store, key, parts)
+    return State(to_json(parts[0].value), parts[0].outline)
+
+
+def _opinion(store: Store, key: Key, parts: list[_Part]) -> State:
+    """A frame that shows either entry shows the merged one, so a yes beats a no."""
+    notes = dict.fromkeys(part.value["note"] for part in parts if part.value["note"])
+    parts = [part for part in parts if part.value["says"] == YES] or parts
+    values = [part.value for part in parts]
+    # One part that was given under another wording is reason enough to look again.
+    outdated = [
+        each
+        for each in values
+        if key.hid in checklist_versions.reworded_since(store, each.get("checklist"))
+    ]
+    value = (outdated or values)[0] | {
+        "note": "\n".join(notes)[:LONGEST_NOTE],
+        "severity": max(each["severity"] or 0 for each in values) or None,
+        "origin": min((each["origin"] for each in values), key=ORIGINS.index),
+        "assisted": all(each["assisted"] for each in values),
+    }
+    return State(to_json(value), _outline(store, parts))
+
+
+def _ruling(store: Store, key: Key, parts: list[_Part], merged: Mapping[int, int]) -> State:
+    for part in parts:
+        part.value["new_hid"] = merged.get(part.value["new_hid"], part.value["new_hid"])
+    parts = [part for part in parts if part.value["new_hid"] != key.hid]  # a relabel to itself
+    if not parts:
+        return ABSENT
+    value = min((part.value for part in parts), key=lambda v: _STRONGEST_FIRST.index(v["verdict"]))
+    agreeing = [part for part in parts if part.value["verdict"] == value["verdict"]]
+    if len(agreeing) < len(parts):  # having seen nothing, it goes back to a reviewer
+        value["seen"] = []
+    return State(to_json(value), _outline(store, agreeing))
+
+
+def _outline(store: Store, parts: list[_Part]) -> int:
+    regions = (region for part in parts for region in outlines.load(store, part.outline))
+    with store.writing() as db:
+        return outlines.save(db, tuple(dict.fromkeys(regions)))

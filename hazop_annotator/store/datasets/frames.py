@@ -1,0 +1,129 @@
+"""The frames of the study's datasets."""
+
+import itertools
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from hazop_annotator.datasets.model import TRUTH, Frame
+from hazop_annotator.errors import UserError
+from hazop_annotator.store.datasets.references import StoredDataset
+from hazop_annotator.store.db.canonical_json import each_to_json, to_json
+from hazop_annotator.store.db.database import Store, derived
+
+_ROWS_AT_ONCE = 250  # one statement for many rows takes half the time
+
+
+@dataclass(frozen=True)
+class FrameIndex:
+    """A dataset's frames in their order, as parallel columns."""
+
+    keys: Sequence[int]
+    ids: Sequence[str]
+    sequences: Sequence[str]
+    has_truth: Sequence[int]
+
+    @cached_property
+    def row_of_id(self) -> dict[str, int]:
+        return {frame: row for row, frame in enumerate(self.ids)}
+
+    @cached_property
+    def row_of_key(self) -> dict[int, int]:
+        return {key: row for row, key in enumerate(self.keys)}
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def by_turns(self, rows: Iterable[int]) -> list[int]:
+        """In their order, but with a frame of each sequence before a second of any."""
+        counters: dict[str, Iterator[int]] = defaultdict(itertools.count)
+        return sorted(rows, key=lambda row: next(counters[self.sequences[row]]))
+
+
+@derived("frames")
+def index(store: Store, dataset: int) -> FrameIndex:
+    """The frames that have not gone."""
+    rows = store.rows(
+        "SELECT key, id, sequence, has_truth FROM frames WHERE +dataset = ? AND NOT gone "
+        "ORDER BY position, id",
+        [dataset],
+    )
+    return FrameIndex(*zip(*rows, strict=True)) if rows else FrameIndex((), (), (), ())
+
+
+def keys_of(store: Store, dataset: StoredDataset, frames: str | Iterable[str] | None) -> list[int]:
+    """The keys of one frame, of several, or with None of the whole dataset."""
+    if frames is None:
+        return list(index(store, dataset.key).keys)
+    keys = []
+    with store.reading() as db:
+        for frame in [frames] if isinstance(frames, str) else frames:
+            query = "SELECT key FROM frames WHERE dataset = ? AND id = ?"
+            if (row := db.execute(query, (dataset.key, frame)).fetchone()) is None:
+                examples = index(store, dataset.key).ids[:1]
+                hint = "".join(f" Its frames have ids like {example}." for example in examples)
+                raise UserError(f"The dataset “{dataset.name}” has no frame “{frame}”.{hint}")
+            keys.append(row[0])
+    return keys
+
+
+def frame(store: Store, key: int) -> Frame:
+    return _load(store, "frames.key = ?", key)[key]
+
+
+def frames(store: Store, dataset: int) -> dict[int, Frame]:
+    """The frames that have not gone, in their order, by key."""
+    return _load(store, "+dataset = ? AND NOT gone", dataset)
+
+
+def replace(store: Store, dataset: int, found: Sequence[Frame]) -> None:
+    """Make these the dataset's frames. Those that are missing stay, marked as gone."""
+    details_keys: dict[int, int] = {}
+    with store.writing("frames") as db:
+        for each in found:
+            if id(each.details) not in details_keys:
+                details_keys[id(each.details)] = details_key(store, each.details)
+        db.execute("UPDATE frames SET gone = 1 WHERE dataset = ?", [dataset])
+        for start in range(0, len(found), _ROWS_AT_ONCE):
+            part = found[start : start + _ROWS_AT_ONCE]
+            ids, sequences, files, details = zip(*part, strict=True)
+            rows = zip(
+                ids,
+                itertools.count(start),
+                sequences,
+                (TRUTH in each for each in files),
+                each_to_json(files),
+                (details_keys[id(each)] for each in details),
+            )
+            db.execute(
+                "INSERT INTO frames (dataset, id, position, sequence, has_truth, files, details) "
+                f"VALUES {', '.join([f'({dataset:d}, ?, ?, ?, ?, ?, ?)'] * len(part))} "
+                "ON CONFLICT DO UPDATE SET gone = 0, position = excluded.position, "
+                "sequence = excluded.sequence, has_truth = excluded.has_truth, "
+                "files = excluded.files, details = excluded.details",
+                list(itertools.chain.from_iterable(rows)),
+            )
+
+
+def details_key(store: Store, details: Mapping[str, Any]) -> int:
+    text = to_json(details)
+    with store.writing() as db:
+        db.execute("INSERT OR IGNORE INTO frame_details (details) VALUES (?)", [text])
+        return db.execute("SELECT key FROM frame_details WHERE details = ?", [text]).fetchone()[0]
+
+
+def _load(store: Store, condition: str, parameter: int) -> dict[int, Frame]:
+    rows = store.rows(
+        "SELECT frames.key, id, sequence, files, frame_details.details FROM frames "
+        f"JOIN frame_details ON frame_details.key = frames.details WHERE {condition} "
+        "ORDER BY position, id",
+        [parameter],
+    )
+    details = {text: json.loads(text) for text in {row[4] for row in rows}}
+    return {
+        key: Frame(name, sequence, json.loads(files), details[text])
+        for key, name, sequence, files, text in rows
+    }

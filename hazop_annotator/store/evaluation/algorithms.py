@@ -1,0 +1,86 @@
+"""The study's algorithms, and the ids under which their scores are kept."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from hazop_annotator.errors import UserError, listing
+from hazop_annotator.store.db.canonical_json import digest, to_json
+from hazop_annotator.store.db.database import Store, derived
+from hazop_annotator.store.settings import MASKS, PROTOCOLS
+
+MATCHER, FUNCTION, RESULTS = "matcher", "function", "results"
+_SCORING_VERSION = 1  # raise it when a task's scores or their records change
+
+
+class StoredAlgorithm(NamedTuple):
+    name: str
+    kind: str
+    matcher: str = ""
+    version: str = ""
+    parameters: Mapping[str, Any] = {}
+
+    def series(self, protocol: str, mask: str, *, of_regions: bool = False) -> int:
+        """The id of its scores under those rules. It is the same on every machine."""
+        return digest(to_json([*self, protocol, mask, of_regions, _SCORING_VERSION]).encode())
+
+    def score_set_ids(self, *, of_regions: bool = False) -> list[int]:
+        return [
+            self.series(protocol, mask, of_regions=of_regions)
+            for protocol in PROTOCOLS
+            for mask in MASKS
+        ]
+
+
+def topics_of(series: Iterable[int]) -> list[str]:
+    """What a write to those series changes. Each has a topic, so the others need no reloading."""
+    return ["scores", *(f"scores:{each}" for each in set(series))]
+
+
+@derived("scores")
+def algorithms(store: Store) -> dict[str, StoredAlgorithm]:
+    """By name, in the order in which they came."""
+    return read(store, "main")
+
+
+def read(store: Store, schema: str) -> dict[str, StoredAlgorithm]:
+    rows = store.rows(
+        f"SELECT name, kind, matcher, version, parameters FROM {schema}.algorithms "
+        "ORDER BY position"
+    )
+    return {
+        name: StoredAlgorithm(name, kind, matcher, version, json.loads(parameters))
+        for name, kind, matcher, version, parameters in rows
+    }
+
+
+def algorithm(store: Store, name: str) -> StoredAlgorithm:
+    known = algorithms(store)
+    if name not in known:
+        remedy = f"Name one of: {listing(known, 30)}." if known else "`evaluate` it first."
+        raise UserError(f"{store.path} has no algorithm “{name}”. {remedy}")
+    return known[name]
+
+
+def put(store: Store, new: StoredAlgorithm) -> None:
+    """Make this what its name stands for. Scores of what it stood for before stop being shown."""
+    if algorithms(store).get(new.name) != new:
+        with store.writing("scores") as db:
+            db.execute(
+                "INSERT INTO algorithms VALUES (NULL, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
+                "kind = excluded.kind, matcher = excluded.matcher, version = excluded.version, "
+                "parameters = excluded.parameters",
+                (*new[:-1], to_json(new.parameters)),
+            )
+
+
+def remove(store: Store, name: str) -> None:
+    """Forget an algorithm and its scores."""
+    gone = algorithm(store, name)
+    series = [*gone.score_set_ids(), *gone.score_set_ids(of_regions=True)]
+    with store.writing("results", *topics_of(series)) as db:
+        for table in ("scores", "failures"):
+            db.executemany(f"DELETE FROM {table} WHERE series = ?", zip(series))
+        for table in ("result_sources", "result_files"):
+            db.execute(f"DELETE FROM {table} WHERE algorithm = ?", [name])
+        db.execute("DELETE FROM algorithms WHERE name = ?", [name])

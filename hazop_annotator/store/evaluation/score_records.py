@@ -1,0 +1,63 @@
+"""A score as bytes, and a series of them as one array.
+
+Python takes about a microsecond for each cell of a row. Joined by SQLite and cut up by numpy,
+the same scores load ten times as fast, and without holding the interpreter's lock.
+"""
+
+import struct
+from collections.abc import Sequence
+from enum import IntFlag
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hazop_annotator.store.db.database import Store
+
+Records = NDArray[Any]  # with the fields of `Score`
+Keys = NDArray[np.int64]
+
+_HEAD = struct.Struct("<16sqqdq")
+_FIELDS = [
+    ("content", "S16"),
+    ("basis", "<i8"),
+    ("region", "<i8"),
+    ("seconds", "<f8"),
+    ("remarks", "<i8"),
+]
+
+
+class Remark(IntFlag):
+    NONE = 0
+    RESCALED = 1
+    TRAINED_ON = 2
+
+
+class Score(NamedTuple):
+    content: str  # of the frame's files
+    basis: int  # a hash of the result's file, the dataset's search range, or 0 for neither
+    region: int
+    seconds: float
+    remarks: int
+    figures: Sequence[float]  # the task's; a frame's begin with its difficulty
+
+    def packed(self) -> bytes:
+        head = _HEAD.pack(self.content.encode(), *self[1:-1])
+        return head + np.asarray(self.figures, "<f8").tobytes()
+
+
+def load(store: Store, series: int, schema: str = "main") -> tuple[Keys, Records]:
+    """The frame keys and records of a series, stale ones too."""
+    ((frames, joined),) = store.rows(
+        "SELECT group_concat(frame), CAST(group_concat(record, '') AS BLOB) "
+        f"FROM {schema}.scores WHERE series = ?",
+        [series],
+    )
+    keys = numbers(frames)
+    figures = (len(joined) // len(keys) - _HEAD.size) // 8 if len(keys) else 1
+    return keys, np.frombuffer(joined or b"", [*_FIELDS, ("figures", "<f8", (figures,))])
+
+
+def numbers(listed: str | None) -> Keys:
+    """What `group_concat` made of a column of integers."""
+    return np.fromstring(listed or "", np.int64, sep=",")

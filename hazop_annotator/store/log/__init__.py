@@ -1,0 +1,1 @@
+"""Human work as an append-only log of revisions, and undo."""

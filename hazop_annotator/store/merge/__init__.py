@@ -1,0 +1,1 @@
+"""Bringing another study's work into this one."""

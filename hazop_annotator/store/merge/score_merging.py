@@ -1,0 +1,80 @@
+"""Taking over another study's scores."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from hazop_annotator.store.db.database import Store
+from hazop_annotator.store.evaluation import algorithms, score_records, scores
+from hazop_annotator.store.evaluation.algorithms import StoredAlgorithm
+from hazop_annotator.store.evaluation.score_records import Keys
+
+
+def copy_from(store: Store, schema: str, frame_keys: Mapping[int, int]) -> int:
+    """Take the scores that this study lacks from the one attached as `schema`, and count them.
+
+    `frame_keys` maps its frame keys to ours. Call it after the logs are merged, and refresh the
+    study afterwards: that compares the files of frames that are scored here for the first time.
+    """
+    copied = 0
+    with store.writing("scores"):
+        ours = _adopt_frames(store, schema, frame_keys)
+        for name, theirs in algorithms.read(store, schema).items():
+            if name not in algorithms.algorithms(store):
+                algorithms.put(store, theirs)
+            if algorithms.algorithm(store, name) != theirs:
+                continue
+            # Where we have results of that name ourselves, they may be other files.
+            query = "SELECT dataset FROM result_sources WHERE algorithm = ?"
+            own_results = [dataset for (dataset,) in store.rows(query, [name])]
+            wanted = np.where(
+                np.isin(scores.frame_states(store).datasets[ours], own_results), 0, ours
+            )
+            for series in theirs.score_set_ids():
+                copied += _copy_series(store, schema, theirs, series, wanted)
+            for series in theirs.score_set_ids(of_regions=True):
+                _copy_series(store, schema, theirs, series, wanted)
+    return copied
+
+
+def _adopt_frames(store: Store, schema: str, frame_keys: Mapping[int, int]) -> Keys:
+    """Take over contents and estimates that we lack. Returns our keys by theirs, 0 for none."""
+    rows = store.rows(
+        f"SELECT key, content, dataset, estimate FROM {schema}.frames "
+        f"LEFT JOIN {schema}.search_ranges USING (dataset)"
+    )
+    ours = np.zeros(max((row[0] for row in rows), default=0) + 1, np.int64)
+    rows = [row for row in rows if row[1] and row[0] in frame_keys]
+    ours[[row[0] for row in rows]] = [frame_keys[row[0]] for row in rows]
+    with store.writing("scores") as db:
+        db.executemany(  # no file has the empty stamp, so the next refresh compares contents
+            "UPDATE frames SET content = ?, stamp = '' WHERE key = ? AND content IS NULL",
+            [(content, frame_keys[key]) for key, content, _, _ in rows],
+        )
+        db.executemany(
+            "INSERT OR IGNORE INTO search_ranges SELECT dataset, ? FROM frames WHERE key = ?",
+            {row[2]: (row[3], frame_keys[row[0]]) for row in rows if row[3]}.values(),
+        )
+    return ours
+
+
+def _copy_series(
+    store: Store, schema: str, algorithm: StoredAlgorithm, series: int, ours: Keys
+) -> int:
+    keys, records = score_records.load(store, series, schema)
+    if not len(keys):
+        return 0
+    keys = ours[keys]
+    fits = scores.is_current(store, algorithm, keys, records)
+    own_keys, own = score_records.load(store, series)
+    stays = scores.is_current(store, algorithm, own_keys, own)
+    held = set(zip(own_keys[stays].tolist(), own["region"][stays].tolist(), strict=True))
+    places = zip(keys[fits].tolist(), records["region"][fits].tolist(), strict=True)
+    packed = records[fits].view(f"V{records.itemsize}").tolist()
+    rows = [
+        (series, *place, record)
+        for place, record in zip(places, packed, strict=True)
+        if place not in held
+    ]
+    scores.insert(store, rows)
+    return len(rows)

@@ -1,0 +1,1 @@
+"""Opinions, their outlines, and how large those are."""

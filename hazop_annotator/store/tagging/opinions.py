@@ -1,0 +1,108 @@
+"""Reading and writing what one analyst says of one frame and entry."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from hazop_annotator.errors import UserError
+from hazop_annotator.regions import Region
+from hazop_annotator.store.checklist import checklist_versions
+from hazop_annotator.store.db.canonical_json import to_json
+from hazop_annotator.store.db.database import Store
+from hazop_annotator.store.log import revisions
+from hazop_annotator.store.log.objects import ABSENT, Key, Kind, State
+from hazop_annotator.store.tagging import outlines
+from hazop_annotator.store.team import analysts
+
+YES, NO = "yes", "no"
+BLIND, PROMPTED, SUGGESTED = ORIGINS = ("blind", "prompted", "suggested")
+SEVERITIES = (1, 2, 3)
+LONGEST_NOTE = 20_000
+SAID = State("true")  # of an object that only exists or does not, such as a search
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """A tag if it says yes, a rejection if it says no. No regions means the whole frame."""
+
+    analyst: str
+    hid: int
+    says: str = YES
+    regions: tuple[Region, ...] = ()
+    severity: int | None = None
+    note: str = ""
+    origin: str = BLIND
+    assisted: bool = False
+    # The digest of the list whose criterion it was judged by. None yet: the one in force.
+    checklist: str = field(default="", compare=False)
+
+    def __post_init__(self) -> None:
+        if self.says not in (YES, NO):
+            raise UserError(f"An opinion is yes or no, not {self.says!r}.")
+        if self.origin not in ORIGINS:
+            raise UserError(f"An origin is blind, prompted or suggested, not {self.origin!r}.")
+        if self.severity is not None and self.severity not in SEVERITIES:
+            raise UserError(f"A severity is 1, 2 or 3, not {self.severity!r}.")
+        if len(self.note) > LONGEST_NOTE:
+            raise UserError(f"A note can have {LONGEST_NOTE:,} characters. Shorten this one.")
+
+
+def on_frame(store: Store, dataset: int, frame: int) -> list[Opinion]:
+    """Everyone's opinions, by HID and analyst. It knows nothing of the blind."""
+    with store.reading():
+        aliases = analysts.aliases(store)
+        rows = store.rows(
+            f"SELECT name, hid, value, outline FROM {checklist_versions.current(store)} "
+            "WHERE kind = ? AND dataset = ? AND frame = ?",
+            (Kind.OPINION, dataset, frame),
+        )
+        found: dict[tuple[int, str], Opinion] = {}
+        for name, hid, *state in sorted(rows, key=lambda row: (row[0] in aliases, row[0])):
+            analyst = aliases.get(name, name)
+            found.setdefault((hid, analyst), from_state(store, analyst, hid, State(*state)))
+    return [found[key] for key in sorted(found)]
+
+
+def from_state(store: Store, analyst: str, hid: int, state: State) -> Opinion:
+    regions = outlines.load(store, state.outline)
+    return Opinion(analyst, hid, regions=regions, **json.loads(state.value or "{}"))
+
+
+def to_state(action: revisions.Action, opinion: Opinion) -> State:
+    value = {
+        "says": opinion.says,
+        "severity": opinion.severity and int(opinion.severity),
+        "note": opinion.note,
+        "origin": opinion.origin,
+        "assisted": bool(opinion.assisted),
+        "checklist": opinion.checklist or action.checklist,
+    }
+    return State(to_json(value), outlines.save(action.db, opinion.regions))
+
+
+def held(action: revisions.Action, key: Key, spellings: Sequence[str]) -> State:
+    """The object's state under the first of an analyst's spellings that has one."""
+    states = (action.read(key._replace(name=spelling)) for spelling in spellings)
+    return next((state for state in states if state != ABSENT), ABSENT)
+
+
+def set_own(action: revisions.Action, key: Key, spellings: Sequence[str], state: State) -> bool:
+    """Set an analyst's object under their current name, and drop it under their others."""
+    dropped = [action.delete(key._replace(name=spelling)) for spelling in spellings[1:]]
+    return action.write(key._replace(name=spellings[0]), state) or any(dropped)
+
+
+def write(
+    action: revisions.Action, key: Key, spellings: Sequence[str], state: State, *, prompted: bool
+) -> bool:
+    """Set or remove an opinion. One that a prompt changes is kept for the blind agreement."""
+    if prompted:
+        before = held(action, key, spellings)
+        if before.value is not None and json.loads(before.value)["origin"] != PROMPTED:
+            set_own(action, key._replace(kind=Kind.UNPROMPTED), spellings, before)
+    return set_own(action, key, spellings, state)
+
+
+def review_state(checklist: str, origin: str = BLIND, assisted: bool = False) -> State:
+    """A frame marked reviewed under the checklist with that digest."""
+    return State(to_json({"checklist": checklist, "origin": origin, "assisted": bool(assisted)}))

@@ -1,0 +1,1 @@
+"""Analysts' names, and what passes between their copies of a study."""

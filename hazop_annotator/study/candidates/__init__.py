@@ -1,0 +1,1 @@
+"""Proposing frames for an entry."""

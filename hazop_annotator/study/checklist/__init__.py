@@ -1,0 +1,1 @@
+"""Changing a study's checklist."""

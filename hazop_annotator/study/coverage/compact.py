@@ -1,0 +1,60 @@
+"""The compact test set as a dataset of its own."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hazop_annotator.datasets import FrameLayers, write_dataset
+from hazop_annotator.errors import UserError
+from hazop_annotator.evaluation.task import study_task
+from hazop_annotator.progress import Progress
+from hazop_annotator.store import Store
+from hazop_annotator.store.datasets import frames, references
+from hazop_annotator.study.datasets.add import require_outside
+from hazop_annotator.tabular import Table, write_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+LIST_NAME = "hazards.csv"
+
+
+def chosen(store: Store, names: Sequence[str] = ()) -> "pd.DataFrame":
+    """The table `compact`, from those datasets or from all."""
+    from hazop_annotator.analysis.coverage.compact import compact_table
+
+    with store.reading():
+        return compact_table(
+            store, *sorted({references.dataset(store, each).name for each in names})
+        )
+
+
+def can_write(store: Store) -> bool:
+    """Datasets are written as pairs for matchers."""
+    return study_task(store).has_matchers
+
+
+def write_folder(
+    store: Store, folder: Path, names: Sequence[str] = (), progress: Progress | None = None
+) -> int:
+    """Copy the frames to a new or empty folder, with a list of their hazards. Gives their count."""
+    if not can_write(store):
+        raise UserError("This task's frames cannot be copied. Export the list `compact` instead.")
+    table = chosen(store, names)
+    if table.empty:
+        raise UserError(f"{store.path} has no counted finding to choose frames by. Tag some first.")
+    require_outside(store, folder)
+
+    def sources() -> Iterator[tuple[str, FrameLayers]]:
+        for done, (name, frame) in enumerate(zip(table["dataset"], table["frame"], strict=True)):
+            if progress:
+                progress(done, len(table))
+            dataset = references.dataset(store, name)
+            (key,) = frames.keys_of(store, dataset, frame)
+            yield f"{name}/{frame}", FrameLayers(dataset.require_folder(), frames.frame(store, key))
+
+    ids = write_dataset(folder, sources())
+    listed = table.rename(columns={"dataset": "from_dataset", "frame": "from_frame"})
+    listed.insert(0, "frame", ids)
+    write_table(Table.from_frame("compact", listed), folder / LIST_NAME, store.path)
+    return len(ids)

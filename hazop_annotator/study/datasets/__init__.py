@@ -1,0 +1,1 @@
+"""Adding datasets, and keeping up with them."""

@@ -1,0 +1,116 @@
+"""Adding, renaming and removing a study's datasets."""
+
+import sqlite3
+from collections.abc import Sequence
+from pathlib import Path
+
+from hazop_annotator.checklist.builtin import builtin_checklist
+from hazop_annotator.datasets import Dataset, fingerprint, same_data
+from hazop_annotator.errors import UserError
+from hazop_annotator.evaluation.injection.synthetic_datasets import follow_recipes
+from hazop_annotator.store import Store, settings
+from hazop_annotator.store.checklist import checklist_versions
+from hazop_annotator.store.datasets import frames, references
+from hazop_annotator.store.datasets.references import StoredDataset
+from hazop_annotator.store.log.objects import Kind
+from hazop_annotator.study.datasets.refresh import Changes, is_same, take_in
+from hazop_annotator.tasks import get_task
+
+
+def require_name(name: str) -> None:
+    if not name.strip():
+        raise UserError("A dataset's name cannot be empty.")
+
+
+def adopt_task(store: Store, task: str) -> bool:
+    """An empty study turns to its first dataset's task, unless it was given a checklist."""
+    own = settings.task_name(store)
+    if own == task or references.with_companions(store):
+        return False
+    if set(checklist_versions.checklists(store)) != {builtin_checklist(own).digest}:
+        return False
+    settings.start_with(store, builtin_checklist(task))
+    return True
+
+
+def add(store: Store, found: Sequence[Dataset], name: str | None = None) -> list[Changes]:
+    """Add all of the datasets or none. One that the study has already is brought up to date."""
+    if name is not None:
+        require_name(name)
+    prints = [fingerprint(dataset) for dataset in found]
+    with store.writing():
+        results = []
+        for dataset in found[:1]:
+            adopt_task(store, dataset.task)
+        for dataset, sample in zip(found, prints, strict=True):
+            if dataset.task != settings.task_name(store):
+                theirs, ours = map(get_task, (dataset.task, settings.task_name(store)))
+                raise UserError(
+                    f"{dataset.folder} is a dataset for {theirs.wording.title}, and this study's "
+                    f"task is {ours.wording.title}. Add it to a study of its own."
+                )
+            wanted = dataset.name
+            if name is not None:
+                wanted = name.strip() if len(found) == 1 else f"{name.strip()} {dataset.name}"
+            results.append(_add_one(store, dataset, sample, wanted, is_named=name is not None))
+        follow_recipes(store)
+    return results
+
+
+def require_outside(store: Store, folder: Path) -> None:
+    """For a folder that is to be written: nothing is ever written into a dataset."""
+    for dataset in references.datasets(store):
+        if dataset.folder and folder.resolve().is_relative_to(dataset.folder.resolve()):
+            raise UserError(
+                f"{folder} is inside the dataset “{dataset.name}”. Choose another place."
+            )
+
+
+def is_in_place(stored: StoredDataset, found: Dataset) -> bool:
+    """Whether that is the very dataset, in the very folder, that the study refers to."""
+    folder = stored.folder
+    is_alike = (stored.layout, stored.options) == (found.layout, found.options)
+    return is_alike and folder is not None and folder.samefile(found.folder)
+
+
+def rename(store: Store, name: str, new_name: str) -> None:
+    key = references.require_real(references.dataset(store, name)).key
+    require_name(new_name)
+    try:
+        references.update(store, key, name=new_name.strip())
+    except sqlite3.IntegrityError:
+        raise UserError(f"The study has a dataset “{new_name}” already.") from None
+    follow_recipes(store)
+
+
+def remove(store: Store, name: str) -> None:
+    """Take out a dataset that nobody has worked on. Its files stay where they are."""
+    dataset = references.require_real(references.dataset(store, name))
+    with store.writing() as db:
+        query = "SELECT 1 FROM revisions WHERE dataset = ? AND frame != 0 AND kind NOT GLOB 'saw-*'"
+        if db.execute(f"{query} AND kind != ?", [dataset.key, Kind.SERIES]).fetchone():
+            raise UserError(f"“{dataset.name}” has been worked on, so it stays in the study.")
+        references.delete(store, dataset.key)
+
+
+def _add_one(
+    store: Store, found: Dataset, sample: dict[str, str], name: str, *, is_named: bool
+) -> Changes:
+    known = references.datasets(store)
+    for stored in sorted(known, key=lambda stored: stored.name != name):
+        if stored.name == name:
+            if is_in_place(stored, found) or is_same(stored, found, sample):
+                return take_in(store, stored, found, sample)
+            raise UserError(
+                f"The study has other data under the name “{name}”. "
+                f"Give {found.folder} another name (--name)."
+            )
+        has_moved = stored.folder is None and same_data(stored.fingerprint, sample)
+        if not is_named and (is_in_place(stored, found) or has_moved):
+            return take_in(store, stored, found, sample)
+    key = references.insert(store, name, found.layout, found.options, sample)
+    references.update(store, key, **references.paths_to(store, found.folder))
+    frames.replace(store, key, found.frames)
+    twins = tuple(each.name for each in known if is_same(each, found, sample))
+    count, is_synthetic = len(found.frames), key in references.synthetic_keys(store)
+    return Changes(name, count, added=count, is_new=True, twins=twins, is_synthetic=is_synthetic)

@@ -1,0 +1,199 @@
+"""Keeping up with a study's datasets as they move and change."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from hazop_annotator.datasets import Dataset, Frame, fingerprint, same_data, scan_again
+from hazop_annotator.errors import UserError, counted
+from hazop_annotator.evaluation.added_results import adding
+from hazop_annotator.evaluation.algorithms import update_versions
+from hazop_annotator.evaluation.injection.synthetic_datasets import follow_recipes
+from hazop_annotator.evaluation.measuring import measure, measure_these
+from hazop_annotator.progress import Progress, in_threads
+from hazop_annotator.store import Store
+from hazop_annotator.store.datasets import frames, references, stamps
+from hazop_annotator.store.datasets.references import StoredDataset
+from hazop_annotator.store.log.objects import WHOLE_FRAME
+from hazop_annotator.store.tagging import extents
+
+_SURVEYED_FRAMES = 8
+_REPORT_EVERY = 200  # frames
+
+
+class Changes(NamedTuple):
+    """How a dataset differs from when the study last looked."""
+
+    dataset: str
+    frames: int
+    added: int = 0
+    gone: int = 0
+    changed: int = 0
+    is_new: bool = False
+    moved_to: Path | None = None
+    twins: tuple[str, ...] = ()  # for a new one, the study's datasets that share frames with it
+    is_synthetic: bool = False
+    other_data_at: Path | None = None  # its folder, if most images there are not the study's
+
+    @property
+    def summary(self) -> str:
+        if self.is_new:
+            what = counted(self.frames, "synthetic frame" if self.is_synthetic else "frame")
+            return f"Added “{self.dataset}”: {what}."
+        counts = {"new": self.added, "gone": self.gone, "changed": self.changed}
+        news = "".join(f", {count:,} {word}" for word, count in counts.items() if count)
+        state = f"now at {self.moved_to}" if self.moved_to else "up to date"
+        return f"“{self.dataset}” is {state}: {counted(self.frames, 'frame')}{news}."
+
+    @property
+    def warnings(self) -> list[str]:
+        if self.other_data_at:
+            return [
+                f"The images in {self.other_data_at} are not those that “{self.dataset}” was "
+                "tagged on. `relink` it to the right folder, or `add` this one again to accept "
+                "them."
+            ]
+        return [
+            f"“{self.dataset}” has the same images as “{twin}”, in some frames or all. Each keeps "
+            "its own tags and scores. To give a dataset another folder instead, `relink` it."
+            for twin in self.twins
+        ]
+
+
+def relink(store: Store, name: str | None, folder: Path, progress: Progress | None) -> Changes:
+    stored = references.real(store, name)
+    found = scan_again(folder, stored.layout, stored.options)
+    sample = fingerprint(found)
+    if not is_same(stored, found, sample):
+        raise UserError(
+            f"{folder} holds other data than “{stored.name}”, so its tags would not fit. "
+            "Choose the folder that the dataset was moved to, or `add` this one as a new dataset."
+        )
+    changes = take_in(store, stored, found, sample)
+    changed = _forget_changed(store, stored.key, found, progress)
+    _refresh_companions(store, progress)
+    return changes._replace(changed=changed)
+
+
+def refresh_all(store: Store, progress: Progress | None = None) -> list[Changes]:
+    """The datasets, and then all that rests on files: results, matchers' versions and extents."""
+    changes = refresh(store, progress)
+    for each in changes:
+        survey(store, each.dataset)
+    adding.refresh(store, progress)
+    update_versions(store, of_plugins=True)
+    measure(store, progress=progress)
+    return changes
+
+
+def refresh(store: Store, progress: Progress | None = None) -> list[Changes]:
+    """Take in new, gone and changed files. A dataset that cannot be reached is left as it is."""
+    results = []
+    for stored in [] if store.read_only else references.datasets(store):
+        try:
+            found = scan(stored)
+        except UserError:
+            continue
+        # Other data keeps the old fingerprint, so that the right folder can still be linked.
+        sample = fingerprint(found)
+        is_other = same_data(stored.fingerprint, sample) is False
+        changes = take_in(store, stored, found, dict(stored.fingerprint) if is_other else sample)
+        changed = _forget_changed(store, stored.key, found, progress)
+        results.append(
+            changes._replace(changed=changed, other_data_at=found.folder if is_other else None)
+        )
+    _refresh_companions(store, progress)
+    return results
+
+
+def scan(stored: StoredDataset) -> Dataset:
+    references.require_real(stored)
+    found = scan_again(stored.require_folder(), stored.layout, stored.options)
+    return replace(found, name=stored.name)
+
+
+def survey(store: Store, name: str) -> None:
+    """Measure a few frames across the dataset, so that the survey can give its resolution."""
+    dataset = references.dataset(store, name)
+    keys = frames.index(store, dataset.key).keys
+    spread = keys[:: max(1, len(keys) // _SURVEYED_FRAMES)]
+    sample = [key for key in spread if extents.image_size(store, key) is None]
+    measure_these(store, {(dataset.key, key): {frozenset({WHOLE_FRAME})} for key in sample})
+
+
+def is_same(stored: StoredDataset, found: Dataset, sample: dict[str, str]) -> bool:
+    verdict = same_data(stored.fingerprint, sample)
+    if verdict is None:  # the samples do not meet, so sample again among the study's own
+        shared = [frame for frame in found.frames if frame.id in stored.fingerprint]
+        sample = fingerprint(replace(found, frames=shared))
+        verdict = same_data(stored.fingerprint, sample)
+    return bool(verdict)
+
+
+def take_in(store: Store, stored: StoredDataset, found: Dataset, sample: dict[str, str]) -> Changes:
+    before = list(frames.frames(store, stored.key).values())
+    differs = before != list(found.frames)
+    moved_to = None if stored.folder and stored.folder.samefile(found.folder) else found.folder
+    paths = references.paths_to(store, found.folder)
+    has_moved = references.places(store, **paths) != stored.places
+    is_alike = (stored.layout, stored.options) == (found.layout, found.options)
+    if differs or has_moved or sample != stored.fingerprint or not is_alike:
+        with store.writing():
+            references.update(
+                store,
+                stored.key,
+                layout=found.layout,
+                options=found.options,
+                fingerprint=sample or stored.fingerprint,
+                **paths,
+            )
+            if differs:
+                frames.replace(store, stored.key, found.frames)
+    old, new = {frame.id for frame in before}, {frame.id for frame in found.frames}
+    return Changes(stored.name, len(new), len(new - old), len(old - new), moved_to=moved_to)
+
+
+def _refresh_companions(store: Store, progress: Progress | None = None) -> None:
+    """Let the synthetic frames follow their recipes and their originals' files."""
+    follow_recipes(store)
+    for each in [] if store.read_only else references.companions(store):
+        if folder := each.folder:
+            made = list(frames.frames(store, each.key).values())
+            _forget_changed(store, each.key, Dataset(each.name, folder, "", "", made), progress)
+
+
+def _forget_changed(store: Store, dataset: int, found: Dataset, progress: Progress | None) -> int:
+    """Outdate the scores and extents of frames whose files have changed, and count those frames.
+
+    A file that was only copied or touched has a new stamp but its old content, and keeps both.
+    """
+    by_id = {frame.id: frame for frame in found.frames}
+    rows = store.rows(
+        "SELECT key, id, stamp, content FROM frames WHERE dataset = ? AND NOT gone "
+        "AND (content IS NOT NULL OR key IN (SELECT frame FROM extents))",
+        [dataset],
+    )
+    touched = []
+    for number, (key, frame, was_stamped, content) in enumerate(rows, 1):
+        if frame in by_id and (stamp := stamps.stamp(found.folder, by_id[frame])) != was_stamped:
+            touched.append((key, by_id[frame], stamp, was_stamped, content))
+        if progress and number % _REPORT_EVERY == 0:
+            progress(number, len(rows))
+
+    def reread(
+        job: tuple[int, Frame, str, str | None, str | None],
+    ) -> tuple[str, str | None, int, bool]:
+        key, frame, stamp, was_stamped, content = job
+        if content is None:
+            return stamp, None, key, was_stamped is not None
+        now = stamps.content(found.folder, frame)
+        return stamp, now, key, now != content
+
+    results = list(in_threads(reread, touched, progress))
+    changed = [(key,) for _, _, key, has_changed in results if has_changed]
+    if results:
+        with store.writing(*("scores", "extents") * bool(changed)) as db:
+            query = "UPDATE frames SET stamp = ?, content = ? WHERE key = ?"
+            db.executemany(query, [result[:3] for result in results])
+            db.executemany("DELETE FROM extents WHERE frame = ?", changed)
+    return len(changed)

@@ -1,0 +1,1 @@
+"""Running algorithms, and adding their results."""

@@ -1,0 +1,175 @@
+"""Evaluating algorithms on a study's datasets, and adding their results."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hazop_annotator.errors import UserError, counted, listing
+from hazop_annotator.evaluation import algorithms, planning
+from hazop_annotator.evaluation.added_results import adding, result_sources
+from hazop_annotator.evaluation.added_results.adding import Pairing
+from hazop_annotator.evaluation.algorithms import Choice
+from hazop_annotator.evaluation.cache import user_cache
+from hazop_annotator.evaluation.jobs import FrameJob
+from hazop_annotator.evaluation.planning import Drawn, Plan, Selection
+from hazop_annotator.evaluation.runner import Evaluation, Outcome
+from hazop_annotator.evaluation.task import study_task
+from hazop_annotator.matchers.checks import MOST_DISPARITIES
+from hazop_annotator.progress import Progress
+from hazop_annotator.store import Store, derived
+from hazop_annotator.store.datasets import frames, references
+from hazop_annotator.store.evaluation import algorithms as stored_algorithms
+from hazop_annotator.store.evaluation import scores, search_ranges
+from hazop_annotator.store.evaluation.algorithms import RESULTS
+from hazop_annotator.store.evaluation.score_records import Remark
+from hazop_annotator.store.log.objects import WHOLE_FRAME, Kind
+from hazop_annotator.store.log.revisions import CURRENT
+from hazop_annotator.store.tagging import outlines
+
+_WORTH_WORKERS_SECONDS = 3
+
+
+class Added(NamedTuple):
+    algorithm: str
+    pairings: Sequence[Pairing]
+    rescaled: Sequence[str]  # frame ids
+    outcome: Outcome
+
+    @property
+    def messages(self) -> list[str]:
+        """What was taken, and what a user should know of it, but for the failures."""
+        lines = [f"Added “{self.algorithm}”."]
+        lines += [line for pairing in self.pairings for line in pairing.lines(200)]
+        if self.rescaled:
+            lines.append(
+                "Rescaled to the frame's resolution, values too, for "
+                f"{counted(len(self.rescaled), 'frame')}: {listing(self.rescaled)}."
+            )
+        return lines
+
+
+def prepare(
+    store: Store,
+    chosen: Sequence[Choice] | Choice | None = None,
+    names: Sequence[str] | str | None = None,
+    selection: Selection = "all",
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    again: bool = False,
+) -> Evaluation:
+    if not references.datasets(store):
+        raise UserError(f"{store.path} has no dataset yet. `add` one first.")
+    names = [names] if isinstance(names, str) else names
+    resolved = algorithms.resolve_all(store, chosen)
+    plan = Plan(store, resolved, names, selection, _drawn(store), again)
+    if plan.unreachable and not plan.steps:
+        raise UserError(plan.unreachable[0])
+    return Evaluation(plan, jobs, scheduler)
+
+
+def prepare_regions(store: Store, jobs: int | None = None) -> Evaluation:
+    """The scoring of new and edited regions on scored frames, as far as their files are there."""
+    known = [] if store.read_only else stored_algorithms.algorithms(store).values()
+    drawn = _drawn(store) if known else {}
+    chosen = [algorithms.of_study(each) for each in known] if drawn else []
+    plan = Plan(store, chosen, None if chosen else [], "regions", drawn)
+    return Evaluation(plan, _jobs_for(plan) if jobs is None else jobs)
+
+
+def add_results(
+    store: Store,
+    source: Path,
+    algorithm: str,
+    dataset: str | None,
+    scale: float | None,
+    pattern: str | None,
+    jobs: int | None,
+    progress: Progress | None,
+    **options: Any,
+) -> Added:
+    try:
+        pairings = adding.find(store, source, algorithm, dataset, scale, pattern, **options)
+        adding.add(store, algorithm, pairings, progress)
+    finally:
+        result_sources.close_archives()
+    names = [pairing.dataset.name for pairing in pairings]
+    plan = Plan(store, [algorithms.resolve(store, algorithm)], names, "all", _drawn(store))
+    outcome = Evaluation(plan, _jobs_for(plan) if jobs is None else jobs).run(progress)
+    keys, records = scores.current(store, algorithm)
+    if (task := study_task(store)).takes_submissions or not task.scores_pixels:
+        taken = [key for pairing in pairings for key in pairing.numbers or pairing.files]
+        count = int(np.isin(keys, taken).sum())  # they were scored as they were taken
+        outcome = outcome._replace(steps=count, scored=count)
+    is_rescaled = set(keys[records["remarks"] & Remark.RESCALED != 0].tolist())
+    indexes = [frames.index(store, pairing.dataset.key) for pairing in pairings]
+    rescaled = [
+        frame
+        for index in indexes
+        for key, frame in zip(index.keys, index.ids, strict=True)
+        if key in is_rescaled
+    ]
+    return Added(algorithm, pairings, rescaled, outcome)
+
+
+def result(store: Store, dataset: str | None, frame: str, choice: Choice) -> Any:
+    if not study_task(store).scores_pixels:
+        raise UserError("A result is one number for each frame here. See the table `scores`.")
+    stored, algorithm = references.dataset(store, dataset), algorithms.resolve(store, choice)
+    (key,) = frames.keys_of(store, stored, frame)
+    disparities = 0 if algorithm.stored.kind == RESULTS else planning.search_range(store, stored)
+    job = planning.job_for(
+        store, stored.key, stored.require_folder(), key, [algorithm], disparities
+    )
+    cache = user_cache()
+    frame_job = FrameJob(job._replace(cache=cache))
+    width, height = frame_job.layers.size
+    try:
+        return frame_job.make(job.steps[0], (height, width)).result
+    finally:
+        result_sources.close_archives()
+        if frame_job.cached_bytes:
+            cache.trim()
+
+
+def set_search_range(store: Store, by: str, dataset: str | None, disparities: int | None) -> None:
+    algorithms.require_matchers(store, "search range")
+    if disparities is not None and disparities not in range(1, MOST_DISPARITIES + 1):
+        raise UserError(
+            f"The search range cannot be {disparities!r}. "
+            f"Give a whole number from 1 to {MOST_DISPARITIES:,}."
+        )
+    key = references.dataset(store, dataset).real_key
+    search_ranges.choose(store, by, key, disparities and int(disparities))
+
+
+def regions_stamp(store: Store) -> tuple[object, ...]:
+    """Cheap, and the same for as long as `prepare_regions` has nothing new to find."""
+    (drawn,) = store.rows(
+        f"SELECT count(*), total(arrival) FROM {CURRENT} "
+        f"WHERE outline != {WHOLE_FRAME} OR kind = ?",
+        [Kind.RULING],
+    )
+    versions = store.versions()
+    return (*drawn, *(versions.get(topic) for topic in (*scores.TOPICS, "checklist")))
+
+
+def _jobs_for(plan: Plan) -> int | None:
+    return None if plan.seconds > _WORTH_WORKERS_SECONDS else 0
+
+
+@derived("work", "alias")
+def _drawn(store: Store) -> Drawn:
+    has_regions = store.rows("SELECT 1 FROM outlines LIMIT 1")
+    if not has_regions or not study_task(store).region_figures:  # no need for pandas then
+        return {}
+    from hazop_annotator.analysis.tagging.findings import finding_outlines
+
+    parts: dict[tuple[int, int], set[int]] = {}
+    for key, hid, outline in finding_outlines(store).to_numpy(np.int64).tolist():
+        parts.setdefault((key, hid), set()).add(outline)
+    drawn: dict[int, dict[int, frozenset[int]]] = {}
+    for (key, _), joined in parts.items():
+        drawn.setdefault(key, {})[outlines.union_id(joined)] = frozenset(joined)
+    return drawn

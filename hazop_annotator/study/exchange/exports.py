@@ -1,0 +1,122 @@
+"""A study's tables and regions as files."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, NamedTuple
+
+from hazop_annotator.colours import blend, ink_on, location_colours
+from hazop_annotator.disk.writing import replacing
+from hazop_annotator.errors import UserError
+from hazop_annotator.progress import Progress, collector_paused
+from hazop_annotator.store import Store
+from hazop_annotator.study.tables import BREAKDOWNS, TABLES, offered
+from hazop_annotator.tabular import Table, write_table
+
+if TYPE_CHECKING:
+    from hazop_annotator.study.facade import Study
+
+ALL = "all"
+_LEFT_OUT_OF_ALL = ("truth",)  # it needs every file of the datasets
+_WHITE, _GREY, _FAINT = "#ffffff", "#e6e8ec", "#b4bac4"
+
+
+class RegionFormat(NamedTuple):
+    function: str
+    description: str
+    suffix: str = ""  # none: it is a folder
+
+
+REGION_FORMATS = {
+    "coco": RegionFormat("coco:write_coco", "Every analyst's tags in one COCO file", ".json"),
+    "labelme": RegionFormat("labelme:write_labelme", "Every analyst's tags, one file per image"),
+    "masks": RegionFormat("masks:write_masks", "The region of each counted finding, as PNG"),
+}
+
+
+def check(name: str, path: Path | None) -> None:
+    """Refuse a name that is unknown, or that needs another kind of path."""
+    name = name.casefold()
+    needs = {ALL: ".xlsx"} | {each: kind.suffix for each, kind in REGION_FORMATS.items()}
+    if name not in TABLES | BREAKDOWNS | needs:
+        raise UserError(
+            f"There is no table “{name}”. Choose one of: {', '.join(TABLES)}; "
+            f"for some tasks {', '.join(BREAKDOWNS)}; or {', '.join(needs)}."
+        )
+    if name in needs and (path is None or needs[name] not in ("", path.suffix.lower())):
+        wanted = f"a file that ends in {needs[name]}" if needs[name] else "a new folder"
+        raise UserError(
+            f"`{name}` cannot be written to {path or 'standard output'}. Name {wanted}."
+        )
+
+
+@collector_paused()
+def export(study: "Study", name: str, path: Path, progress: Progress | None = None) -> None:
+    check(name, path)
+    name = name.casefold()
+    if name in REGION_FORMATS:
+        write: Callable[[Store, Path, Progress | None], None]
+        write = resolve_name(f"hazop_annotator.exchange.{REGION_FORMATS[name].function}")
+        with study.store.reading():
+            write(study.store, path, progress)
+    elif name == ALL:
+        _write_all(study, path, progress)
+    elif name == "checklist" and path.suffix.lower() in (".yaml", ".yml"):
+        from hazop_annotator.checklist.files import write_checklist
+
+        write_checklist(study.checklist, path, study.path)
+    else:
+        write_table(prepared(study, name), path, study.path)
+
+
+def prepared(study: "Study", name: str) -> Table:
+    """The table as the writers take it, with its caption and colours."""
+    from hazop_annotator.analysis.evaluation.scores import protocol_caption
+
+    name = name.casefold()
+    frame, about = study.table(name), offered(study.store)[name]
+    caption = (
+        f"{about.description}." + f" Scores: {protocol_caption(study.store)}." * about.is_scored
+    )
+    table = Table.from_frame(name, frame, caption)
+    return _coloured(study, table) if name == "coverage" else table
+
+
+def _write_all(study: "Study", path: Path, progress: Progress | None) -> None:
+    from hazop_annotator.tabular.workbooks import write_workbook
+
+    names = [name for name in offered(study.store) if name not in _LEFT_OUT_OF_ALL]
+    sheets = []
+    for done, name in enumerate(names):
+        if progress:
+            progress(done, len(names))
+        sheets.append(prepared(study, name))
+    listed = ((sheet.name, len(sheet), sheet.caption) for sheet in sheets)
+    contents = Table.from_rows("contents", ("sheet", "rows", "holds"), listed)
+    with replacing(path, study.path) as draft:
+        write_workbook([contents, *sheets], draft)
+
+
+def _coloured(study: "Study", table: Table) -> Table:
+    """As in the figure: the hue is the location's, dark if counted and light if only seen."""
+    from hazop_annotator.analysis.coverage.statuses import ABSENT, cells
+
+    checklist = study.checklist
+    hues = [location_colours(checklist)[entry.location] for entry in checklist]
+    first = table.headers.index("location") + 1
+    place = table.headers.index("location")
+    fills = {(row, place): blend(hue, _WHITE, 0.14) for row, hue in enumerate(hues)}
+    colours = {}
+    for number, cell in enumerate(cells(study.store).itertuples()):
+        column, row = divmod(number, len(hues))
+        if cell.frames:
+            fills[row, first + column] = (
+                hues[row] if cell.counted else blend(hues[row], _WHITE, 0.3)
+            )
+        elif cell.status == ABSENT:
+            fills[row, first + column] = _GREY
+        else:
+            colours[row, first + column] = (_WHITE, _FAINT)
+    colours |= {where: (fill, ink_on(fill)) for where, fill in fills.items()}
+    return replace(table, colours=colours, frozen_columns=first)

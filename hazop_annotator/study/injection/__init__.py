@@ -1,0 +1,1 @@
+"""Making hazards in real frames."""

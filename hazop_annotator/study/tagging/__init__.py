@@ -1,0 +1,1 @@
+"""What an analyst can say, and what the blind lets them see."""

@@ -1,0 +1,215 @@
+"""One analyst's place in a study: all that they can say, and all that they may see."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from hazop_annotator.errors import counted
+from hazop_annotator.evaluation.injection.synthetic_datasets import follow_recipes
+from hazop_annotator.evaluation.measuring import measure
+from hazop_annotator.regions import Region
+from hazop_annotator.store import Store, settings
+from hazop_annotator.store.checklist import checklist_versions
+from hazop_annotator.store.datasets import references
+from hazop_annotator.store.datasets.frames import keys_of
+from hazop_annotator.store.log import revisions
+from hazop_annotator.store.log.objects import ABSENT, Key, Kind
+from hazop_annotator.store.log.undo import Turned, next_step, turn
+from hazop_annotator.store.tagging import opinions
+from hazop_annotator.store.tagging.opinions import BLIND, NO, PROMPTED, YES, Opinion
+from hazop_annotator.store.team import analysts
+from hazop_annotator.study.tagging.blind import Blind, Frames
+
+KEEP: Any = object()  # leave that part of an existing opinion as it is
+
+
+class Desk:
+    """Each method is one action: on disk when it returns, and one step to undo.
+
+    `dataset` is a name, or None for the study's only one. `frames` is one frame's id, several,
+    or None for the whole dataset. Methods that change something return how many things changed.
+    """
+
+    def __init__(self, store: Store, analyst: str, *, measures: bool = True) -> None:
+        self.store = store
+        self._spelling = analysts.tidy_name(analyst)
+        self._measures = measures  # a window does that in the background instead
+        self._unmeasured: set[tuple[int, int]] = set()
+        self.blind = Blind(store, self._spelling)
+
+    @property
+    def analyst(self) -> str:
+        return analysts.current_name(self.store, self._spelling)
+
+    @contextmanager
+    def action(self, label: str) -> Iterator[revisions.Action]:
+        """Make all that is done inside the block one action."""
+        with revisions.action(self.store, self.analyst, label) as action:
+            yield action
+        if self.store.thread.db is None:
+            frames, self._unmeasured = self._unmeasured, set()
+            if frames and self._measures:
+                measure(self.store, frames.pop() if len(frames) == 1 else None)
+
+    def measure_later(self, dataset_key: int, frame_key: int) -> None:
+        """Have the frame's new outlines measured when the open action ends."""
+        self._unmeasured.add((dataset_key, frame_key))
+
+    def tag(
+        self,
+        dataset: str | None,
+        frames: Frames,
+        hid: int,
+        regions: Iterable[Region] = KEEP,
+        *,
+        severity: int | None = KEEP,
+        note: str = KEEP,
+        origin: str = BLIND,
+    ) -> int:
+        """Say that the frames show the entry: in those regions, or with none as a whole."""
+        drawn = regions if regions is KEEP else tuple(regions)
+        parts = _given(says=YES, regions=drawn, severity=severity, note=note)
+        return self._revise("Tag", dataset, frames, hid, lambda old: replace(old, **parts), origin)
+
+    def add_region(self, dataset: str | None, frames: Frames, hid: int, region: Region) -> int:
+        def widen(old: Opinion) -> Opinion:
+            return replace(old, says=YES, regions=tuple(dict.fromkeys((*old.regions, region))))
+
+        return self._revise("Outline", dataset, frames, hid, widen)
+
+    def copy_tag(self, dataset: str | None, frames: Iterable[str], tag: Opinion) -> int:
+        """Give the frames a copy of a tag. One that has a tag of its entry keeps its own."""
+        lacking = [frame for frame in frames if not self.has_tag(dataset, frame, tag.hid)]
+        return self.tag(
+            dataset,
+            lacking,
+            tag.hid,
+            tag.regions,
+            severity=tag.severity,
+            note=tag.note,
+            origin=tag.origin,
+        )
+
+    def reject(self, dataset: str | None, frames: Frames, hid: int, note: str = KEEP) -> int:
+        """Say that the frames do not show the entry."""
+        parts = _given(says=NO, regions=(), severity=None, note=note)
+        return self._revise("Reject", dataset, frames, hid, lambda old: replace(old, **parts))
+
+    def withdraw(self, dataset: str | None, frames: Frames, hid: int) -> int:
+        """Take back a tag or a rejection."""
+        return self._revise("Remove", dataset, frames, hid, lambda old: None)
+
+    def mark_reviewed(self, dataset: str | None, frames: Frames, reviewed: bool = True) -> int:
+        """Pass on every entry that one has not tagged in those frames."""
+        stored = references.dataset(self.store, dataset)
+        keys = keys_of(self.store, stored, frames)
+        digest = settings.checklist(self.store).digest
+        spellings = analysts.spellings(self.store, self._spelling)
+        saw_tags, saw_errors = self.blind.tags_seen(dataset), self.blind.errors_seen(dataset)
+        changed = 0
+        with self.action(
+            f"Mark {_these(frames, keys)} {'' if reviewed else 'un'}reviewed"
+        ) as action:
+            for frame in keys:
+                key = Key(Kind.REVIEW, stored.key, frame)
+                if reviewed and digest in (opinions.held(action, key, spellings).value or ""):
+                    continue  # the first pass stands, with its origin
+                origin = PROMPTED if saw_tags.touches(frame) else BLIND
+                state = opinions.review_state(digest, origin, saw_errors.covers(frame))
+                changed += opinions.set_own(action, key, spellings, state if reviewed else ABSENT)
+        return changed
+
+    def mark_searched(self, dataset: str | None, hid: int, searched: bool = True) -> int:
+        """Record that one searched the whole dataset for the entry, and found none."""
+        entry = settings.checklist(self.store)[hid]
+        key = Key(Kind.SEARCH, references.dataset(self.store, dataset).key, hid=entry.hid)
+        spellings = analysts.spellings(self.store, self._spelling)
+        with self.action(f"Mark {hid} as {'' if searched else 'not '}searched") as action:
+            return opinions.set_own(action, key, spellings, opinions.SAID if searched else ABSENT)
+
+    def undo(self) -> Turned | None:
+        return self._turn(redo=False)
+
+    def redo(self) -> Turned | None:
+        return self._turn(redo=True)
+
+    def next_label(self, *, redo: bool = False) -> str | None:
+        """What undo, or redo, would turn round."""
+        step = next_step(self.store, self.analyst, redo=redo)
+        return step.label if step else None
+
+    def opinions(self, dataset: str | None, frame: str) -> list[Opinion]:
+        """One's own opinions on the frame, and the others' as far as the blind is lifted."""
+        with self.store.reading():
+            stored = references.dataset(self.store, dataset)
+            (key,) = keys_of(self.store, stored, frame)
+            analyst, seen = self.analyst, self.blind.tags_seen(dataset)
+            return [
+                opinion
+                for opinion in opinions.on_frame(self.store, stored.key, key)
+                if opinion.analyst == analyst or seen.covers(key, opinion.hid)
+            ]
+
+    def has_tag(self, dataset: str | None, frame: str, hid: int) -> bool:
+        own = (self.analyst, hid, YES)
+        return any(
+            (each.analyst, each.hid, each.says) == own for each in self.opinions(dataset, frame)
+        )
+
+    def _turn(self, *, redo: bool) -> Turned | None:
+        with self.store.writing():
+            turned = turn(self.store, self.analyst, redo=redo)
+            if turned and any(key.kind == Kind.SERIES for key in turned.changed):
+                follow_recipes(self.store)
+        return turned
+
+    def _revise(
+        self,
+        verb: str,
+        dataset: str | None,
+        frames: Frames,
+        hid: int,
+        change: Callable[[Opinion], Opinion | None],
+        origin: str = BLIND,
+    ) -> int:
+        stored = references.dataset(self.store, dataset)
+        keys = keys_of(self.store, stored, frames)
+        blank = Opinion(self.analyst, settings.checklist(self.store)[hid].hid)
+        spellings = analysts.spellings(self.store, self._spelling)
+        saw_tags, saw_errors = self.blind.tags_seen(dataset), self.blind.errors_seen(dataset)
+        changed = 0
+        with self.action(f"{verb} {hid} on {_these(frames, keys)}") as action:
+            for frame in keys:
+                key = Key(Kind.OPINION, stored.key, frame, hid=blank.hid)
+                held = opinions.held(action, key, spellings)
+                old = opinions.from_state(self.store, blank.analyst, blank.hid, held)
+                new, is_first = change(old), held == ABSENT
+                if new and not is_first and self._is_reworded(old):
+                    new = replace(new, checklist="")  # it has now been judged by the new wording
+                # A new note or severity leaves the opinion, and so its origin, as it was.
+                is_news = new is None or is_first or _judgement(new) != _judgement(old)
+                prompted = is_news and (origin == PROMPTED or saw_tags.covers(frame, hid))
+                if new and is_news:
+                    kept = origin if old.origin == BLIND else old.origin
+                    assisted = old.assisted or saw_errors.covers(frame)
+                    new = replace(new, origin=PROMPTED if prompted else kept, assisted=assisted)
+                    self.measure_later(stored.key, frame)
+                state = ABSENT if new is None else opinions.to_state(action, new)
+                changed += opinions.write(action, key, spellings, state, prompted=prompted)
+        return changed
+
+    def _is_reworded(self, opinion: Opinion) -> bool:
+        return opinion.hid in checklist_versions.reworded_since(self.store, opinion.checklist)
+
+
+def _judgement(opinion: Opinion) -> tuple[str, tuple[Region, ...]]:
+    return opinion.says, opinion.regions
+
+
+def _given(**parts: Any) -> dict[str, Any]:
+    return {name: value for name, value in parts.items() if value is not KEEP}
+
+
+def _these(frames: Frames, keys: list[int]) -> str:
+    return frames if isinstance(frames, str) else counted(len(keys), "frame")

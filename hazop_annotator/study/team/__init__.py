@@ -1,0 +1,1 @@
+"""Sharing the work, and bringing it together again."""

@@ -1,0 +1,38 @@
+"""Renaming an analyst, and joining two spellings of one name."""
+
+from hazop_annotator.errors import UserError, listing
+from hazop_annotator.store import Store
+from hazop_annotator.store.log.objects import Key, Kind
+from hazop_annotator.store.team import analysts
+from hazop_annotator.study.tagging.desk import Desk
+
+
+def is_anothers(store: Store, analyst: str, name: str) -> bool:
+    holder = analysts.current_name(store, analysts.tidy_name(name))
+    return holder != analyst and holder in analysts.names(store)
+
+
+def rename_analyst(desk: Desk, old: str, new: str, *, join: bool = False) -> None:
+    """Work that arrives later under the old name follows too. One step to undo.
+
+    If the new name is another analyst's, `join` must say that the two are one person. Where
+    both have an opinion on one finding, the one under the new name then counts.
+    """
+    store = desk.store
+    old, new = analysts.current_name(store, analysts.tidy_name(old)), analysts.tidy_name(new)
+    known = analysts.names(store)
+    if old not in known:
+        choices = f" Name one of: {listing(known)}." if known else ""
+        raise UserError(f"{store.path} has no analyst “{old}”.{choices}")
+    holder = analysts.current_name(store, new)
+    if is_anothers(store, old, new) and not join:
+        raise UserError(
+            f"“{new}” is another analyst's name. If they are one person, join them (--join)."
+        )
+    if new == old:
+        return
+    with desk.action(f"Rename {old} to {new}") as action:
+        for spelling in dict.fromkeys((old, holder)):
+            if spelling != new:
+                action.put(Key(Kind.ALIAS, name=spelling), new)
+        action.delete(Key(Kind.ALIAS, name=new))

@@ -1,0 +1,67 @@
+"""Merging colleagues' studies into this one."""
+
+import os
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from hazop_annotator.errors import UserError
+from hazop_annotator.evaluation.injection.synthetic_datasets import follow_recipes
+from hazop_annotator.evaluation.measuring import measure
+from hazop_annotator.progress import Progress, in_threads
+from hazop_annotator.store import Store
+from hazop_annotator.store.datasets import references
+from hazop_annotator.store.db import copies
+from hazop_annotator.store.merge import studies, validation
+from hazop_annotator.store.merge.studies import Incoming, Merged
+from hazop_annotator.study.datasets import refresh
+
+
+def merge_files(
+    store: Store, paths: Sequence[Path], *, preview: bool = False, progress: Progress | None = None
+) -> Merged:
+    """Take in the work of all those studies, or of none. A preview changes nothing."""
+    with TemporaryDirectory() as scratch:
+        others = [Incoming(path, Path(scratch, f"{at}.hazop")) for at, path in enumerate(paths)]
+        others = list(in_threads(_prepare, others, progress))
+        merged = studies.merge(store, others, preview=preview)
+    if not preview:
+        settle_in(store, merged)
+    return merged
+
+
+def settle_in(store: Store, merged: Merged) -> None:
+    """Link new datasets where their data is found, and measure what nobody has measured."""
+    for dataset in references.datasets(store):
+        if not dataset.places and not _link(store, dataset.name, merged.places.get(dataset.name)):
+            merged.notes.append(
+                f"“{dataset.name}” is not on this machine. Its tables are complete; to see its "
+                "images, relink it."
+            )
+    studies.remark(store, merged)
+    follow_recipes(store)
+    if merged.scores:
+        refresh.refresh(store)
+    if merged.revisions:
+        measure(store)
+
+
+def _link(store: Store, dataset: str, places: Sequence[Path] | None) -> bool:
+    for place in filter(os.path.isdir, places or ()):
+        with suppress(UserError):  # other data lies there
+            refresh.relink(store, dataset, place, None)
+            return True
+    return False
+
+
+def _prepare(other: Incoming) -> Incoming:
+    """Make and vet the copy, and let its relative paths lead where the original's do."""
+    copies.snapshot(other.path, other.copy)
+    validation.vet(other.copy, other.path)
+    with closing(Store(other.copy)) as copy, copy.writing():
+        for key, relative in copy.rows("SELECT key, relative_path FROM datasets"):
+            if relative:
+                folder = os.path.normpath(other.path.resolve().parent / relative)
+                references.update(copy, key, relative_path=folder)
+    return other
