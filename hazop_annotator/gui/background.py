@@ -21,6 +21,7 @@ class _Job(NamedTuple):
     function: Callable[[], Any]
     on_done: Callable[[Any], object] | None
     on_error: Callable[[UserError], object] | None
+    on_end: Callable[[], object] | None
     key: Hashable
 
 
@@ -33,7 +34,7 @@ class Background(QObject):
         self._pool = ThreadPoolExecutor(_THREADS, thread_name_prefix="background")
         self._running: set[Hashable] = set()
         self._next: dict[Hashable, _Job] = {}
-        self._is_stopped = False
+        self.is_stopped = False
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -47,30 +48,36 @@ class Background(QObject):
         *,
         key: Hashable = None,
         on_error: Callable[[UserError], object] | None = None,
+        on_end: Callable[[], object] | None = None,
     ) -> None:
-        """Of the jobs under one key, one runs at a time and only the newest reports."""
-        job = _Job(function, on_done, on_error, object() if key is None else key)
+        """Of the jobs under one key, one runs at a time and only the newest reports.
+
+        `on_end` follows `on_done` or `on_error`, and is called even if the job met a bug.
+        """
+        self._submit(_Job(function, on_done, on_error, on_end, object() if key is None else key))
+
+    def _submit(self, job: _Job) -> None:
         if job.key in self._running:
             self._next[job.key] = job
-        elif not self._is_stopped:
+        elif not self.is_stopped:
             self._running.add(job.key)
-            self._pool.submit(function).add_done_callback(partial(self._finished.emit, job))
+            self._pool.submit(job.function).add_done_callback(partial(self._finished.emit, job))
 
     def check(self, done: int = 0, total: int = 0) -> None:
         """A progress callback that only ends the job when the window is closing."""
-        if self._is_stopped:
+        if self.is_stopped:
             raise Cancelled
 
     def stop(self) -> None:
-        self._is_stopped = True
+        self.is_stopped = True
         self._pool.shutdown(cancel_futures=True)
 
     def _deliver(self, job: _Job, future: Future[Any]) -> None:
         self._running.discard(job.key)
-        if self._is_stopped:
+        if self.is_stopped:
             return
         if newer := self._next.pop(job.key, None):
-            self.start(newer.function, newer.on_done, key=newer.key, on_error=newer.on_error)
+            self._submit(newer)
             return
         try:
             result = future.result()
@@ -82,9 +89,11 @@ class Background(QObject):
             _call(job.on_error, error)
         else:
             _call(job.on_done, result)
+        finally:
+            _call(job.on_end)
 
 
-def _call(callback: Callable[[Any], object] | None, argument: object) -> None:
+def _call(callback: Callable[..., object] | None, *arguments: object) -> None:
     """Its widget may have been closed while the job ran."""
     if callback is not None and isValid(getattr(callback, "__self__", None)):
-        callback(argument)
+        callback(*arguments)

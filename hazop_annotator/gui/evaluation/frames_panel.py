@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from hazop_annotator.analysis.evaluation.scores import difficulty_grid
 from hazop_annotator.figures.palette import BIN_COLOURS
 from hazop_annotator.gui.context import Context, FrameList
-from hazop_annotator.gui.evaluation.reloading import Reloader
+from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.table_view import TableView
 from hazop_annotator.gui.widgets import EmptyState, button, column, label
 from hazop_annotator.tasks import bin_of
@@ -27,7 +27,7 @@ class FramesPanel(QStackedWidget):
         self._context = context
         self._dataset = ""
         self._shown: Loaded | None = None
-        self._reloader = Reloader(self, context, self._job, self._show_grid, _REST_MS)
+        self._reloader = Reloader(self, context, self._job, self._show_grid, rest_ms=_REST_MS)
         self.lift = button("Show each frame's difficulty", self._ask, "eye-outline")
         self._blind = EmptyState("eye-off-outline", "Behind the blind", _ASK, self.lift)
         self.table = TableView()
@@ -50,7 +50,10 @@ class FramesPanel(QStackedWidget):
             self.setCurrentWidget(self._blind)
             return
         self.setCurrentWidget(self._open_page)
-        self._reloader.request(at_once=at_once)
+        if at_once:
+            self._reloader.reload()
+        else:
+            self._reloader.reload_when_rested()
 
     def _ask(self) -> None:
         show = lambda: self.show_dataset(self._dataset, at_once=True)  # noqa: E731

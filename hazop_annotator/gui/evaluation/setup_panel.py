@@ -22,8 +22,8 @@ from hazop_annotator.evaluation.algorithms import Algorithm, Choice, Variant
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.evaluation.extension import Request
-from hazop_annotator.gui.evaluation.reloading import Reloader
 from hazop_annotator.gui.evaluation.variant_dialog import VariantDialog
+from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.widgets import STRETCH, PairList, button, column, label, row, tooltip
 from hazop_annotator.matchers.checks import MOST_DISPARITIES
 from hazop_annotator.store.evaluation import scores, search_ranges
@@ -235,19 +235,19 @@ class SetupPanel(QWidget):
     def _set_rule(self, name: str, value: str) -> None:
         context = self._context
         context.act(lambda: context.study.change_settings(context.desk.analyst, **{name: value}))
-        self.reloader.request()
+        self.reloader.reload()
 
     def _set_range(self) -> None:
         context, dataset, wanted = self._context, self.datasets.current, self.search_range.value()
         if dataset in self._offer.ranges and wanted != self._offer.ranges[dataset]:
             by = context.desk.analyst
             context.act(lambda: context.study.set_search_range(dataset, wanted or None, by))
-            self.reloader.request()
+            self.reloader.reload()
 
     def _make_variant(self) -> None:
         def take(variant: Variant) -> None:
             self._variants[variant.name] = variant
-            self.reloader.request()
+            self.reloader.reload()
 
         base = self._offer.algorithms[self.algorithms.current]
         VariantDialog(self._context, base, take).open()
@@ -258,7 +258,7 @@ class SetupPanel(QWidget):
         def forget() -> None:
             self._variants.pop(name, None)
             self.algorithms.items[name].setCheckState(0, Qt.CheckState.Unchecked)
-            self.reloader.request()
+            self.reloader.reload()
 
         def remove() -> None:
             forget()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from hazop_annotator.evaluation.summary import Overview, overview
 from hazop_annotator.gui.evaluation.bin_bar import BinBar
-from hazop_annotator.gui.evaluation.reloading import Reloader
+from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.widgets import label, row, tool_button
 from hazop_annotator.store.evaluation import scores
 
@@ -61,11 +61,11 @@ class StatusWidget(QWidget):
 
     def _note_changes(self, topics: frozenset[str]) -> None:
         if not topics.isdisjoint(scores.TOPICS):
-            self._reloader.request()
+            self._reloader.reload_when_rested()
 
     def _follow_dataset(self) -> None:
         if self._open_dataset() != self._dataset:
-            self._reloader.request()
+            self._reloader.reload_when_rested()
 
     def _open_dataset(self) -> str:
         return shown[0] if (shown := self._context.current_frame) else ""

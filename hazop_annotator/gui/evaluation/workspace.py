@@ -24,9 +24,9 @@ from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.gui.evaluation.bins_panel import BinsPanel
 from hazop_annotator.gui.evaluation.extension import Evaluator
 from hazop_annotator.gui.evaluation.frames_panel import FramesPanel
-from hazop_annotator.gui.evaluation.reloading import Reloader
 from hazop_annotator.gui.evaluation.setup_panel import SetupPanel
 from hazop_annotator.gui.parts import Workspace
+from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.table_view import TableView
 from hazop_annotator.gui.widgets import (
     STRETCH,
@@ -91,14 +91,14 @@ class EvaluateWorkspace(Workspace):
         if "datasets" in topics:
             self._list_datasets()
         if not topics.isdisjoint(("datasets", "frames", "setting")):
-            self.setup.reloader.request()
+            self.setup.reloader.reload()
         if not topics.isdisjoint((*scores.TOPICS, "exposure")):
             self._reload(at_once=topics != {"scores"} or not self.evaluator.is_running)
         if not topics.isdisjoint((*scores.TOPICS, "work")):
             self._estimate.start()
 
     def restyle(self) -> None:
-        self.setup.reloader.request()
+        self.setup.reloader.reload()
 
     def shut_down(self) -> None:
         self._estimate.stop()
@@ -149,7 +149,10 @@ class EvaluateWorkspace(Workspace):
         self.dataset.setCurrentText(chosen)
 
     def _reload(self, *, at_once: bool) -> None:
-        self._reloader.request(at_once=at_once)
+        if at_once:
+            self._reloader.reload()
+        else:
+            self._reloader.reload_when_rested()
         self.frames.show_dataset(self.dataset.currentText(), at_once=at_once)
 
     def _job(self) -> Callable[[], _Summary]:
@@ -167,7 +170,7 @@ class EvaluateWorkspace(Workspace):
     def _show_summary(self, summary: _Summary) -> None:
         if summary.names != self._names:
             self._names = summary.names
-            self.setup.reloader.request()
+            self.setup.reloader.reload()
         self._right.setCurrentIndex(bool(summary.names))
         overviews = [each for each in summary.overviews if each.scored + each.failed + each.waiting]
         self.bins.show_overviews(overviews)
