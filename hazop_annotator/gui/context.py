@@ -15,6 +15,7 @@ from hazop_annotator.figures.palette import Theme
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.background import Background, Cancelled
 from hazop_annotator.gui.commands import ActionTable
+from hazop_annotator.gui.current import Current
 from hazop_annotator.progress import Progress
 from hazop_annotator.store.datasets.frames import keys_of
 from hazop_annotator.store.evaluation.scores import algorithm_names
@@ -60,8 +61,7 @@ class Context(QObject):
         self.study = study
         self.desk = Desk(study.store, analyst, measures=False)
         self.theme = theme
-        self._current_frame: tuple[str, str] | None = None
-        self.current_hid: int | None = None  # the entry chosen in the Tag workspace
+        self.current = Current(study, self)
         self.extensions: list[Any] = []
         self.actions = actions
         actions.at_once = study.store.reading
@@ -72,19 +72,6 @@ class Context(QObject):
         self._watch = QTimer(self, interval=_LOOK_EVERY_MS)
         self._watch.timeout.connect(self._look)
         self._watch.start()
-
-    @property
-    def current_frame(self) -> tuple[str, str] | None:
-        """Its dataset's name and its id. Either may have gone while the Tag workspace is hidden."""
-        if self._current_frame is not None:
-            dataset, frame = self._current_frame
-            with suppress(UserError):
-                return dataset, frame if frame in self.study.frames(dataset).row_of_id else ""
-        return None
-
-    @current_frame.setter
-    def current_frame(self, shown: tuple[str, str] | None) -> None:
-        self._current_frame = shown
 
     def act(self, function: Callable[[], T]) -> T | None:
         """Make a quick change and tell every view. None if it was refused, which is shown."""

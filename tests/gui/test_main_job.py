@@ -16,7 +16,7 @@ def test_from_opening_a_real_folder_to_reading_the_correlation(qtbot, window, re
     click(window.statusBar(), "Evaluate")
 
     for frame in context.study.frames().ids:
-        qtbot.waitUntil(lambda frame=frame: context.current_frame[1] == frame)
+        qtbot.waitUntil(lambda frame=frame: context.current.frame == frame)
         if frame == "Lampshade1":
             press(window, "/")
             qtbot.keyClicks(QApplication.focusWidget(), "444")

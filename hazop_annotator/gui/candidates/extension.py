@@ -85,8 +85,8 @@ class Scanner(Extension):
         from hazop_annotator.study.candidates import search
 
         try:
-            first = self.context.current_frame
-            return search.scan_all(self.context.study.store, first and first[0], self._step)
+            first = self.context.current.dataset
+            return search.scan_all(self.context.study.store, first, self._step)
         except Cancelled:
             return 0
 

@@ -34,6 +34,7 @@ class Revisions(Extension):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             each.setStyleSheet("padding: 1px 8px")
         context.changed.connect(self._follow)
+        context.current.frame_changed.connect(lambda: self._queue and context.update_commands())
         self._follow(frozenset({"work"}))
 
     def commands(self) -> list[Command]:
@@ -137,10 +138,9 @@ class Revisions(Extension):
         queue = self._queue
         if queue is None or not self.context.action("workspace.tag").isChecked():
             return None
-        if (shown := self.context.current_frame) is None:
-            return None
-        same = (each for each in self.waiting if each[:2] == (shown[0], queue.hid))
-        return next((each for each in same if shown[1] in each.frames), None)
+        current = self.context.current
+        same = (each for each in self.waiting if each[:2] == (current.dataset, queue.hid))
+        return next((each for each in same if current.frame in each.frames), None)
 
     def _update_confirm(self) -> bool:
         applies = self._in_view() is not None and not self.context.study.store.read_only
@@ -149,9 +149,9 @@ class Revisions(Extension):
 
     def _confirm_tag(self) -> None:
         context, queue = self.context, self._in_view()
-        if queue is None or (shown := context.current_frame) is None:
+        if queue is None:
             return
-        dataset, frame = shown
+        dataset, frame = context.current.dataset, context.current.frame
         if context.act(partial(revise.confirm, context.desk, dataset, frame, queue.hid)) is None:
             return
         place = queue.frames.index(frame)

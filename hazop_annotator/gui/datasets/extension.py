@@ -176,7 +176,6 @@ class Datasets(Extension):
 
     def _on_current(self, function: Callable[[str], None]) -> Callable[[], None]:
         def run() -> None:
-            shown = self.context.current_frame
-            function(shown[0] if shown else self.context.study.datasets[0].name)
+            function(self.context.current.dataset or self.context.study.datasets[0].name)
 
         return run

@@ -1,7 +1,6 @@
 """The running evaluation, which goes on whichever workspace shows."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -14,7 +13,6 @@ from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.evaluation.status import StatusWidget
 from hazop_annotator.gui.parts import Extension
-from hazop_annotator.store.datasets import frames
 from hazop_annotator.store.evaluation import scores
 from hazop_annotator.study import Study
 
@@ -56,6 +54,7 @@ class Evaluator(Extension):
         self._regions.timeout.connect(self._score_regions)
         self._regions.start()
         context.changed.connect(self._note_changes)
+        context.current.frame_changed.connect(self._put_open_frame_first)
 
     def commands(self) -> list[Command]:
         running = partial(Command, menu="Evaluate", group=0)
@@ -177,6 +176,7 @@ class Evaluator(Extension):
         self.evaluation = prepared
         if self._is_cancelled:
             prepared.cancel()
+        self._put_open_frame_first()
         self._follow()
         self.context.in_background(partial(_guarded, prepared.run), self._finish)
 
@@ -196,12 +196,11 @@ class Evaluator(Extension):
             for message in outcome.unreachable:
                 self.context.notify(message)
 
+    def _put_open_frame_first(self) -> None:
+        if self.evaluation is not None:
+            self.evaluation.open_frame = self.context.current.frame_key
+
     def _follow(self) -> None:
-        study = self.context.study
-        if self.evaluation is not None and (shown := self.context.current_frame):
-            with suppress(UserError):  # its dataset has just been renamed or removed
-                (key,) = frames.keys_of(study.store, study.dataset(shown[0]), shown[1])
-                self.evaluation.open_frame = key
         self.context.update_commands()
         self.ticked.emit()
 

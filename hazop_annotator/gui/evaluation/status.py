@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from hazop_annotator.evaluation.summary import Overview, overview
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from hazop_annotator.gui.evaluation.extension import Evaluator
 
 USUAL_ALGORITHM = "rsgm"
-_LOOK_EVERY_MS = 500
 _WIDEST_NAME = 120
 Loaded = tuple[str, Overview | None, bool]  # a bar's title and figures; whether anything failed
 
@@ -25,7 +24,6 @@ class StatusWidget(QWidget):
     def __init__(self, evaluator: "Evaluator") -> None:
         super().__init__()
         self._evaluator, self._context = evaluator, evaluator.context
-        self._dataset: str | None = None
         self.name, self.text = label(role="muted"), label()
         self.bins = BinBar(16)
         self.bins.setFixedWidth(150)
@@ -41,9 +39,7 @@ class StatusWidget(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._show_bins(("", None, False))
         self._reloader = Reloader(self, self._context, self._job, self._show_bins, rest_ms=400)
-        self._look = QTimer(self, interval=_LOOK_EVERY_MS)
-        self._look.timeout.connect(self._follow_dataset)
-        self._look.start()
+        self._context.current.dataset_changed.connect(self._reloader.reload_when_rested)
         self._context.changed.connect(self._note_changes)
         evaluator.ticked.connect(self._show_progress)
         self._show_progress()
@@ -63,16 +59,9 @@ class StatusWidget(QWidget):
         if not topics.isdisjoint(scores.TOPICS):
             self._reloader.reload_when_rested()
 
-    def _follow_dataset(self) -> None:
-        if self._open_dataset() != self._dataset:
-            self._reloader.reload_when_rested()
-
-    def _open_dataset(self) -> str:
-        return shown[0] if (shown := self._context.current_frame) else ""
-
     def _job(self) -> Callable[[], Loaded]:
         study, store = self._context.study, self._context.study.store
-        wanted = self._dataset = self._open_dataset()
+        wanted = self._context.current.dataset
 
         def load() -> Loaded:
             names = scores.algorithm_names(store)

@@ -142,8 +142,7 @@ class EvaluateWorkspace(Workspace):
         return page
 
     def _list_datasets(self) -> None:
-        shown = self.context.current_frame
-        chosen = self.dataset.currentText() or (shown[0] if shown else "")
+        chosen = self.dataset.currentText() or self.context.current.dataset
         self.dataset.clear()
         self.dataset.addItems([each.name for each in self.context.study.all_datasets])
         self.dataset.setCurrentText(chosen)

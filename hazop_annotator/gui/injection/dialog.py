@@ -34,10 +34,10 @@ class Start(NamedTuple):
 
 def starting_point(context: Context) -> Start:
     """The frame in view, its original if it is synthetic, or else one with ground truth."""
-    study, store, hid = context.study, context.study.store, context.current_hid
+    study, store, hid = context.study, context.study.store, context.current.hid
     if not injectable(store):
         raise UserError("No entry of this study's checklist can be injected.")
-    name, frame = context.current_frame or (study.datasets[0].name, "")
+    name, frame = context.current.dataset or study.datasets[0].name, context.current.frame
     shown = study.dataset(name)
     if shown.source and frame:
         (key,) = frames.keys_of(store, shown, frame)

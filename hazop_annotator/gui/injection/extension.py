@@ -91,8 +91,8 @@ class Injector(Extension):
 
     def _companion(self) -> StoredDataset:
         """That of the dataset in view, or else the first."""
-        study, shown = self.context.study, self.context.current_frame
-        source = study.dataset(shown[0]).real_key if shown else None
+        study, shown = self.context.study, self.context.current.dataset
+        source = study.dataset(shown).real_key if shown else None
         return min(references.companions(study.store), key=lambda each: each.source != source)
 
     def _export(self) -> None:

@@ -165,7 +165,7 @@ class Browser(QObject):
     def _arrive(self) -> None:
         if self.frame is not None:
             self._last_frames[self._key] = self.frame
-        self.context.current_frame = (self.dataset, self.frame or "") if self.dataset else None
+        self.context.current.go(self.dataset, self.frame or "")
         self.moved.emit()
 
     def _list(self, frame: str | None) -> None:

@@ -26,7 +26,6 @@ class Tagger(QObject):
         super().__init__(browser)
         self.browser = browser
         self.context = browser.context
-        self.hid: int | None = None
         self.tags: list[Opinion] = []  # on the frame in view, as far as the blind is lifted
         self.recents = Recents()
         self.origin = BLIND  # of the tags that are made now
@@ -34,6 +33,10 @@ class Tagger(QObject):
         self._unnamed: dict[int, tuple[Region, ...]] = {}  # by frame key
         self.read_study()
         browser.moved.connect(self.read_tags)
+
+    @property
+    def hid(self) -> int | None:
+        return self.context.current.hid
 
     @property
     def is_fixed(self) -> bool:
@@ -75,7 +78,7 @@ class Tagger(QObject):
         self.checklist = self.context.study.checklist
         self.colours = location_colours(self.checklist)
         if self.hid not in self.checklist:
-            self.hid = None
+            self.context.current.choose(None)
 
     def read_tags(self) -> None:
         frame = self.browser.frame
@@ -86,7 +89,7 @@ class Tagger(QObject):
     def choose(self, hid: int | None) -> None:
         if hid != self.hid:
             self.acting.emit()
-            self.hid = self.context.current_hid = hid if hid in self.checklist else None
+            self.context.current.choose(hid if hid in self.checklist else None)
             self.changed.emit()
 
     def add(self, hid: int | None = None, *, everywhere: bool = False) -> None:

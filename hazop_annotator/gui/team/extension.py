@@ -124,7 +124,7 @@ class Team(Extension):
             if not waiting:
                 context.say(f"{title}: no frame is waiting.")
                 return
-            in_view = shown[0] if (shown := context.current_frame) else ""
+            in_view = context.current.dataset
             dataset = in_view if in_view in waiting else next(iter(waiting))
             context.show_frames(FrameList(dataset, waiting[dataset], title))
             if rest := {name: each for name, each in waiting.items() if name != dataset}:

@@ -60,4 +60,6 @@ def test_the_check_lists_a_damaged_frame_and_opens_it(qtbot, window, study, show
     context = show(study, "tag").context
     context.action("dataset.check").trigger()
     click(dialog(qtbot, window, ProblemsDialog), "Show 1 frame")
-    qtbot.waitUntil(lambda: context.current_frame == ("road", kitti_id(3)))
+    qtbot.waitUntil(
+        lambda: (context.current.dataset, context.current.frame) == ("road", kitti_id(3))
+    )

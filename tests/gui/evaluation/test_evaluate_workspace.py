@@ -62,7 +62,7 @@ def test_a_run_is_paused_resumed_and_its_failure_retried(study, evaluate, qtbot)
 def test_the_status_bar_starts_and_cancels_with_the_open_frame_first(study, evaluate, qtbot):
     workspace = evaluate(study)
     evaluator = workspace.evaluator
-    workspace.context.current_frame = ("road", kitti_id(3))
+    workspace.context.current.go("road", kitti_id(3))
     qtbot.mouseClick(evaluator.status.start, LEFT)
     qtbot.waitUntil(lambda: evaluator.evaluation is not None, timeout=PATIENCE)
     assert evaluator.evaluation.open_frame == study.frames().keys[3]

@@ -60,7 +60,7 @@ def test_a_dropped_study_opens_and_a_dropped_folder_joins_it(qtbot, window, stud
     drop(window, study.path)
     context = opened(qtbot, window)
     drop(window, kitti_dataset(tmp_path / "lane", seed=3))
-    qtbot.waitUntil(lambda: (context.current_frame or [""])[0] == "lane")
+    qtbot.waitUntil(lambda: context.current.dataset == "lane")
     assert [dataset.name for dataset in study.datasets] == ["road", "lane"]
 
 

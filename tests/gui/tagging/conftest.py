@@ -19,6 +19,11 @@ class Analyst:
     def canvas(self):
         return self.space.stage.canvases[0]
 
+    @property
+    def where(self):
+        current = self.space.context.current
+        return current.dataset, current.frame
+
     def until(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
 

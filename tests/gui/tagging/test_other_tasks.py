@@ -105,7 +105,7 @@ def test_an_empty_study_takes_its_first_datasets_task(qtbot, window, show, tmp_p
     with Study.create(tmp_path / "new.hazop") as study:
         click(show(study, "tag"), "Add a dataset…")
         choose_path(qtbot, window, video_dataset(tmp_path / "clips", {"a": [0, 1]}))
-        qtbot.waitUntil(lambda: bool(window.view.context.current_frame), timeout=PATIENCE_MS)
+        qtbot.waitUntil(lambda: bool(window.view.context.current.dataset), timeout=PATIENCE_MS)
         qtbot.waitUntil(lambda: "tag" in window.view.workspaces, timeout=PATIENCE_MS)
         ann = Analyst(qtbot, window.view.workspaces["tag"])
         ann.until(lambda: ann.space.timeline.track is not None)

@@ -68,7 +68,7 @@ def test_an_unplugged_dataset_offers_to_be_found(study, sit_down, tmp_path):
     shutil.move(tmp_path / "road", tmp_path / "away")
     ann = sit_down(study)
     assert "is not where it was" in ann.space.pages.currentWidget().title.text()
-    assert ann.space.context.current_frame == ("road", kitti_id(0))
+    assert ann.where == ("road", kitti_id(0))
     study.relink("road", tmp_path / "away")
     ann.until(lambda: ann.canvas.isVisible() and ann.space.stage.loaded)
 

@@ -106,7 +106,7 @@ def test_reopening_brings_back_the_frame_and_keys_and_undo_goes_to_its_frame(ann
     ann.tag("444")
     ann.press("D", "D")
     ann = sit_down(study)
-    assert ann.space.context.current_frame == ("road", kitti_id(3))
+    assert ann.where == ("road", kitti_id(3))
     ann.press("Ctrl+Z")
     assert (ann.space.browser.frame, ann.tags()) == (kitti_id(1), {})
     ann.press("End", "1")
