@@ -16,7 +16,7 @@ from hazop_annotator.analysis.tagging.findings import (
 from hazop_annotator.colours import location_colours
 from hazop_annotator.datasets import FrameLayers
 from hazop_annotator.errors import UserError, counted, listing
-from hazop_annotator.figures.pictures import toned
+from hazop_annotator.figures.frames.pictures import toned
 from hazop_annotator.progress import in_threads
 from hazop_annotator.regions import Region, bounds, paint
 from hazop_annotator.report.blocks import (

@@ -7,8 +7,8 @@ from weakref import WeakValueDictionary
 from PySide6.QtCore import QObject
 
 from hazop_annotator.datasets import FrameLayers
-from hazop_annotator.figures.layers import LAYERS, Sources
-from hazop_annotator.figures.pictures import AS_STORED, Tone
+from hazop_annotator.figures.frames.layers import LAYERS, Sources
+from hazop_annotator.figures.frames.pictures import AS_STORED, Tone
 from hazop_annotator.gui.canvas.loader import Loader
 from hazop_annotator.gui.canvas.picture import Picture
 from hazop_annotator.study import Study
@@ -20,7 +20,7 @@ _DECODED_BYTES_PER_PIXEL = 12  # of all layers, which may be decoded later
 class Request(NamedTuple):
     dataset: str
     frame: str
-    layers: tuple[str, ...] = ("left",)  # of `figures.layers.LAYERS`
+    layers: tuple[str, ...] = ("left",)  # of `figures.frames.layers.LAYERS`
     tone: Tone = AS_STORED
     algorithm: str | None = None
 

@@ -17,8 +17,8 @@ from PySide6.QtGui import (
     QTransform,
 )
 
+from hazop_annotator.figures.frames.pictures import Scale, colour_table
 from hazop_annotator.figures.palette import blend, ink_on
-from hazop_annotator.figures.pictures import Scale, colour_table
 from hazop_annotator.regions import Box, Mask, Polygon, Region
 
 SHADE = "#14161a"  # behind text on a picture

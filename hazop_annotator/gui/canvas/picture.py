@@ -3,8 +3,8 @@
 import numpy as np
 from PySide6.QtGui import QImage
 
-from hazop_annotator.figures import pictures
-from hazop_annotator.figures.pictures import Pixels, Scale
+from hazop_annotator.figures.frames import pictures
+from hazop_annotator.figures.frames.pictures import Pixels, Scale
 
 _MARGIN = 6  # around a fitted picture, so that handles on its edge can be caught
 

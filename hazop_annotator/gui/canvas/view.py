@@ -14,8 +14,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from hazop_annotator.figures.frames.pictures import Pixels
 from hazop_annotator.figures.palette import Theme
-from hazop_annotator.figures.pictures import Pixels
 from hazop_annotator.gui.canvas import overlays
 from hazop_annotator.gui.canvas.overlays import Guide, Overlay
 from hazop_annotator.gui.canvas.picture import Picture

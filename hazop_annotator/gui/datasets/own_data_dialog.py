@@ -16,7 +16,7 @@ from hazop_annotator.datasets import (
     quick_check,
 )
 from hazop_annotator.errors import UserError, counted
-from hazop_annotator.figures import pictures
+from hazop_annotator.figures.frames import pictures
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.background import Background
 from hazop_annotator.gui.canvas import Canvas

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QSlider, QSpinBox
 from hazop_annotator.errors import UserError, counted
 from hazop_annotator.evaluation.injection.synthetic_datasets import injectable
 from hazop_annotator.evaluation.sources import scene_of
-from hazop_annotator.figures import pictures
+from hazop_annotator.figures.frames import pictures
 from hazop_annotator.gui.canvas import Canvas, Viewport
 from hazop_annotator.gui.canvas.picture import Picture
 from hazop_annotator.gui.context import Context

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QTimer
 from PySide6.QtWidgets import QWidget
 
 from hazop_annotator.datasets import FrameLayers
-from hazop_annotator.figures.layers import READ_OUTS
-from hazop_annotator.figures.readout import readable
+from hazop_annotator.figures.frames.layers import READ_OUTS
+from hazop_annotator.figures.frames.readout import readable
 from hazop_annotator.gui.canvas import Canvas
 from hazop_annotator.gui.canvas.overlays import Guide
 from hazop_annotator.gui.tagging.painted import Line

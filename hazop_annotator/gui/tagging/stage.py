@@ -6,8 +6,8 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from hazop_annotator.figures.layers import LAYERS, MODES, Mode
-from hazop_annotator.figures.pictures import AS_STORED, Tone
+from hazop_annotator.figures.frames.layers import LAYERS, MODES, Mode
+from hazop_annotator.figures.frames.pictures import AS_STORED, Tone
 from hazop_annotator.gui.canvas import Canvas, Failure, FrameLoader, Loaded, Request, Viewport
 from hazop_annotator.gui.canvas.picture import Picture
 from hazop_annotator.gui.tagging.sheet import Sheet

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 
-from hazop_annotator.figures import pictures
+from hazop_annotator.figures.frames import pictures
 from hazop_annotator.gui.canvas import Loader
 from hazop_annotator.gui.canvas.picture import to_qimage
 from hazop_annotator.study import Study

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from hazop_annotator.errors import counted
-from hazop_annotator.figures.pictures import Tone
+from hazop_annotator.figures.frames.pictures import Tone
 from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.gui.tagging.filters import Filters
 from hazop_annotator.gui.tagging.painted import Line

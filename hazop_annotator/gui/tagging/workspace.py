@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 
-from hazop_annotator.figures.layers import Mode
+from hazop_annotator.figures.frames.layers import Mode
 from hazop_annotator.gui.candidates.panel import CandidateBar, CandidatesPanel
 from hazop_annotator.gui.candidates.suggester import Suggester
 from hazop_annotator.gui.canvas import Loader

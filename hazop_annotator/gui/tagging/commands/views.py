@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from hazop_annotator.errors import counted
-from hazop_annotator.figures.layers import Mode
+from hazop_annotator.figures.frames.layers import Mode
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.tagging.tools import BrushTool
 

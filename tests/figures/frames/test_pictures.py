@@ -1,8 +1,8 @@
 import numpy as np
 
-from hazop_annotator.figures import pictures
-from hazop_annotator.figures.pictures import Scale, Tone
-from hazop_annotator.figures.readout import read_out
+from hazop_annotator.figures.frames import pictures
+from hazop_annotator.figures.frames.pictures import Scale, Tone
+from hazop_annotator.figures.frames.readout import read_out
 from tests.builders import stereo_pair
 
 

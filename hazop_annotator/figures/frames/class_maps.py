@@ -6,8 +6,8 @@ import numpy as np
 
 from hazop_annotator.datasets.decoding.labels import CLASSES, INVALID, UNLABELLED
 from hazop_annotator.datasets.model import IMAGE, TRUTH
-from hazop_annotator.figures.pictures import UNKNOWN, Pixels, grey
-from hazop_annotator.figures.readout import Reading, value_at
+from hazop_annotator.figures.frames.pictures import UNKNOWN, Pixels, grey
+from hazop_annotator.figures.frames.readout import Reading, value_at
 
 _COLOURS = np.array([*CLASSES.values(), *[UNKNOWN] * (256 - len(CLASSES))], np.uint8)
 _NAMES = dict(enumerate(CLASSES))

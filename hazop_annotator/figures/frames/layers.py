@@ -11,9 +11,9 @@ from hazop_annotator.datasets import TRUTH, FrameLayers
 from hazop_annotator.datasets.decoding.labels import INVALID, UNLABELLED
 from hazop_annotator.datasets.model import IMAGE
 from hazop_annotator.errors import UserError
-from hazop_annotator.figures import class_maps, pictures, readout
-from hazop_annotator.figures.class_maps import DOUBTFUL, WRONG
-from hazop_annotator.figures.pictures import AS_STORED, Pixels, Scale, Tone
+from hazop_annotator.figures.frames import class_maps, pictures, readout
+from hazop_annotator.figures.frames.class_maps import DOUBTFUL, WRONG
+from hazop_annotator.figures.frames.pictures import AS_STORED, Pixels, Scale, Tone
 from hazop_annotator.study import Study
 
 ERROR_SCALE = Scale(0, 8, "viridis")  # the 4 px that make a pixel wrong are its middle

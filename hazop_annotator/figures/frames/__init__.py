@@ -1,0 +1,1 @@
+"""Pictures of a frame, and what lies under the cursor. Nothing here needs Qt."""
