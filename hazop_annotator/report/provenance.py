@@ -13,6 +13,7 @@ from hazop_annotator.errors import counted
 from hazop_annotator.report.blocks import NOTHING, Block, Grid, Heading, Paragraph, shortened
 from hazop_annotator.store import Store, derived
 from hazop_annotator.store.db.canonical_json import to_json
+from hazop_annotator.store.log.revisions import as_lines
 from hazop_annotator.study import Study
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "numba")
@@ -26,12 +27,8 @@ class Revisions(NamedTuple):
 
 @derived("log")
 def revisions(store: Store) -> Revisions:
-    """Equal for equal logs. A dataset's key and name differ by file; an action's id pins it."""
-    rows = store.rows(
-        "SELECT json_array(hex(action), kind, frames.id, name, hid, value, outline, hex(replaces)) "
-        "FROM revisions LEFT JOIN frames ON frames.key = frame"
-    )
-    return Revisions(len(rows), _digest("\n".join(sorted(line for (line,) in rows))))
+    lines = as_lines(store)
+    return Revisions(len(lines), _digest("\n".join(lines)))
 
 
 def share(value: float) -> str:

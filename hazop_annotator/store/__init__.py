@@ -1,5 +1,6 @@
-"""The study file. Each module keeps one topic, as functions over a `Store`."""
+"""The study file. Each module keeps one kind of record, as functions over a `Store`."""
 
-from hazop_annotator.store.db.database import Store, derived
+from hazop_annotator.store.db.database import Store, Watcher, derived
+from hazop_annotator.store.db.topics import SCORE_TOPICS, Topic
 
-__all__ = ["Store", "derived"]
+__all__ = ["SCORE_TOPICS", "Store", "Topic", "Watcher", "derived"]

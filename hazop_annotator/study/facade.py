@@ -1,7 +1,7 @@
 """`Study`: one object that leads to everything a study can do."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -15,7 +15,7 @@ from hazop_annotator.evaluation.measuring import measure
 from hazop_annotator.evaluation.sources import open_frame
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.progress import Progress
-from hazop_annotator.store import Store, settings
+from hazop_annotator.store import Store, Watcher, settings
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.datasets.frames import FrameIndex
 from hazop_annotator.store.datasets.references import StoredDataset
@@ -89,6 +89,14 @@ class Study:
     def back_up(self) -> None:
         """Copy the study to the user's data folder, if it has new work. Closing does so too."""
         self._auto_backup.back_up_if_changed()
+
+    def watch(self) -> Watcher:
+        """Its `changes()` gives the topics that have changed since it was last asked."""
+        return Watcher(self.store)
+
+    def reading(self) -> AbstractContextManager[object]:
+        """A block in which this thread sees the study as it is at one moment, and cannot write."""
+        return self.store.reading()
 
     def __enter__(self) -> Self:
         return self
@@ -368,6 +376,6 @@ class Study:
 
     def table(self, name: str) -> "pd.DataFrame":
         """Any table that `export` writes."""
-        if name.casefold() == "impact" and self.store.thread.db is None:
+        if name.casefold() == "impact" and not self.store.in_transaction:
             self.score_regions()
         return tables.table(self.store, name)

@@ -167,6 +167,13 @@ def update(store: Store, key: int, **columns: Any) -> None:
         db.execute(f"UPDATE datasets SET {assignments} WHERE key = ?", (*values, key))
 
 
+def rename(store: Store, key: int, name: str) -> None:
+    with store.writing():
+        if any(each.name == name and each.key != key for each in _stored(store)):
+            raise UserError(f"The study has a dataset “{name}” already.")
+        update(store, key, name=name)
+
+
 def delete(store: Store, source: int) -> None:
     """With its companion, and every row that refers to either."""
     companion = _companion(store, source)
@@ -195,6 +202,14 @@ def paths_to(store: Store, folder: Path) -> dict[str, str]:
     except ValueError:  # another drive
         relative = ""
     return {"absolute_path": str(absolute), "relative_path": relative}
+
+
+def anchor_paths(copy: Store, folder: Path) -> None:
+    """Let the relative paths in a copy lead where they do from the original's folder."""
+    with copy.writing():
+        for key, relative in copy.rows("SELECT key, relative_path FROM datasets"):
+            if relative:
+                update(copy, key, relative_path=os.path.normpath(folder / relative))
 
 
 def places(store: Store, absolute_path: str, relative_path: str) -> tuple[Path, ...]:

@@ -10,6 +10,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.store.db import file
+from hazop_annotator.store.db.topics import Topic
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -79,6 +80,10 @@ class Store:
                 [(topic,) for topic in topics],
             )
 
+    @property
+    def in_transaction(self) -> bool:
+        return self.thread.db is not None
+
     def rows(self, query: str, parameters: Sequence[Any] | dict[str, Any] = ()) -> list[Any]:
         with self.reading() as db:
             return db.execute(query, parameters).fetchall()
@@ -137,6 +142,19 @@ class Store:
                     db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
                 finally:
                     db.execute(f"PRAGMA busy_timeout = {file.PATIENCE_MS}")
+
+
+class Watcher:
+    """Tells what this or any other program has changed."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._seen = store.versions()
+
+    def changes(self) -> frozenset[Topic]:
+        """The topics that have changed since the last call, or since the watcher was made."""
+        before, self._seen = self._seen, self._store.versions()
+        return frozenset(topic for topic in Topic if self._seen.get(topic) != before.get(topic))
 
 
 def derived(

@@ -129,7 +129,7 @@ def action(store: Store, author: str, label: str, *, undoable: bool = True) -> I
         yield store.thread.action
         return
     with store.writing() as db:
-        before = last_arrival(db)
+        before = last_arrival(store)
         made = store.thread.action = Action(
             db,
             store.thread.touched,
@@ -153,12 +153,34 @@ def action(store: Store, author: str, label: str, *, undoable: bool = True) -> I
                 db.execute("DELETE FROM steps WHERE author = ? AND undone = 1", (author,))
                 db.execute(
                     "INSERT INTO steps (author, label, first, last) VALUES (?, ?, ?, ?)",
-                    (author, label, before + 1, last_arrival(db)),
+                    (author, label, before + 1, last_arrival(store)),
                 )
 
 
-def last_arrival(db: sqlite3.Connection) -> int:
-    return db.execute("SELECT coalesce(max(arrival), 0) FROM revisions").fetchone()[0]
+def last_arrival(store: Store) -> int:
+    return store.rows("SELECT coalesce(max(arrival), 0) FROM revisions")[0][0]
+
+
+def arrived_after(store: Store, arrival: int) -> list[tuple[str, int, int]]:
+    """Each later revision's kind, dataset key and frame key."""
+    return store.rows("SELECT kind, dataset, frame FROM revisions WHERE arrival > ?", [arrival])
+
+
+def as_lines(store: Store) -> list[str]:
+    """Equal for equal logs. A dataset's key and name differ by file; an action's id pins it."""
+    rows = store.rows(
+        "SELECT json_array(hex(action), kind, frames.id, name, hid, value, outline, hex(replaces)) "
+        "FROM revisions LEFT JOIN frames ON frames.key = frame"
+    )
+    return sorted(line for (line,) in rows)
+
+
+def is_worked_on(store: Store, dataset: int) -> bool:
+    """Whether anyone has ever done more to one of its frames than look at it or inject into it."""
+    query = (
+        "SELECT 1 FROM revisions WHERE dataset = ? AND frame != 0 AND kind NOT IN (?, ?, ?) LIMIT 1"
+    )
+    return bool(store.rows(query, (dataset, Kind.SAW_TAGS, Kind.SAW_ERRORS, Kind.SERIES)))
 
 
 def state_of(db: sqlite3.Connection, key: Key) -> State:

@@ -101,7 +101,7 @@ def merge(target: Store, others: Sequence[Incoming], *, preview: bool = False) -
             merged.places.update(merge(holder, [extra]).places)
     # A store of its own, so that no other thread gets a connection with files attached.
     with closing(Store(target.path, target.read_only)) as store, store.writing() as db:
-        before = revisions.last_arrival(db)
+        before = revisions.last_arrival(store)
         for number, incoming in enumerate(others):
             db.execute(f"ATTACH ? AS other{number}", [str(incoming.copy)])
             with refusing(incoming.path), closing(Store(incoming.copy, read_only=True)) as other:
@@ -143,7 +143,7 @@ def _merge_one(store: Store, other: Store, schema: str, path: Path, merged: Merg
         db.execute(f"INSERT OR IGNORE INTO study SELECT * FROM {schema}.study WHERE {IS_ORIGIN}")
     with store.writing("checklist") as db:
         db.execute(f"INSERT OR IGNORE INTO checklists SELECT * FROM {schema}.checklists")
-        before = revisions.last_arrival(db)
+        before = revisions.last_arrival(store)
     _take_log(store, schema)
     merged_entries.catch_up(store, before)
     with store.writing("extents") as db:
@@ -236,7 +236,7 @@ def _take_frames(store: Store, schema: str, theirs: int, ours: list[int], *, as_
 def _take_log(store: Store, schema: str) -> None:
     """An action's revisions always travel together, so those of a known action are known."""
     with store.writing() as db:
-        before = revisions.last_arrival(db)
+        before = revisions.last_arrival(store)
         db.execute(
             "INSERT INTO revisions SELECT NULL, kind, coalesce(own.dataset, dataset_keys.ours), "
             f"frame_keys.ours, name, hid, action, value, outline, replaces, {COUNTS} "

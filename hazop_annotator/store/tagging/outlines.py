@@ -43,3 +43,7 @@ def parse(text: str) -> tuple[Region, ...]:
 def union_id(outlines: Iterable[int]) -> int:
     """The id under which the extent of several outlines together is kept."""
     return reduce(operator.xor, set(outlines), WHOLE_FRAME)
+
+
+def any_drawn(store: Store) -> bool:
+    return bool(store.rows("SELECT 1 FROM outlines LIMIT 1"))

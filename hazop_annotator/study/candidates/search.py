@@ -15,11 +15,11 @@ from hazop_annotator.progress import Progress
 from hazop_annotator.regions import Region
 from hazop_annotator.store import Store, settings
 from hazop_annotator.store.candidates import cue_scores
-from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.store.checklist.checklist_versions import listed_entry
 from hazop_annotator.store.datasets import references
 from hazop_annotator.store.datasets.frames import keys_of
 from hazop_annotator.store.datasets.references import StoredDataset
+from hazop_annotator.store.log import current
 from hazop_annotator.store.log.objects import ABSENT, Key, Kind
 from hazop_annotator.store.tagging import opinions
 from hazop_annotator.store.team import analysts
@@ -142,14 +142,8 @@ def _frames_with(
 ) -> dict[int, int]:
     """The keys of the frames where the analyst has such an object, each with its dataset's."""
     names = _spellings(desk)
-    query = (
-        f"SELECT frame, dataset FROM {checklist_versions.current(desk.store)} "
-        "WHERE kind = ? AND dataset = ? AND hid = ? "
-        f"AND name IN ({','.join('?' * len(names))})"
-    )
-    return dict(
-        row
-        for kind in kinds
+    return {
+        record.frame: each.key
         for each in _searched(desk.store, dataset)
-        for row in desk.store.rows(query, (kind, each.key, hid, *names))
-    )
+        for record in current.records(desk.store, *kinds, dataset=each.key, hid=hid, names=names)
+    }

@@ -14,7 +14,7 @@ from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.store.datasets import references
 from hazop_annotator.store.log import revisions
 from hazop_annotator.store.log.objects import Key, Kind
-from hazop_annotator.store.tagging.opinions import YES
+from hazop_annotator.store.tagging import tags
 from hazop_annotator.store.team import analysts
 from hazop_annotator.study.tagging.desk import Desk
 
@@ -56,10 +56,7 @@ def compare(store: Store, draft: Draft) -> Difference:
         now, (checklist, merged) = checklist_versions.in_force(store), _revised(store, draft)
         carried = {hid: merged.get(into, into) for hid, into in now.merged.items()}
         newly = {hid: into for hid, into in merged.items() if carried.get(hid) != into}
-        # An entry that was merged gets its own tags back if it returns.
-        tags = _tag_counts(store, revisions.CURRENT)
-        tags |= _tag_counts(store, checklist_versions.current(store, with_removed=True))
-        changes = changes_between(now.checklist, checklist, newly, tags)
+        changes = changes_between(now.checklist, checklist, newly, tags.counts(store))
         return Difference(changes, not changes and checklist == now.checklist)
 
 
@@ -86,17 +83,8 @@ def reworded_tags(desk: Desk) -> list[Reworded]:
         if not hids:
             return []
         spellings = analysts.spellings(store, desk.analyst)
-        rows = store.rows(
-            "SELECT made.dataset, hid, id, json_extract(value, '$.checklist') AS digest "
-            f"FROM {checklist_versions.current(store)} AS made "
-            "CROSS JOIN frames ON frames.key = frame "
-            f"WHERE kind = ? AND name IN ({','.join('?' * len(spellings))}) AND NOT gone "
-            f"AND +hid IN ({','.join(map(str, hids))}) "
-            "AND json_extract(value, '$.says') = ? ORDER BY 1, 2, position",
-            (Kind.OPINION, *spellings, YES),
-        )
         groups: dict[tuple[int, int], dict[str, str | None]] = defaultdict(dict)
-        for dataset, hid, frame, digest in rows:
+        for dataset, hid, frame, digest in tags.of_analyst(store, spellings, hids):
             if hid in checklist_versions.reworded_since(store, digest):
                 groups[dataset, hid][frame] = digest
         names = {each.key: each.name for each in references.datasets(store)}
@@ -132,11 +120,3 @@ def _revised(store: Store, draft: Draft) -> tuple[Checklist, dict[int, int]]:
         if hid not in checklist
     }
     return replace(checklist, entries=tuple(entries)), merged | given
-
-
-def _tag_counts(store: Store, source: str) -> dict[int, int]:
-    query = (
-        f"SELECT hid, count(*) FROM {source} "
-        "WHERE kind = ? AND json_extract(value, '$.says') = ? GROUP BY hid"
-    )
-    return dict(store.rows(query, (Kind.OPINION, YES)))

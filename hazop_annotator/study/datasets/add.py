@@ -1,6 +1,5 @@
 """Adding, renaming and removing a study's datasets."""
 
-import sqlite3
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from hazop_annotator.store import Store, settings
 from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.datasets.references import StoredDataset
-from hazop_annotator.store.log.objects import Kind
+from hazop_annotator.store.log import revisions
 from hazop_annotator.study.datasets.refresh import Changes, is_same, take_in
 from hazop_annotator.tasks import get_task
 
@@ -76,19 +75,15 @@ def is_in_place(stored: StoredDataset, found: Dataset) -> bool:
 def rename(store: Store, name: str, new_name: str) -> None:
     key = references.require_real(references.dataset(store, name)).key
     require_name(new_name)
-    try:
-        references.update(store, key, name=new_name.strip())
-    except sqlite3.IntegrityError:
-        raise UserError(f"The study has a dataset “{new_name}” already.") from None
+    references.rename(store, key, new_name.strip())
     follow_recipes(store)
 
 
 def remove(store: Store, name: str) -> None:
     """Take out a dataset that nobody has worked on. Its files stay where they are."""
     dataset = references.require_real(references.dataset(store, name))
-    with store.writing() as db:
-        query = "SELECT 1 FROM revisions WHERE dataset = ? AND frame != 0 AND kind NOT GLOB 'saw-*'"
-        if db.execute(f"{query} AND kind != ?", [dataset.key, Kind.SERIES]).fetchone():
+    with store.writing():
+        if revisions.is_worked_on(store, dataset.key):
             raise UserError(f"“{dataset.name}” has been worked on, so it stays in the study.")
         references.delete(store, dataset.key)
 

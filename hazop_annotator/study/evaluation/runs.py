@@ -18,15 +18,13 @@ from hazop_annotator.evaluation.runner import Evaluation, Outcome
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.matchers.checks import MOST_DISPARITIES
 from hazop_annotator.progress import Progress
-from hazop_annotator.store import Store, derived
+from hazop_annotator.store import SCORE_TOPICS, Store, Topic, derived
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.evaluation import algorithms as stored_algorithms
 from hazop_annotator.store.evaluation import scores, search_ranges
 from hazop_annotator.store.evaluation.algorithms import RESULTS
 from hazop_annotator.store.evaluation.score_records import Remark
-from hazop_annotator.store.log.objects import WHOLE_FRAME, Kind
-from hazop_annotator.store.log.revisions import CURRENT
-from hazop_annotator.store.tagging import outlines
+from hazop_annotator.store.tagging import outlines, tags
 
 _WORTH_WORKERS_SECONDS = 3
 
@@ -146,13 +144,8 @@ def set_search_range(store: Store, by: str, dataset: str | None, disparities: in
 
 def regions_stamp(store: Store) -> tuple[object, ...]:
     """Cheap, and the same for as long as `prepare_regions` has nothing new to find."""
-    (drawn,) = store.rows(
-        f"SELECT count(*), total(arrival) FROM {CURRENT} "
-        f"WHERE outline != {WHOLE_FRAME} OR kind = ?",
-        [Kind.RULING],
-    )
-    versions = store.versions()
-    return (*drawn, *(versions.get(topic) for topic in (*scores.TOPICS, "checklist")))
+    drawn, versions = tags.regions_version(store), store.versions()
+    return (*drawn, *map(versions.get, (*SCORE_TOPICS, Topic.CHECKLIST)))
 
 
 def _jobs_for(plan: Plan) -> int | None:
@@ -161,7 +154,7 @@ def _jobs_for(plan: Plan) -> int | None:
 
 @derived("work", "alias")
 def _drawn(store: Store) -> Drawn:
-    has_regions = store.rows("SELECT 1 FROM outlines LIMIT 1")
+    has_regions = outlines.any_drawn(store)
     if not has_regions or not study_task(store).region_figures:  # no need for pandas then
         return {}
     from hazop_annotator.analysis.tagging.findings import finding_outlines

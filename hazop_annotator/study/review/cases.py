@@ -7,9 +7,9 @@ from typing import NamedTuple
 from hazop_annotator.errors import UserError
 from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.store.datasets import references
-from hazop_annotator.store.log import revisions
+from hazop_annotator.store.log import current, revisions
 from hazop_annotator.store.log.history import Event, history
-from hazop_annotator.store.log.objects import IS_KEY, NO_HID, Key, Kind
+from hazop_annotator.store.log.objects import NO_HID, Key, Kind
 from hazop_annotator.store.review import rulings
 from hazop_annotator.store.review.rulings import Ruling
 from hazop_annotator.store.tagging import opinions
@@ -55,13 +55,11 @@ def is_seen(desk: Desk, finding: Finding) -> bool:
 def has_judged(desk: Desk, finding: Finding) -> bool:
     """Whether the analyst has reviewed the frame, or has an opinion on the finding."""
     dataset = references.dataset(desk.store, finding.dataset).key
-    keys = [
-        Key(kind, dataset, finding.frame_key, name, hid)
-        for name in analysts.spellings(desk.store, desk.analyst)
-        for kind, hid in ((Kind.REVIEW, NO_HID), (Kind.OPINION, finding.hid))
-    ]
-    query = f"SELECT 1 FROM {checklist_versions.current(desk.store)} WHERE {IS_KEY}"
-    return any(desk.store.rows(query, key) for key in keys)
+    names = analysts.spellings(desk.store, desk.analyst)
+    own = current.records(
+        desk.store, Kind.REVIEW, Kind.OPINION, dataset=dataset, frame=finding.frame_key, names=names
+    )
+    return any(each.hid in (NO_HID, finding.hid) for each in own)
 
 
 def may_skip_judging(desk: Desk) -> bool:
@@ -93,15 +91,13 @@ def open_case(desk: Desk, finding: Finding) -> Case:
         dataset = references.dataset(store, finding.dataset).key
         everyone = opinions.on_frame(store, dataset, finding.frame_key)
         given = [each for hid in finding.hids for each in everyone if each.hid == hid]
-        reviews = store.rows(
-            f"SELECT name, value FROM {revisions.CURRENT} "
-            "WHERE kind = ? AND dataset = ? AND frame = ?",
-            (Kind.REVIEW, dataset, finding.frame_key),
-        )
+        checklists = checklist_versions.checklists(store)
         looked = {
-            analysts.current_name(store, name)
-            for name, value in reviews
-            if finding.hid in checklist_versions.checklists(store)[json.loads(value)["checklist"]]
+            analysts.current_name(store, each.name)
+            for each in current.records(
+                store, Kind.REVIEW, dataset=dataset, frame=finding.frame_key
+            )
+            if finding.hid in checklists[json.loads(each.value)["checklist"]]
         }
         key = Key(Kind.RULING, dataset, finding.frame_key, hid=finding.hid)
         passed = sorted(looked - {each.analyst for each in given})

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.store import Store, settings
-from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.injection import recipes
-from hazop_annotator.store.log import revisions
+from hazop_annotator.store.log import current, revisions
 from hazop_annotator.store.log.objects import NO_HID, Key, Kind
 from hazop_annotator.store.team import analysts
 
@@ -106,9 +105,8 @@ class Blind:
         store = self._store
 
         def read() -> Seen:
-            spellings = analysts.spellings(store, self._analyst)
-            source = checklist_versions.current(store, with_removed=True)
-            query = f"SELECT frame, hid, name FROM {source} WHERE kind = ? AND dataset = ?"
-            return Seen(row[:2] for row in store.rows(query, (kind, key)) if row[2] in spellings)
+            names = analysts.spellings(store, self._analyst)
+            looks = current.records(store, kind, dataset=key, names=names, with_removed=True)
+            return Seen((each.frame, each.hid) for each in looks)
 
         return store.remembered((kind, key, self._analyst), ("exposure", "alias"), read)

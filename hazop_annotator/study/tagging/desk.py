@@ -47,7 +47,7 @@ class Desk:
         """Make all that is done inside the block one action."""
         with revisions.action(self.store, self.analyst, label) as action:
             yield action
-        if self.store.thread.db is None:
+        if not self.store.in_transaction:
             frames, self._unmeasured = self._unmeasured, set()
             if frames and self._measures:
                 measure(self.store, frames.pop() if len(frames) == 1 else None)

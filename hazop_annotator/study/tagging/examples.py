@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.store.datasets import references
-from hazop_annotator.store.log.objects import Kind
-from hazop_annotator.store.tagging.opinions import YES
+from hazop_annotator.store.tagging import tags
 from hazop_annotator.store.team import analysts
 from hazop_annotator.study.tagging.desk import Desk
 
@@ -20,17 +18,11 @@ def examples(desk: Desk, hid: int, first: str | None = None, most: int = 3) -> l
     store = desk.store
     leaders: dict[tuple[int, str], Example] = {}
     followers: dict[Example, None] = {}
-    with store.reading() as db:
+    with store.reading():
         own = analysts.spellings(store, desk.analyst)
         for dataset in sorted(references.datasets(store), key=lambda each: each.name != first):
             seen = desk.blind.tags_seen(dataset.name)
-            for key, name, frame, sequence in db.execute(
-                f"SELECT frame, name, id, sequence "
-                f"FROM {checklist_versions.current(store)} AS made "
-                "CROSS JOIN frames ON frames.key = frame WHERE kind = ? AND made.dataset = ? "
-                "AND hid = ? AND NOT gone AND json_extract(value, '$.says') = ?",
-                (Kind.OPINION, dataset.key, hid, YES),
-            ):
+            for key, name, frame, sequence in tags.of_entry(store, dataset.key, hid):
                 if name in own or seen.covers(key, hid):
                     leaders.setdefault((dataset.key, sequence), Example(dataset.name, frame))
                     if len(followers) < most:

@@ -4,15 +4,14 @@ from collections import Counter, defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
-from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.log import revisions
 from hazop_annotator.store.log.objects import Kind
+from hazop_annotator.store.tagging import tags
 from hazop_annotator.store.tagging.opinions import YES
 from hazop_annotator.store.team import analysts
 from hazop_annotator.study.tagging.desk import Desk
 
-_KINDS = (Kind.OPINION, Kind.REVIEW, Kind.SEARCH, Kind.ASSIGNMENT)
 _MOST_TO_CATCH_UP = 300  # revisions; past that, reading all again belongs in the background
 _DATASET = 0  # in place of a frame's key
 
@@ -46,10 +45,10 @@ class Overview:
         self.searched: set[int] = set()  # the HIDs that one has searched for in vain
         self.reviewed = 0
         self._marks: dict[int, Marks] = {}
-        with desk.store.reading() as db:
+        with desk.store.reading():
             self._key = references.dataset(desk.store, dataset).key
             self.index = frames.index(desk.store, self._key)
-            self._arrival = revisions.last_arrival(db)
+            self._arrival = revisions.last_arrival(desk.store)
             self._read(None)
 
     def marks(self, frame_key: int) -> Marks:
@@ -61,12 +60,11 @@ class Overview:
 
     def catch_up(self) -> bool:
         """Take in the latest work, in no time. False if there is too much: make a new one."""
-        with self.desk.store.reading() as db:
-            last = revisions.last_arrival(db)
+        with self.desk.store.reading():
+            last = revisions.last_arrival(self.desk.store)
             if not 0 <= last - self._arrival <= _MOST_TO_CATCH_UP:
                 return False
-            query = "SELECT kind, dataset, frame FROM revisions WHERE arrival > ?"
-            news = db.execute(query, [self._arrival]).fetchall()
+            news = revisions.arrived_after(self.desk.store, self._arrival)
             lifted = (Kind.SAW_TAGS, self._key, _DATASET)
             if any(row[0] in (Kind.ALIAS, Kind.CHECKLIST) or row == lifted for row in news):
                 return False
@@ -78,15 +76,8 @@ class Overview:
     def _read(self, only: set[int] | None) -> None:
         store, me = self.desk.store, self.desk.analyst
         aliases, seen = analysts.aliases(store), self.desk.blind.tags_seen(self.dataset)
-        rows = store.rows(
-            f"SELECT frame, kind, name, hid, json_extract(value, '$.says') "
-            f"FROM {checklist_versions.current(store)} "
-            f"WHERE kind IN (?, ?, ?, ?) AND dataset = ? "
-            + ("" if only is None else f"AND frame IN ({','.join(map(str, only))})"),
-            (*_KINDS, self._key),
-        )
         by_frame: dict[int, list[tuple[str, str, int, str]]] = defaultdict(list)
-        for frame, kind, spelling, hid, says in rows:
+        for frame, kind, spelling, hid, says in tags.marks(store, self._key, only):
             name = aliases.get(spelling, spelling)
             if name == me or kind == Kind.REVIEW or (says and seen.covers(frame, hid)):
                 by_frame[frame].append((kind, name, hid, says))

@@ -9,7 +9,7 @@ from itertools import chain, cycle
 from hazop_annotator.errors import UserError, counted
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.datasets.frames import FrameIndex
-from hazop_annotator.store.log import revisions
+from hazop_annotator.store.log import current
 from hazop_annotator.store.log.objects import Key, Kind
 from hazop_annotator.store.tagging.opinions import SAID
 from hazop_annotator.store.team import analysts
@@ -85,8 +85,8 @@ def assign(
     store = desk.store
     stored = references.dataset(store, dataset)
     index = frames.index(store, stored.key)
-    current = [analysts.current_name(store, analysts.tidy_name(name)) for name in names]
-    dealt = deal(index, current, sample=sample, overlap=overlap, seed=seed)
+    team = [analysts.current_name(store, analysts.tidy_name(name)) for name in names]
+    dealt = deal(index, team, sample=sample, overlap=overlap, seed=seed)
     wanted = {(index.keys[row], name) for name, rows in dealt.hands.items() for row in rows}
     _replace(desk, stored.key, wanted, f"Assign the frames of {stored.name}")
     return dealt
@@ -99,8 +99,8 @@ def clear(desk: Desk, dataset: str | None) -> None:
 
 def _replace(desk: Desk, dataset: int, wanted: set[tuple[int, str]], label: str) -> None:
     with desk.action(label) as action:
-        query = f"SELECT frame, name FROM {revisions.CURRENT} WHERE kind = ? AND dataset = ?"
-        held = set(desk.store.rows(query, (Kind.ASSIGNMENT, dataset)))
+        records = current.records(desk.store, Kind.ASSIGNMENT, dataset=dataset)
+        held = {(each.frame, each.name) for each in records}
         for frame, name in sorted(held - wanted):
             action.delete(Key(Kind.ASSIGNMENT, dataset, frame, name))
         for frame, name in sorted(wanted - held):

@@ -59,9 +59,6 @@ def _prepare(other: Incoming) -> Incoming:
     """Make and vet the copy, and let its relative paths lead where the original's do."""
     copies.snapshot(other.path, other.copy)
     validation.vet(other.copy, other.path)
-    with closing(Store(other.copy)) as copy, copy.writing():
-        for key, relative in copy.rows("SELECT key, relative_path FROM datasets"):
-            if relative:
-                folder = os.path.normpath(other.path.resolve().parent / relative)
-                references.update(copy, key, relative_path=folder)
+    with closing(Store(other.copy)) as copy:
+        references.anchor_paths(copy, other.path.resolve().parent)
     return other

@@ -1,0 +1,89 @@
+"""The objects that exist now, as they read under the checklist in force."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from hazop_annotator.store.checklist import checklist_versions
+from hazop_annotator.store.db.database import Store
+from hazop_annotator.store.log.objects import FOLLOWING, Kind, State
+from hazop_annotator.store.log.revision_state import COUNTS
+
+_COLUMNS = "arrival, kind, dataset, frame, name, hid, value, outline"
+
+
+class Record(NamedTuple):
+    """An object's key, and its state."""
+
+    kind: str
+    dataset: int
+    frame: int
+    name: str
+    hid: int
+    value: str
+    outline: int
+
+    @property
+    def state(self) -> State:
+        return State(self.value, self.outline)
+
+
+def records(
+    store: Store,
+    *kinds: Kind,
+    dataset: int | None = None,
+    frame: int | None = None,
+    hid: int | None = None,
+    names: Collection[str] = (),
+    with_removed: bool = False,
+) -> list[Record]:
+    """Those with the parts of a key that are given. `with_removed` keeps removed entries' too."""
+    parts = {"dataset": dataset, "frame": frame, "hid": hid}
+    conditions = [f"{part} = ?" for part, value in parts.items() if value is not None]
+    parameters = [value for value in parts.values() if value is not None]
+    if names:
+        conditions.append(f"name IN ({', '.join('?' * len(names))})")
+    query = f"SELECT {', '.join(Record._fields)} FROM current WHERE {' AND '.join(conditions) or 1}"
+    found = rows(store, kinds, query, [*parameters, *names], with_removed=with_removed)
+    return list(map(Record._make, found))
+
+
+def rows(
+    store: Store,
+    kinds: Sequence[Kind],
+    query: str,
+    parameters: Sequence[Any] = (),
+    *,
+    with_removed: bool = False,
+) -> list[Any]:
+    """Run a query in which the table `current` holds the objects of those kinds."""
+    with store.reading():
+        return list(iterate(store, kinds, query, parameters, with_removed))
+
+
+def iterate(
+    store: Store,
+    kinds: Sequence[Kind],
+    query: str,
+    parameters: Sequence[Any],
+    with_removed: bool = False,
+) -> Iterator[Any]:
+    source = _source(store, kinds, with_removed)
+    with store.reading() as db:
+        return db.execute(f"WITH current AS ({source}) {query}", parameters)
+
+
+def _source(store: Store, kinds: Sequence[Kind], with_removed: bool) -> str:
+    names = ", ".join(f"'{kind}'" for kind in kinds)
+    wanted = f"kind IN ({names}) AND value IS NOT NULL"
+    given = f"SELECT {_COLUMNS} FROM revisions WHERE standing = {COUNTS} AND"
+    if set(kinds).isdisjoint(FOLLOWING):
+        return f"{given} {wanted}"
+    now = checklist_versions.in_force(store)
+    if now.removed and not with_removed:
+        wanted += f" AND hid NOT IN ({', '.join(map(str, sorted(now.removed)))})"
+    if not now.merged:
+        return f"{given} {wanted}"
+    return (
+        f"{given} {wanted} AND arrival NOT IN (SELECT arrival FROM followed) "
+        f"UNION ALL SELECT {_COLUMNS} FROM followed WHERE {wanted}"
+    )

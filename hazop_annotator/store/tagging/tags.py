@@ -1,0 +1,61 @@
+"""Finding tags among the opinions. It knows nothing of the blind."""
+
+from collections.abc import Collection, Iterator
+
+from hazop_annotator.store.db.database import Store
+from hazop_annotator.store.log import current, revisions
+from hazop_annotator.store.log.objects import WHOLE_FRAME, Kind
+from hazop_annotator.store.tagging.opinions import YES
+
+_SAYS = "json_extract(value, '$.says')"
+_IS_TAG = f"{_SAYS} = '{YES}'"
+_ON_FRAMES = f"current CROSS JOIN frames ON key = frame WHERE {_IS_TAG} AND NOT gone"
+
+
+def of_entry(store: Store, dataset: int, hid: int) -> Iterator[tuple[int, str, str, str]]:
+    """Frame key, analyst, frame id and sequence, one by one. Use it inside `Store.reading`."""
+    query = f"SELECT frame, name, id, sequence FROM {_ON_FRAMES}"
+    query += " AND current.dataset = ? AND hid = ?"
+    return current.iterate(store, [Kind.OPINION], query, (dataset, hid))
+
+
+def of_analyst(
+    store: Store, spellings: Collection[str], hids: Collection[int]
+) -> list[tuple[int, int, str, str | None]]:
+    """Dataset key, HID, frame id, and the digest of the list that it was judged by; in order."""
+    query = (
+        f"SELECT current.dataset, hid, id, json_extract(value, '$.checklist') FROM {_ON_FRAMES} "
+        f"AND name IN ({', '.join('?' * len(spellings))}) "
+        f"AND +hid IN ({', '.join(map(str, hids))}) ORDER BY 1, 2, position"
+    )
+    return current.rows(store, [Kind.OPINION], query, list(spellings))
+
+
+def counts(store: Store) -> dict[int, int]:
+    """By HID. A merged entry has those that it gets back if it returns."""
+    query = (
+        f"SELECT hid, count(*) FROM {{}} WHERE kind = '{Kind.OPINION}' AND {_IS_TAG} GROUP BY hid"
+    )
+    as_given = store.rows(query.format(revisions.CURRENT))
+    now = current.rows(store, [Kind.OPINION], query.format("current"), with_removed=True)
+    return dict(as_given + now)
+
+
+def marks(
+    store: Store, dataset: int, frames: Collection[int] | None
+) -> list[tuple[int, str, str, int, str]]:
+    """Frame key, kind, analyst, HID and what an opinion says, on those frames or on all."""
+    kinds = (Kind.OPINION, Kind.REVIEW, Kind.SEARCH, Kind.ASSIGNMENT)
+    query = f"SELECT frame, kind, name, hid, {_SAYS} FROM current WHERE dataset = ?"
+    if frames is not None:
+        query += f" AND frame IN ({', '.join(map(str, frames))})"
+    return current.rows(store, kinds, query, [dataset])
+
+
+def regions_version(store: Store) -> tuple[int, float]:
+    """Cheap, and the same until a region or a ruling changes."""
+    return store.rows(
+        f"SELECT count(*), total(arrival) FROM {revisions.CURRENT} "
+        f"WHERE outline != {WHOLE_FRAME} OR kind = ?",
+        [Kind.RULING],
+    )[0]
