@@ -1,6 +1,7 @@
 """Messages, questions, file choosers and progress. None of them blocks the event loop."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -114,6 +115,15 @@ def choose_new_file(
     dialog.open()
 
 
+@dataclass
+class _Steps:
+    """What a job and its dialog share. The job writes how far it is, and the dialog the rest."""
+
+    done: int = 0
+    total: int = 0
+    is_cancelled: bool = False
+
+
 class ProgressDialog(Dialog):
     """Runs a job in the background. Cancel takes effect at the job's next progress call."""
 
@@ -128,8 +138,7 @@ class ProgressDialog(Dialog):
         super().__init__(parent, "HAZOP Annotator")
         self.setMinimumWidth(420)
         self._background = background
-        self._counts = (0, 0)
-        self._is_cancelled = self._is_over = False
+        self._steps = steps = _Steps()
         self._title = label(title, wrap=True)
         self._bar = QProgressBar(maximum=0, textVisible=False)
         self.body.addWidget(self._title)
@@ -141,41 +150,38 @@ class ProgressDialog(Dialog):
         self._timer.timeout.connect(self._show_progress)
         self._timer.start()
 
-        def job() -> Any:
-            try:
-                return function(self._progress)
-            finally:
-                self._is_over = True
+        def progress(done: int, total: int) -> None:
+            background.check()
+            if steps.is_cancelled:
+                raise Cancelled
+            steps.done, steps.total = done, total
 
         def finish(result: Any) -> None:
-            self._show_progress()
+            self._end()
             if on_done:
                 on_done(result)
 
-        background.start(job, finish)
+        background.start(lambda: function(progress), finish, on_end=self._end)
 
     def accept(self) -> None:
         self.reject()
 
     def reject(self) -> None:
-        self._is_cancelled = True
+        self._steps.is_cancelled = True
         self._cancel.setEnabled(False)
         self._title.setText("Stopping…")
 
-    def _progress(self, done: int, total: int) -> None:
-        self._background.check()
-        if self._is_cancelled:
-            raise Cancelled
-        self._counts = (done, total)
+    def _end(self) -> None:
+        self._timer.stop()
+        self.hide()
 
     def _show_progress(self) -> None:
-        if self._is_over:
-            self._timer.stop()
-            self.hide()
+        if self._background.is_stopped:  # the study has been closed, and no job reports
+            self._end()
             return
         self._timer.setInterval(100)
-        self._bar.setMaximum(self._counts[1])
-        self._bar.setValue(self._counts[0])
+        self._bar.setMaximum(self._steps.total)
+        self._bar.setValue(self._steps.done)
         if not self.isVisible():
             self.open()
 

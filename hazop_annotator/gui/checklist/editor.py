@@ -4,8 +4,9 @@ from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -14,21 +15,20 @@ from hazop_annotator.checklist.draft import NOT_RELEVANT, RELEVANT, UNDECIDED, D
 from hazop_annotator.checklist.draft_files import read_draft, write_draft
 from hazop_annotator.checklist.journal import Journal, drafts
 from hazop_annotator.errors import counted
+from hazop_annotator.figures.palette import Theme
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.background import Background
-from hazop_annotator.gui.checklist.chooser import Chooser, Options
 from hazop_annotator.gui.checklist.extension import CHECKLIST_FILES, Revisions
 from hazop_annotator.gui.checklist.page import DraftPage
 from hazop_annotator.gui.checklist.row_card import DECISION_KEYS, MOST_SUGGESTIONS
+from hazop_annotator.gui.chooser import Chooser, Options
 from hazop_annotator.gui.commands import ActionTable, Command
-from hazop_annotator.gui.shell.shortcut_sheet import ShortcutSheet
+from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.shortcut_sheet import ShortcutSheet
 from hazop_annotator.gui.widgets import EmptyState, button
 from hazop_annotator.study import Study
 from hazop_annotator.study.checklist import revise
 from hazop_annotator.tasks import TASK_NAMES, get_task
-
-if TYPE_CHECKING:
-    from hazop_annotator.gui.shell.window import MainWindow
 
 _TITLE = "Checklist editor"
 _ADVICE = (
@@ -39,18 +39,15 @@ _ADVICE = (
 _SAVED_FILES = "YAML, with all decisions (*.yaml);;CSV (*.csv);;Excel (*.xlsx)"
 
 
-def show_editor(window: "MainWindow") -> "Editor":
-    editor = window.findChild(Editor) or Editor(window)
-    editor.show()
-    editor.raise_()
-    editor.activateWindow()
-    return editor
-
-
 class Editor(QMainWindow):
-    def __init__(self, main: "MainWindow") -> None:
+    study_made = Signal(object)
+
+    def __init__(
+        self, main: QMainWindow, context: Callable[[], Context | None], theme: Callable[[], Theme]
+    ) -> None:
+        """It outlives both the open study and the theme, so it asks for them each time."""
         super().__init__(main)
-        self._main = main
+        self._context, self._theme = context, theme
         self.page: DraftPage | None = None
         self.background = Background(self)
         self.background.failed.connect(lambda text: dialogs.complain(self, text))
@@ -81,7 +78,7 @@ class Editor(QMainWindow):
     def _show(self, journal: Journal) -> None:
         if self.page is not None:
             self.page.store_typing()
-        self.page = DraftPage(journal, self.action_table.action, lambda: self._main.theme)
+        self.page = DraftPage(journal, self.action_table.action, self._theme)
         self.page.changed.connect(self._say)
         self.setCentralWidget(self.page)
         self.page.table.setFocus()
@@ -95,7 +92,8 @@ class Editor(QMainWindow):
 
     @property
     def _study(self) -> Study | None:
-        return None if self._main.view is None else self._main.view.context.study
+        context = self._context()
+        return context.study if context else None
 
     @property
     def _task(self) -> str:
@@ -147,7 +145,7 @@ class Editor(QMainWindow):
 
         def show(study: Study) -> None:
             self.close()
-            self._main.show_study(study)
+            self.study_made.emit(study)
 
         def choose(path: Path) -> None:
             self._run(f"Making {path.name}", partial(create, path), show)
@@ -155,10 +153,10 @@ class Editor(QMainWindow):
         dialogs.choose_new_file(self, "New study", dialogs.STUDY_FILES, "study.hazop", choose)
 
     def _use(self, page: DraftPage) -> None:
-        if self._main.view is None:
-            dialogs.complain(self, "No study is open. Open one in the main window first.")
+        if context := self._context():
+            context.extension(Revisions).offer(page.draft.copy(), self)
         else:
-            self._main.view.context.extension(Revisions).offer(page.draft.copy(), self)
+            dialogs.complain(self, "No study is open. Open one in the main window first.")
 
     def _when_ready(self, then: Callable[[DraftPage], object], page: DraftPage) -> None:
         page.store_typing()

@@ -11,9 +11,9 @@ from hazop_annotator.checklist.journal import Journal
 from hazop_annotator.errors import UserError, listing
 from hazop_annotator.figures.palette import Theme
 from hazop_annotator.gui import dialogs
-from hazop_annotator.gui.checklist.chooser import Chooser, Options
 from hazop_annotator.gui.checklist.row_card import RowCard
 from hazop_annotator.gui.checklist.rows import FILTERS, FunnelBar, RowTable, decision_text
+from hazop_annotator.gui.chooser import Chooser, Options
 from hazop_annotator.gui.widgets import STRETCH, column, label, row, tool_button
 from hazop_annotator.tasks import TASK_NAMES
 

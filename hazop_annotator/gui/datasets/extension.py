@@ -3,9 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QInputDialog
 
 from hazop_annotator.datasets import Dataset, Problem, check, quick_check
@@ -16,17 +15,16 @@ from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.gui.datasets.discovery import describe_own_data, find_and_choose
 from hazop_annotator.gui.datasets.problems_dialog import ProblemsDialog
 from hazop_annotator.gui.parts import Extension
-from hazop_annotator.study import Study
 from hazop_annotator.study.datasets.add import adopt_task
 from hazop_annotator.study.datasets.refresh import Changes, survey
-
-if TYPE_CHECKING:
-    from hazop_annotator.gui.shell.window import MainWindow
 
 _AFTER_FIRST_FRAME_MS = 700
 
 
 class Datasets(Extension):
+    # Each workspace is built for its task, so the study has to be opened anew to take these.
+    task_adopted = Signal(object, object)  # the study's path, and the datasets
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.new: Sequence[Dataset] = ()  # added as the study was opened
@@ -45,9 +43,7 @@ class Datasets(Extension):
             adding(
                 "dataset.own",
                 "Add your own data…",
-                lambda: describe_own_data(
-                    context.window, context.background, None, self._add_found
-                ),
+                lambda: describe_own_data(context.window, context.background, None, self.add_found),
                 enabled=lambda: context.study.task.has_matchers,  # it describes stereo pairs
             ),
             of_one(
@@ -85,21 +81,19 @@ class Datasets(Extension):
                 )
 
     def add(self, path: Path) -> None:
-        find_and_choose(self.context.window, self.context.background, path, self._add_found)
+        find_and_choose(self.context.window, self.context.background, path, self.add_found)
 
-    def _add_found(self, found: Sequence[Dataset]) -> None:
+    def add_found(self, found: Sequence[Dataset]) -> None:
         def added(results: list[Changes]) -> None:
             self.context.say(" ".join(changes.summary for changes in results))
             self.context.show_frames(FrameList(results[0].dataset, (), ""))
             self._check_quickly(found)
 
-        study, window = self.context.study, cast("MainWindow", self.context.window)
-        if adopt_task(study.store, found[0].task):  # each workspace is built for its task
-            window.show_study(Study.open(study.path, refresh=False))
-            assert window.view is not None
-            window.view.context.extension(Datasets)._add_found(found)
-            return
-        self.context.with_progress("Adding", lambda _: self.context.study.add(found), added)
+        study = self.context.study
+        if adopt_task(study.store, found[0].task):
+            self.task_adopted.emit(study.path, found)
+        else:
+            self.context.with_progress("Adding", lambda _: study.add(found), added)
 
     def _check_quickly(self, found: Sequence[Dataset]) -> None:
         def warn(dataset: Dataset, problems: list[Problem]) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from hazop_annotator.gui import widgets
 from hazop_annotator.gui.context import Context
-from hazop_annotator.gui.injection import cards as breaking
+from hazop_annotator.gui.results import breaking_cards
 from hazop_annotator.gui.results.answer_cards import Answers, SentencesCard
 from hazop_annotator.gui.results.figure_cards import FigureCard, FilteredFigureCard
 from hazop_annotator.gui.results.frame_lists import CompactCard, UnexplainedCard
@@ -77,7 +77,7 @@ PAGES = {
     ),
     "Unexplained": Plan(lambda context: [UnexplainedCard(context)]),
     "Compact set": Plan(lambda context: [CompactCard(context)]),
-    "Breaking points": Plan(breaking.sections, needs="has_injection"),
+    "Breaking points": Plan(breaking_cards.sections, needs="has_injection"),
     "Metrics": Plan(
         lambda context: [
             TableCard(context, "Whole-dataset figures", "metrics", _METRICS, {"value": ".4f"}),

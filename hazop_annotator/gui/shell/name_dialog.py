@@ -1,8 +1,8 @@
 """Asking the analyst's name."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from hazop_annotator.gui.dialogs import Dialog
@@ -11,9 +11,9 @@ from hazop_annotator.store.team.analysts import LONGEST_NAME, tidy_name
 
 
 class NameDialog(Dialog):
-    def __init__(
-        self, parent: QWidget, name: str, known: Sequence[str], then: Callable[[str], object]
-    ) -> None:
+    named = Signal(str)
+
+    def __init__(self, parent: QWidget, name: str, known: Sequence[str]) -> None:
         super().__init__(parent, "Your name")
         self.setMinimumWidth(420)
         self.name = QLineEdit(name, maxLength=LONGEST_NAME)
@@ -27,4 +27,4 @@ class NameDialog(Dialog):
         self.body.addWidget(self.name)
         go_on = self.add_buttons("Continue")
         self.name.textChanged.connect(lambda text: go_on.setEnabled(bool(text.strip())))
-        self.accepted.connect(lambda: then(tidy_name(self.name.text())))
+        self.accepted.connect(lambda: self.named.emit(tidy_name(self.name.text())))

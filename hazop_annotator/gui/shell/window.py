@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QStackedWidget
 
@@ -19,9 +19,9 @@ from hazop_annotator.gui.shell.command_palette import CommandPalette
 from hazop_annotator.gui.shell.name_dialog import NameDialog
 from hazop_annotator.gui.shell.opener import Opener, is_dataset
 from hazop_annotator.gui.shell.safekeeping import Safekeeping
-from hazop_annotator.gui.shell.shortcut_sheet import ShortcutSheet
 from hazop_annotator.gui.shell.start_page import StartPage
 from hazop_annotator.gui.shell.study_view import StudyView
+from hazop_annotator.gui.shortcut_sheet import ShortcutSheet
 from hazop_annotator.locations import shipped
 from hazop_annotator.store.log.installation import system_user
 from hazop_annotator.study import Study
@@ -60,6 +60,10 @@ class MainWindow(QMainWindow):
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(self.screen().availableSize() * 0.92)
 
+    @property
+    def context(self) -> Context | None:
+        return self.view.context if self.view else None
+
     def open_path(self, path: Path, workspace: str | None = None) -> None:
         """Open a study, or a dataset in the study that belongs to it."""
         self.opener.open_path(path, workspace)
@@ -69,8 +73,7 @@ class MainWindow(QMainWindow):
         self.close_study()
         remember_study(study.path)
         analyst = str(preferences().value("analyst", ""))
-        view = self._build_view(study, analyst or system_user(), workspace)
-        view.context.extension(Datasets).catch_up(new)
+        self._build_view(study, analyst or system_user(), workspace, new)
         if not analyst:
             self._ask_name()
 
@@ -91,21 +94,25 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
-        if self.view is not None and is_dataset(path):
-            self.view.context.extension(Datasets).add(path)
+        if self.context and is_dataset(path):
+            self.context.extension(Datasets).add(path)
         else:
             self.open_path(path)
 
-    def _build_view(self, study: Study, analyst: str, workspace: str) -> StudyView:
+    def _build_view(
+        self, study: Study, analyst: str, workspace: str, new: Sequence[Dataset]
+    ) -> None:
         context = Context(self, self.action_table, study, analyst, self.theme)
         context.said.connect(lambda text: self.statusBar().showMessage(text, _MESSAGE_MS))
         view = self.view = StudyView(context)
         context.extension(Safekeeping).recovery_wanted.connect(self._recover, _QUEUED)
+        context.extension(Datasets).task_adopted.connect(self._reopen_and_add)
         self._pages.addWidget(view)
         self._pages.setCurrentWidget(view)
-        self.setWindowTitle(f"{study.path.stem}{' (read-only)' * study.store.read_only} – {_NAME}")
+        remark = " (read-only)" if study.store.read_only else ""
+        self.setWindowTitle(f"{study.path.stem}{remark} – {_NAME}")
         view.show_workspace(workspace)
-        return view
+        context.extension(Datasets).catch_up(new)
 
     def _drop_view(self) -> Study | None:
         view, self.view = self.view, None
@@ -123,30 +130,40 @@ class MainWindow(QMainWindow):
         self.statusBar().clearMessage()
         return view.context.study
 
+    def _reopen_and_add(self, path: Path, found: Sequence[Dataset]) -> None:
+        self.show_study(Study.open(path, refresh=False))
+        assert self.context is not None
+        self.context.extension(Datasets).add_found(found)
+
     def _recover(self, path: Path) -> None:
         self.close_study()
         self.opener.offer_recovery(path)
 
     def _edit_checklist(self) -> None:
-        from hazop_annotator.gui.checklist.editor import show_editor
+        from hazop_annotator.gui.checklist.editor import Editor
 
-        show_editor(self)
+        editor = self.findChild(Editor)
+        if editor is None:
+            editor = Editor(self, lambda: self.context, lambda: self.theme)
+            editor.study_made.connect(self.show_study)
+        editor.show()
+        editor.raise_()
+        editor.activateWindow()
 
     def _ask_name(self) -> None:
         name = str(preferences().value("analyst", "")) or system_user()
-        # Once the dialog has closed, since rebuilding the view closes all dialogs.
-        then = lambda name: QTimer.singleShot(0, self, partial(self._become, name))  # noqa: E731
-        NameDialog(self, name, self.view.context.study.analysts if self.view else (), then).open()
+        known = self.context.study.analysts if self.context else ()
+        dialog = NameDialog(self, name, known)
+        dialog.named.connect(self._become, _QUEUED)  # since rebuilding the view closes all dialogs
+        dialog.open()
 
     def _become(self, analyst: str) -> None:
         preferences().setValue("analyst", analyst)
-        if self.view is not None and self.view.context.desk.analyst != analyst:
-            workspace, unchecked = self.view.current_name, self.view.context.extension(Datasets).new
-            study = self._drop_view()
-            assert study is not None
-            self._build_view(study, analyst, workspace).context.extension(Datasets).catch_up(
-                unchecked
-            )
+        view, context = self.view, self.context
+        if view and context and context.desk.analyst != analyst:
+            unchecked = context.extension(Datasets).new
+            self._drop_view()
+            self._build_view(context.study, analyst, view.current_name, unchecked)
 
     def _choose_theme(self, choice: str) -> None:
         preferences().setValue("theme", choice)
@@ -155,9 +172,9 @@ class MainWindow(QMainWindow):
     def _restyle(self) -> None:
         self.theme = theme.wanted_theme()
         theme.apply(self.theme)
-        if self.view is not None:
-            self.view.context.theme = self.theme
-            self.view.context.theme_changed.emit()
+        if context := self.context:
+            context.theme = self.theme
+            context.theme_changed.emit()
 
     def _file_commands(self) -> list[Command]:
         opener, opening = self.opener, partial(Command, menu="File", group=0)

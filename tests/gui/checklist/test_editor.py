@@ -3,10 +3,10 @@ from PySide6.QtWidgets import QApplication, QComboBox, QMessageBox
 
 from hazop_annotator.checklist.draft_files import read_draft
 from hazop_annotator.checklist.journal import Journal, drafts
-from hazop_annotator.gui.checklist.chooser import Chooser
 from hazop_annotator.gui.checklist.difference import DifferenceDialog
 from hazop_annotator.gui.checklist.editor import Editor
 from hazop_annotator.gui.checklist.extension import Revisions
+from hazop_annotator.gui.chooser import Chooser
 from hazop_annotator.gui.context import FrameList
 from hazop_annotator.study.checklist import revise
 from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, press, settle
@@ -109,7 +109,7 @@ def test_typing_is_kept_on_closing_and_the_draft_is_saved(qtbot, window, tmp_pat
     hid = editor.page.table.hid
     type_text(" Really.")
     press(editor, "Ctrl+W")
-    again = Editor(window)
+    again = Editor(window, lambda: None, lambda: window.theme)
     again.show()
     until(qtbot, lambda: again.page)
     assert again.page.draft.rows[hid].entry.criterion.endswith(" Really.")

@@ -2,8 +2,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from hazop_annotator.gui.context import FrameList
-from hazop_annotator.gui.injection.cards import BreakingCard
 from hazop_annotator.gui.injection.dialog import InjectionDialog
+from hazop_annotator.gui.results.breaking_cards import BreakingCard
 from hazop_annotator.injection import inject
 from hazop_annotator.report import write_report
 from tests.builders import kitti_id

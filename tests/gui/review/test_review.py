@@ -166,7 +166,7 @@ def test_each_ruling_takes_one_key_and_can_be_undone(review, study, qtbot, windo
     assert "“<b>sun</b>”" in ann.details
     ann.press("2", "I", "R", "L")
     relabel = dialog(qtbot, window, RelabelDialog)
-    QTest.keyClicks(relabel.query, "444")
+    QTest.keyClicks(relabel.field, "444")
     ann.press("Return")
     ruled = ["confirmed", "too-small", "ruled-out", "ruled-out", "confirmed"]
     qtbot.waitUntil(lambda: list(statuses(study).values()) == ruled, timeout=PATIENCE_MS)

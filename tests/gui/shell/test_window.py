@@ -13,7 +13,7 @@ from hazop_annotator.gui.preferences import preferences
 from hazop_annotator.gui.shell.command_palette import CommandPalette
 from hazop_annotator.gui.shell.name_dialog import NameDialog
 from hazop_annotator.gui.shell.settings_dialog import SettingsDialog
-from hazop_annotator.gui.shell.shortcut_sheet import ShortcutSheet
+from hazop_annotator.gui.shortcut_sheet import ShortcutSheet
 from tests.builders import kitti_dataset, kitti_id
 from tests.gui.driving import choose_path, click, dialog, press, settle
 

@@ -1,4 +1,4 @@
-"""Choosing one thing from a list by typing: a row's original, or a draft."""
+"""Choosing one thing from a list by typing."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -35,8 +35,14 @@ class Chooser(Dialog):
         self._button = self.add_buttons(verb)
         self.field.textChanged.connect(self._search)
         self.list.doubleClicked.connect(self.accept)
-        self.accepted.connect(lambda: then(self._shown[self.list.currentRow()][1]))
+        self.accepted.connect(lambda: then(self.chosen))
         self._search("")
+
+    @property
+    def chosen(self) -> Any:
+        """None while nothing matches."""
+        place = self.list.currentRow()
+        return self._shown[place][1] if place >= 0 else None
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
@@ -45,8 +51,8 @@ class Chooser(Dialog):
             super().keyPressEvent(event)
 
     def _search(self, text: str) -> None:
-        self._shown = self._options(text)
         self.list.clear()
+        self._shown = self._options(text)
         self.list.addItems([text for text, _ in self._shown])
         self.list.setCurrentRow(0)
         self._button.setEnabled(bool(self._shown))
