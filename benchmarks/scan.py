@@ -55,7 +55,7 @@ def time_decoding(folder: Path) -> None:
         theirs = fastest(partial(cv2.imread, str(path), cv2.IMREAD_UNCHANGED), 9)
         print(
             f"decode {dataset.name}/{frame.id}: {ours * 1000:.1f} ms, "
-            f"{theirs / ours:.1f} times as fast as cv2.imread (target for PNG: above 1)"
+            f"{ours / theirs:.2f} times the time of cv2.imread"
         )
 
 

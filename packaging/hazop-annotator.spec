@@ -99,7 +99,7 @@ found = Analysis(
     pathex=[str(ROOT)],
     hiddenimports=[
         *package_modules(),
-        *(name for each in ("chardet", "isal", "loky") for name in collect_submodules(each)),
+        *(name for each in ("chardet", "loky") for name in collect_submodules(each)),
     ],
     datas=[
         *((str(ROOT / folder), f"{PACKAGE}/{folder}") for folder in ("checklists", "resources")),

@@ -101,7 +101,7 @@ def decode(data: bytes, name: object, *, as_values: bool = False) -> np.ndarray:
     if data.startswith(_JPEG_MAGIC):
         return _decode_jpeg(data, name)
     if data.startswith(png.MAGIC):
-        data = (png.png_of_values if as_values else png.uncompressed_png)(data, name)
+        data = png.without_metadata(data, name, as_values)
     return _decode_with_opencv(data, name)
 
 

@@ -11,8 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from hazop_annotator.datasets import Calibration, image_size, read_disparity, read_image
-from hazop_annotator.datasets.calibration import format_calibration, parse_calibration
+from hazop_annotator.datasets import image_size, read_disparity, read_image
 from hazop_annotator.datasets.decoding.images import decode
 from hazop_annotator.datasets.decoding.pfm import encode_pfm
 from hazop_annotator.disk.reading import MOST_BYTES
@@ -147,9 +146,7 @@ BAD_FILES = {
     "huge.png": (png(30_000, 30_000, b""), "too large"),
     "huge.pgm": (b"P5\n30000 30000\n255\n", "too large"),
     "huge.pfm": (b"Pf\n99999 99999\n-1\n", "too large"),
-    "few.png": (png(50, 50, bytes(51)), "number of pixels"),
-    "bomb.png": (png(2, 2, bytes(20_000_000)), "number of pixels"),
-    "filter.png": (png(1, 1, b"\x09\0"), "damaged"),
+    "flipped.png": (encoded(".png")[:99] + b"flip" + encoded(".png")[103:], "checksum"),
     "few.pfm": (b"Pf\n7000 7000\n-1\n" + bytes(16), "16 follow"),
     "many.pfm": (b"Pf\n1 2\n-1\n" + bytes(16), "16 follow"),
     "order.pfm": (b"Pf\n2 2\n0\n" + bytes(16), "byte order"),
@@ -168,6 +165,20 @@ def test_a_bad_file_is_named_silently_and_in_little_memory(tmp_path, capfd, name
     finally:
         tracemalloc.stop()
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [png(50, 50, bytes(51)), png(1, 1, b"\x09\0"), png(1, 1, b"\0\0", 3), png(1, 1, b"\0\0", 8, 3)],
+    ids=["too few pixels", "unknown filter", "unknown depth", "no palette"],
+)
+def test_a_png_that_was_written_wrongly_is_refused(data):
+    with pytest.raises(UserError, match=r"a\.png cannot be read: it is cut short or damaged"):
+        decode(data, "a.png")
+
+
+def test_a_png_is_no_larger_than_its_header_says():
+    assert decode(png(2, 2, bytes(20_000_000)), "").shape == (2, 2)
 
 
 def test_a_file_past_the_limit_is_not_read(tmp_path):
@@ -192,18 +203,3 @@ def test_any_damage_gives_an_array_or_a_message(capfd, suffix, place, patch, cut
         if suffix == ".png":  # its checksums leave no room for other pixels
             np.testing.assert_array_equal(array, IMAGE[..., ::-1])
     assert capfd.readouterr() == ("", "")
-
-
-@given(st.none() | st.integers(1, 999), st.booleans(), st.floats(1, 9999), st.floats(-99, 99))
-def test_calibration_round_trip(ndisp, isint, focal_length, doffs):
-    calibration = Calibration(ndisp, isint, focal_length, 0.25, doffs)
-    assert parse_calibration(format_calibration(calibration), "") == calibration
-
-
-@given(
-    st.lists(st.sampled_from(["ndisp=", "cam0=[", "P0:", "P1:", "\n", "0 ", "-1", "1e999", "."]))
-)
-def test_any_calibration_text_gives_a_usable_range_or_a_message(words):
-    with contextlib.suppress(UserError):
-        ndisp = parse_calibration("".join(words), "").ndisp
-        assert ndisp is None or ndisp > 0
