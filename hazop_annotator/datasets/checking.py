@@ -16,10 +16,10 @@ from hazop_annotator.datasets.photometry import Matches, agreement, find_matches
 from hazop_annotator.errors import UserError
 from hazop_annotator.progress import Progress, in_threads
 
-GLANCED_FRAMES = 200
+SAMPLED_FRAMES = 200
 DECODED_FRAMES = 4
 _DECODED_PIXELS = 2_000_000
-_MOST_DOUBTFUL = 16
+_MOST_SUSPECT = 16
 _MOST_THREADS = 4
 
 _ROW_TOLERANCE = 0.75  # pixels, in an image up to _ROW_TOLERANCE_WIDTH wide
@@ -44,16 +44,16 @@ def quick_check(dataset: Dataset) -> list[Problem]:
     The scan's own warnings are not repeated.
     """
     chosen: list[Frame] = []
-    doubtful, pixels = [], 0
-    for frame in sample(dataset.frames, GLANCED_FRAMES):
-        size = _size_if_plainly_sound(open_layers(dataset.folder, frame))
+    suspect, pixels = [], 0
+    for frame in sample(dataset.frames, SAMPLED_FRAMES):
+        size = _size_if_files_look_whole(open_layers(dataset.folder, frame))
         if size is None:
-            doubtful.append(frame)
+            suspect.append(frame)
         elif len(chosen) < DECODED_FRAMES and pixels < _DECODED_PIXELS:
             chosen.append(frame)
             pixels += size[0] * size[1]
     return sorted(
-        _check_frames(dataset.folder, doubtful[:_MOST_DOUBTFUL], _check_files)
+        _check_frames(dataset.folder, suspect[:_MOST_SUSPECT], _check_files)
         + _check_frames(dataset.folder, chosen, check_frame)
     )
 
@@ -64,13 +64,13 @@ def check(dataset: Dataset, progress: Progress | None = None) -> list[Problem]:
     return unpaired + _check_frames(dataset.folder, dataset.frames, check_frame, progress)
 
 
-def _size_if_plainly_sound(layers: FrameLayers) -> tuple[int, int] | None:
+def _size_if_files_look_whole(layers: FrameLayers) -> tuple[int, int] | None:
     try:
         sizes = {image_size(layers.path(name)) for name in layers}
-        is_sound = len(sizes) == 1 and all(ends_properly(layers.path(name)) for name in layers)
+        look_whole = len(sizes) == 1 and all(ends_properly(layers.path(name)) for name in layers)
     except UserError:
         return None
-    return sizes.pop() if is_sound else None
+    return sizes.pop() if look_whole else None
 
 
 def _check_frames(
@@ -114,10 +114,10 @@ def _file_faults(layers: FrameLayers) -> Iterator[_Fault]:
     except UserError as error:
         yield "calibration", "unreadable", str(error)
     for name, size in sizes.items():
-        if size != (due := sizes.get(layers.names[0], size)):
+        if size != (expected := sizes.get(layers.names[0], size)):
             image = "left image" if "right" in layers else "image"
             message = (
-                f"{layers.path(name)} is {size} pixels, but its {image} is {due}. "
+                f"{layers.path(name)} is {size} pixels, but its {image} is {expected}. "
                 "Use files of one size."
             )
             yield name, "size", message

@@ -88,10 +88,12 @@ def layout_info(layout: str) -> LayoutInfo:
 def _search(
     picked: Folder, layouts: Collection[Layout], options: Mapping[str, Any]
 ) -> list[Dataset]:
-    return list(_around(picked, layouts, options)) or list(_below(picked, layouts, options))
+    return list(_search_above(picked, layouts, options)) or list(
+        _search_below(picked, layouts, options)
+    )
 
 
-def _around(
+def _search_above(
     picked: Folder, layouts: Collection[Layout], options: Mapping[str, Any]
 ) -> Iterator[Dataset]:
     """The datasets that the picked folder is a piece of."""
@@ -103,7 +105,7 @@ def _around(
         inner = inner.parent
 
 
-def _below(
+def _search_below(
     picked: Folder, layouts: Collection[Layout], options: Mapping[str, Any]
 ) -> Iterator[Dataset]:
     scanned: set[tuple[str, Path]] = set()

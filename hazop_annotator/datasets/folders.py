@@ -60,7 +60,7 @@ def natural_order(names: Iterable[str]) -> list[str]:
     return natsorted(ordered, alg=ns.IGNORECASE)
 
 
-def _plain(name: str) -> str:
+def _folded(name: str) -> str:
     return normalize("NFC", name.lower())
 
 
@@ -87,7 +87,7 @@ class Folder:
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
-        return {_plain(name): name for name in sorted(self.names)}
+        return {_folded(name): name for name in sorted(self.names)}
 
     def child(self, name: str) -> "Folder":
         if name not in self._children:
@@ -100,7 +100,7 @@ class Folder:
         folder = self
         for name in filter(None, names.split("/")):
             exact = name in folder._children or name in folder.names
-            folder = folder.child(name if exact else folder._spellings.get(_plain(name), name))
+            folder = folder.child(name if exact else folder._spellings.get(_folded(name), name))
         return folder
 
     def has(self, *names: str) -> bool:
@@ -144,12 +144,12 @@ class Folder:
             if not entry.is_symlink():
                 return True
             target = Path(entry.path).resolve()
-            return not any(above.is_relative_to(target) for above in self._ways_here)
+            return not any(above.is_relative_to(target) for above in self._real_ancestors)
         except OSError:
             return False
 
     @cached_property
-    def _ways_here(self) -> set[Path]:
+    def _real_ancestors(self) -> set[Path]:
         return {path.resolve() for path in (self.path, *self.path.parents)}
 
     def prefix(self, root: "Folder") -> str:

@@ -32,8 +32,8 @@ def paired_files(root: Folder, folders: Mapping[str, Folder]) -> dict[str, dict[
         return layers
     left_stems = _by_bare_name(left)
     for layer, files in layers.items():
-        strangers = _by_bare_name({stem: path for stem, path in files.items() if stem not in left})
-        for bare, stem in strangers.items():
+        unpaired = _by_bare_name({stem: path for stem, path in files.items() if stem not in left})
+        for bare, stem in unpaired.items():
             if bare in left_stems and left_stems[bare] not in files:
                 layers[layer][left_stems[bare]] = files.pop(stem)
     return layers

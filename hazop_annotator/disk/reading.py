@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from hazop_annotator.disk.os_errors import explained
 from hazop_annotator.errors import UserError
 
 MOST_BYTES = 512 * 2**20
@@ -13,7 +14,7 @@ MOST_BYTES = 512 * 2**20
 
 @contextmanager
 def opened(path: Path, most_bytes: int = MOST_BYTES) -> Iterator[BinaryIO]:
-    with _explained(path):
+    with explained(path, "read"):
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):  # opening a pipe would wait for ever
             what = "is a folder" if stat.S_ISDIR(status.st_mode) else "is not a file"
@@ -32,7 +33,7 @@ def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
     """In any encoding. It may also come through a pipe, such as /dev/stdin."""
     import chardet
 
-    with _explained(path):
+    with explained(path, "read"):
         data = _piped(path, most_bytes) if path.is_fifo() else read_bytes(path, most_bytes)
     encoding = chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]
     with suppress(UnicodeError):
@@ -56,14 +57,3 @@ def _require_length(path: Path, length: int, most_bytes: int) -> None:
             f"{path} is too large: the limit for such a file is {most_bytes / 2**20:g} MB. "
             "Check that it is the right file."
         )
-
-
-@contextmanager
-def _explained(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise UserError(
-            f"{path} cannot be read: {error.strerror or error}. "
-            "Check the path, that its drive is connected, and that you may read it."
-        ) from error

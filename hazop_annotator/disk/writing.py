@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from hazop_annotator.disk.os_errors import explained
 from hazop_annotator.errors import UserError
 
 
@@ -15,7 +16,7 @@ from hazop_annotator.errors import UserError
 def draft_of(path: Path) -> Iterator[Path]:
     """An empty, hidden file beside the path. Unless the block renames it, it is deleted."""
     draft = _hidden_beside(path)
-    with _explained(path):
+    with explained(path, "written"):
         draft.touch()
         try:
             yield draft
@@ -37,7 +38,7 @@ def appearing(path: Path) -> Iterator[Path]:
 @contextmanager
 def replacing(path: Path, study: Path | None = None) -> Iterator[Path]:
     """`appearing`, for a path that a user chose. It makes the folder, and spares any study."""
-    with _explained(path):
+    with explained(path, "written"):
         if path.suffix.lower() == ".hazop" or (study and path.exists() and path.samefile(study)):
             raise UserError(f"{path} is a study, which this would destroy. Choose another name.")
         target = path.resolve()  # a link stays a link
@@ -51,7 +52,7 @@ def replacing(path: Path, study: Path | None = None) -> Iterator[Path]:
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
     """A draft to fill, which becomes the folder when the block ends."""
-    with _explained(path):
+    with explained(path, "written"):
         if path.exists() and (not path.is_dir() or any(path.iterdir())):
             raise UserError(f"{path} exists and is not an empty folder. Choose a new one.")
         target = path.resolve()
@@ -69,20 +70,9 @@ def new_folder(path: Path) -> Iterator[Path]:
 
 
 def make_folder_for(path: Path) -> None:
-    with _explained(path):
+    with explained(path, "written"):
         path.parent.mkdir(parents=True, exist_ok=True)
 
 
 def _hidden_beside(path: Path) -> Path:
     return path.with_name(f".{secrets.token_hex(8)}.draft")
-
-
-@contextmanager
-def _explained(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise UserError(
-            f"{path} cannot be written: {error.strerror or error}. "
-            "Check its folder and that no other program has it open, or choose another place."
-        ) from error

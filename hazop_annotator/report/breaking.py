@@ -27,7 +27,7 @@ def points(study: Study, width: int) -> list[Block]:
     is_mixed = len({trial.source for trial in made}) > 1
     rows = [
         (
-            f"{trial.hid} {trial.title}" + f", in {trial.source}" * is_mixed,
+            f"{trial.hid} {trial.title}" + (f", in {trial.source}" if is_mixed else ""),
             curve.algorithm,
             str(len(curve.values)),
             percent(curve.bad4[0]),

@@ -56,7 +56,8 @@ def datasets(study: Study) -> list[Block]:
         for credit, names in table.groupby("credit", sort=False)["dataset"]
         if credit
     ]
-    return [Grid(headers, rows), *[Paragraph(" ".join(small_print), True)] * bool(small_print)]
+    grid = Grid(headers, rows)
+    return [grid, Paragraph(" ".join(small_print), is_aside=True)] if small_print else [grid]
 
 
 def matrix(study: Study, width: int) -> list[Block]:

@@ -133,7 +133,8 @@ def _clearest(study: Study) -> pd.DataFrame:
 
 def _origin(found: Any) -> str:
     others = counted(found.instances - 1, "more frame") if found.instances > 1 else ""
-    parts = (f"{found.dataset} / {found.frame}", found.status, "whole frame" * found.whole, others)
+    whole = "whole frame" if found.whole else ""
+    parts = (f"{found.dataset} / {found.frame}", found.status, whole, others)
     return " · ".join(filter(None, parts))
 
 

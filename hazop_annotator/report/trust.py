@@ -124,11 +124,8 @@ def left_out(study: Study) -> list[Block]:
     if not rows:
         return [Paragraph("Nothing was left out.")]
     counts = f"Counted: {len(found) - len(uncounted):,} of {counted(len(found), 'finding')}."
-    return [
-        *[Paragraph(counts)] * bool(len(found)),
-        Grid(("What", "Number>", "Left out of", "Why"), rows),
-        *_uncounted(study, uncounted),
-    ]
+    blocks = [Grid(("What", "Number>", "Left out of", "Why"), rows), *_uncounted(study, uncounted)]
+    return [Paragraph(counts), *blocks] if len(found) else blocks
 
 
 def doubts(study: Study) -> list[Block]:

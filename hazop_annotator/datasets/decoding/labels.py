@@ -65,8 +65,9 @@ def decode_classes(data: bytes, name: object, other: str = "") -> np.ndarray:
     if other and highest == UNLABELLED:
         highest = int((values.astype(np.uint8, copy=False) + 1).max()) - 1  # 255 wraps round
     if highest >= len(CLASSES):
+        also = f", and {UNLABELLED} for {other}" if other else ""
         raise UserError(
             f"{name} holds the label {highest}, which is out of range. Use the train "
-            f"ids 0 to {len(CLASSES) - 1}{f', and {UNLABELLED} for {other}' * bool(other)}."
+            f"ids 0 to {len(CLASSES) - 1}{also}."
         )
     return values.astype(np.uint8, copy=False)
