@@ -46,6 +46,7 @@ def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any
             _config.CACHE_DIR = usual
         # numba numbers a kernel's files. Two workers that save different signatures at once can
         # take the same number, and one signature would then run the other's code for good.
+        # Nothing public names the files, so pyproject.toml bounds numba to versions that are tried.
         compiled._cache._cache_file._data_name = lambda _: f"{secrets.token_hex(8)}.nbc"
     return compiled
 

@@ -2,7 +2,7 @@ import os
 import subprocess
 import sys
 
-from hazop_annotator.kernels import source_key
+from hazop_annotator.kernels import kernel, source_key
 
 SCRIPT = """
 import numpy as np
@@ -43,6 +43,21 @@ def test_kernels_run_where_nothing_can_be_written(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(SCRIPT, encoding="utf-8")
     assert run(script, script / "below a file") == "3 0"
+
+
+def test_two_workers_that_save_at_once_keep_their_own_code(tmp_path, monkeypatch):
+    def halve(number):
+        return number // 2
+
+    monkeypatch.setenv("HAZOP_KERNEL_CACHE", str(tmp_path))
+    assert kernel(halve)(7) == 3
+    (index,) = tmp_path.rglob("*.nbi")
+    first = index.rename(tmp_path / "first")  # the second worker looks before it is written
+    assert kernel(halve)(7.0) == 3
+    first.replace(index)  # and the first writes last
+    later = kernel(halve)
+    assert repr(later(7)) == "3"
+    assert later.stats.cache_hits.total() == 1
 
 
 def test_the_key_follows_imports_and_nothing_else(tmp_path):
