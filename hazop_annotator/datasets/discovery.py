@@ -88,9 +88,8 @@ def layout_info(layout: str) -> LayoutInfo:
 def _search(
     picked: Folder, layouts: Collection[Layout], options: Mapping[str, Any]
 ) -> list[Dataset]:
-    return list(_search_above(picked, layouts, options)) or list(
-        _search_below(picked, layouts, options)
-    )
+    above = list(_search_above(picked, layouts, options))
+    return above or list(_search_below(picked, layouts, options))
 
 
 def _search_above(
