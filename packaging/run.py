@@ -12,7 +12,6 @@ from __future__ import annotations
 
 import ast
 import ctypes
-import hashlib
 import os
 import shlex
 import shutil
@@ -20,7 +19,6 @@ import signal
 import sqlite3
 import subprocess
 import sys
-from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -56,14 +54,16 @@ WINDOW_LIBRARIES = {
     "libxcb-keysyms.so.1": ("libxcb-keysyms1", "xcb-util-keysyms"),
     "libxcb-shape.so.0": ("libxcb-shape0", "libxcb"),
 }
+QT_COMMANDS = {"demo", "figure", "open", "report", "self-test", "test", "window"}
 
 
 def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def succeeds(command: Sequence[str | Path], variables: dict[str, str] | None = None) -> bool:
-    return subprocess.call(command, cwd=ROOT, env=variables, stdout=2) == 0
+def succeeds(*command: str | Path, **variables: str) -> bool:
+    """The user's own variables win over those given."""
+    return subprocess.call(command, cwd=ROOT, env={**variables, **os.environ}, stdout=2) == 0
 
 
 def program(name: str) -> Path:
@@ -74,44 +74,39 @@ def program(name: str) -> Path:
 
 def prepare(testing: bool) -> None:
     """Bring the environment up to date. The test tools are installed when first needed."""
-    folder = ROOT / ".venv"
+    folder, target = ROOT / ".venv", ".[test]" if testing else "."
     record = folder / "installed.txt"  # written last, so that an interrupted run leaves none
-    digest = hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    target = ".[test]" if testing else "."
-    enough = {f"{digest} {target}".encode(), f"{digest} .[test]".encode()}
+    place = os.fsencode(ROOT) + b"\n"
+    wanted = place + (ROOT / "pyproject.toml").read_bytes() + target.encode()
 
-    def ready() -> bool:
-        return program("python").exists() and record.exists() and record.read_bytes() in enough
+    def installed() -> bytes:
+        return record.read_bytes() if record.exists() and program("python").exists() else b""
 
-    if ready():
+    if installed().startswith(wanted):  # ".[test]" starts with "."
         return
     folder.mkdir(exist_ok=True)
     # A second launcher waits here. SQLite's is the one lock that works on every system.
     with closing(sqlite3.connect(folder / "launcher.lock", timeout=3600)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
-        if ready():
+        if installed().startswith(wanted):
             return
         # After an interruption a package may be half there; after a move, scripts point nowhere.
-        place = folder / "place.txt"
-        intact = record.exists() and place.exists() and place.read_bytes() == os.fsencode(ROOT)
+        afresh = not installed().startswith(place)
         record.unlink(missing_ok=True)
         create(folder)
-        install(target, afresh=not intact)
-        place.write_bytes(os.fsencode(ROOT))
-        record.write_bytes(f"{digest} {target}".encode())
+        install(target, afresh)
+        record.write_bytes(wanted)
 
 
 def create(folder: Path) -> None:
     """Make the environment, unless one that works is there."""
-    python, base = program("python"), Path(sys.executable).resolve()
-    trial: list[str | Path] = [python, "-m", "pip", "--version"]
-    if python.exists() and not subprocess.run(trial, capture_output=True).returncode:
+    trial = [str(program("python")), "-m", "pip", "--version"]
+    if program("python").exists() and not subprocess.run(trial, capture_output=True).returncode:
         return
     say(f"Making the environment in {folder}. This happens once.")
-    for link in python.parent.glob("python*"):
-        if link.is_symlink():  # venv would leave it pointing at another Python
-            link.unlink()
-    if not succeeds([base, "-m", "venv", folder]):
+    for link in folder.glob("bin/python*"):
+        link.unlink()  # venv would leave it pointing at another Python
+    if not succeeds(Path(sys.executable).resolve(), "-m", "venv", folder):
         sys.exit(
             f"Cannot make {folder}: see the message above. "
             "On Debian and Ubuntu, first run: sudo apt-get install python3-venv"
@@ -120,19 +115,17 @@ def create(folder: Path) -> None:
 
 def install(target: str, afresh: bool) -> None:
     """Install with uv, which takes seconds, or with pip where uv cannot do as pip is set to."""
-    python = program("python")
-    pip: list[str | Path] = [python, "-m", "pip", "--disable-pip-version-check"]
-    what = ["--force-reinstall"] * afresh + ["--editable", target]
+    python = str(program("python"))
+    pip = [python, "-m", "pip", "--disable-pip-version-check"]
+    what = ["--force-reinstall", "--editable", target] if afresh else ["--editable", target]
     listing = subprocess.run([*pip, "config", "list"], capture_output=True, text=True).stdout
-    variables = uv_variables(listing)
-    uv: list[str | Path] = [python, "-m", "uv", "pip", "install", "--python", python]
     if (
-        variables is not None
-        and succeeds([*pip, "install", "--quiet", "--only-binary", "uv", "uv"])
-        and succeeds([*uv, *what], {**variables, **os.environ})
+        (variables := uv_variables(listing))
+        and succeeds(*pip, "install", "--quiet", "--only-binary", "uv", "uv")
+        and succeeds(python, "-m", "uv", "pip", "install", "--python", python, *what, **variables)
     ):
         return
-    if not succeeds([*pip, "install", *what]):
+    if not succeeds(*pip, "install", *what):
         sys.exit(
             "The installation failed: see the message above. Check the network and pip's "
             "settings (python -m pip config list), then run the same command again."
@@ -184,36 +177,24 @@ def library_commands(libraries: list[str]) -> list[list[str]]:
     return []
 
 
-def become_root() -> list[str] | None:
-    """The prefix that runs a command as root without a password, if there is one."""
-    if sys.platform != "win32" and os.geteuid() == 0:
-        return []
-    if shutil.which("sudo"):
-        trial = subprocess.run(["sudo", "-n", "true"], capture_output=True)
-        return None if trial.returncode else ["sudo", "-n"]
-    return None
-
-
 def provide_qt_libraries() -> None:
+    """At a terminal it asks first. Without one it installs them if that needs no password."""
     if not (missing := missing_libraries()):
         return
-    if (prefix := become_root()) is not None:
-        for command in library_commands(missing):
-            say(f"Installing Qt's system libraries: {shlex.join(command)}")
-            succeeds([*prefix, *command], {**os.environ, "DEBIAN_FRONTEND": "noninteractive"})
-    if missing := missing_libraries():
-        line = " && ".join(shlex.join(["sudo", *command]) for command in library_commands(missing))
-        remedy = f"Install them with:\n\n    {line}\n" if line else "Install their packages."
-        say(f"Qt needs system libraries that are missing ({', '.join(missing)}). {remedy}")
-
-
-def needs_qt(arguments: list[str]) -> bool:
-    """Whether the command opens the window or draws figures."""
-    return (
-        not arguments
-        or arguments[0] in {"demo", "figure", "open", "report", "self-test", "test", "window"}
-        or Path(arguments[0]).exists()
-    )
+    sudo = ["sudo"] if os.geteuid() else []
+    commands = library_commands(missing)
+    line = " && ".join(shlex.join([*sudo, *command]) for command in commands)
+    say(f"Qt lacks {', '.join(missing)}. Install with: {line or 'your package manager'}")
+    if not commands or (sudo and not shutil.which("sudo")):
+        return
+    if os.isatty(0) and os.isatty(2):
+        say("Run that now? [y/N]")
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            return
+    elif sudo:
+        sudo.append("--non-interactive")
+    for command in commands:
+        succeeds(*sudo, *command, DEBIAN_FRONTEND="noninteractive")
 
 
 def test(arguments: list[str]) -> int:
@@ -227,15 +208,14 @@ def test(arguments: list[str]) -> int:
         "lint-imports": [],
         "pytest": ["-n", str(cores or 1), "--dist", "worksteal", *arguments],
     }
-    path = os.pathsep.join([str(program("python").parent), os.environ.get("PATH", "")])
-    variables = {**os.environ, "PATH": path}
-    if data := variables.get("HAZOP_TEST_DATA"):
-        variables["HAZOP_TEST_DATA"] = str(Path(data).resolve())  # the checks run in ROOT
+    os.environ["PATH"] = os.pathsep.join([str(program("python").parent), *os.get_exec_path()])
+    if data := os.environ.get("HAZOP_TEST_DATA"):
+        os.environ["HAZOP_TEST_DATA"] = str(Path(data).resolve())  # the checks run in ROOT
     failed = []
     for check, options in checks.items():
         say(f"== {check}")
         name, *words = check.split()
-        if subprocess.call([program(name), *words, *options], cwd=ROOT, env=variables):
+        if subprocess.call([program(name), *words, *options], cwd=ROOT):
             failed.append(check)
     if failed:
         say(f"Failed: {', '.join(failed)}")
@@ -245,7 +225,7 @@ def test(arguments: list[str]) -> int:
 def launch(arguments: list[str]) -> int:
     is_window = arguments[:1] == ["window"]
     name = "hazop-annotator-window" if is_window else "hazop-annotator"
-    command = [str(program(name)), *arguments[is_window:]]
+    command = [str(program(name)), *(arguments[1:] if is_window else arguments)]
     if sys.platform != "win32":
         os.execv(command[0], command)
     if is_window:  # so that the console of a double click closes
@@ -259,14 +239,14 @@ def launch(arguments: list[str]) -> int:
 def main(arguments: list[str]) -> int:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"This is Python {sys.version.split()[0]}. Run the command with 3.11 or newer.")
-    testing = arguments[:1] == ["test"]
+    command = arguments[0] if arguments else "window"
     # uv installs no bytecode, and without any each process would spend seconds compiling pandas.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     try:
-        prepare(testing)
-        if sys.platform == "linux" and needs_qt(arguments):
+        prepare(command == "test")
+        if sys.platform == "linux" and (command in QT_COMMANDS or Path(command).exists()):
             provide_qt_libraries()
-        return test(arguments[1:]) if testing else launch(arguments)
+        return test(arguments[1:]) if command == "test" else launch(arguments)
     except KeyboardInterrupt:
         return 130
     except (OSError, sqlite3.Error) as error:

@@ -1,6 +1,7 @@
 """The launcher's decisions. Nothing is installed: the commands that it would run are recorded."""
 
 import importlib.util
+import io
 import os
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 
 SCRIPT = Path(__file__).parents[2] / "packaging" / "run.py"
+INSTALL = "install -y --no-install-recommends libegl1"
 
 
 @pytest.fixture
@@ -89,38 +91,52 @@ def test_an_offline_pip_is_not_replaced_by_uv(run):
     assert run.uv_variables("global.no-index='true'\nglobal.find-links='/wheels'") is None
 
 
+@pytest.fixture
+def provide(run, monkeypatch):
+    """Provide a missing library as that user, who answers at a terminal or has none."""
+
+    def as_user(user, answer=None, programs=("apt-get", "sudo")):
+        commands = []
+        monkeypatch.setattr(shutil, "which", lambda name: name in programs)
+        monkeypatch.setattr(os, "geteuid", lambda: user, raising=False)
+        monkeypatch.setattr(os, "isatty", lambda _: answer is not None)
+        monkeypatch.setattr(sys, "stdin", io.StringIO(answer))
+        run.succeeds = lambda *command, **_: commands.append(" ".join(command))
+        run.missing_libraries = lambda: ["libEGL.so.1"]
+        run.provide_qt_libraries()
+        return commands
+
+    return as_user
+
+
+@pytest.mark.parametrize(
+    ("user", "answer", "prefix"),
+    [(0, None, ""), (1000, None, "sudo --non-interactive "), (1000, "Y\n", "sudo ")],
+)
+def test_installs_missing_libraries_if_it_may(provide, user, answer, prefix):
+    assert provide(user, answer) == [f"{prefix}apt-get update", f"{prefix}apt-get {INSTALL}"]
+
+
+@pytest.mark.parametrize("answer", ["n\n", "\n", ""])
+def test_at_a_terminal_it_runs_nothing_without_a_yes(provide, capsys, answer):
+    assert provide(1000, answer) == []
+    printed = capsys.readouterr()
+    assert f"sudo apt-get update && sudo apt-get {INSTALL}\nRun that now?" in printed.err
+    assert not printed.out
+
+
 @pytest.mark.parametrize(
     ("manager", "expected"),
     [
-        (
-            "apt-get",
-            "sudo apt-get update && sudo apt-get install -y --no-install-recommends libegl1",
-        ),
+        ("apt-get", f"sudo apt-get update && sudo apt-get {INSTALL}"),
         ("dnf", "sudo dnf install -y 'libEGL.so.1()(64bit)'"),
         ("pacman", "sudo pacman -S --needed --noconfirm libglvnd"),
         ("unknown", "libEGL.so.1"),
     ],
 )
-def test_prints_the_command_that_it_may_not_run(run, monkeypatch, capsys, manager, expected):
-    monkeypatch.setattr(shutil, "which", lambda name: name == manager)
-    run.missing_libraries = lambda: ["libEGL.so.1"]
-    run.become_root = lambda: None
-    run.provide_qt_libraries()
-    printed = capsys.readouterr()
-    assert expected in printed.err
-    assert not printed.out
-
-
-def test_installs_missing_libraries_if_it_may(run, monkeypatch, capsys):
-    monkeypatch.setattr(shutil, "which", lambda name: name == "apt-get")
-    commands = []
-    run.succeeds = lambda command, variables: commands.append(command)
-    run.missing_libraries = lambda: [] if commands else ["libGL.so.1"]
-    run.become_root = lambda: ["sudo", "-n"]
-    run.provide_qt_libraries()
-    assert [command[3] for command in commands] == ["update", "install"]
-    assert commands[1][-1] == "libgl1"
-    assert "missing" not in capsys.readouterr().err
+def test_prints_the_command_that_it_may_not_run(provide, capsys, manager, expected):
+    assert provide(1000, programs=[manager]) == []
+    assert expected in capsys.readouterr().err
 
 
 def test_a_failed_check_fails_the_run_but_stops_no_other(run, monkeypatch, capsys):
@@ -131,6 +147,7 @@ def test_a_failed_check_fails_the_run_but_stops_no_other(run, monkeypatch, capsy
         return command[0].stem == "mypy"
 
     monkeypatch.setattr(subprocess, "call", call)
+    monkeypatch.setattr(os, "environ", dict(os.environ))
     assert run.test(["-k", "two words"]) == 1
     assert [command[0] for command in commands] == [
         "ruff",
