@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
 )
 
 from hazop_annotator import Box, Polygon, Study
-from hazop_annotator.gui.canvas import Canvas
 from hazop_annotator.gui.commands import Command
+from hazop_annotator.gui.viewer import Canvas
 from hazop_annotator.study.review.rulings import rule
 from tests.builders import kitti_dataset, kitti_id, sequence_dataset
 from tests.gui.driving import press

@@ -4,31 +4,30 @@ import time
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QMainWindow, QToolButton
 
-from hazop_annotator.errors import UserError, counted
+from hazop_annotator.errors import UserError
 from hazop_annotator.figures.palette import Theme
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.background import Background, Cancelled
 from hazop_annotator.gui.commands import ActionTable
 from hazop_annotator.gui.current import Current
+from hazop_annotator.gui.widgets import tool_button
 from hazop_annotator.progress import Progress
-from hazop_annotator.store.datasets.frames import keys_of
-from hazop_annotator.store.evaluation.scores import algorithm_names
-from hazop_annotator.store.log.objects import NO_HID
-from hazop_annotator.study import Desk, Study
-from hazop_annotator.study.tagging.blind import Seen
+from hazop_annotator.study import Study, Topic
+from hazop_annotator.study.tagging import NO_HID, lifts
+from hazop_annotator.study.tagging.lifts import Lift
 
 T = TypeVar("T")
-EVERY_TOPIC = frozenset(
-    ("log", "work", "alias", "setting", "exposure", "datasets", "frames", "extents", "scores")
-)
+EVERY_TOPIC = frozenset(Topic)
 FRAMES_GONE = "Those frames are no longer there."
 _LOOK_EVERY_MS = 300
+_MEASURED_TOPICS = (Topic.WORK, Topic.SETTING, Topic.DATASETS)
 _PAUSE_S = 0.4
 _LAST_MEASURING_S = 1.0
 
@@ -45,7 +44,7 @@ class FrameList:
 
 
 class Context(QObject):
-    changed = Signal(object)  # a frozenset of the store's topics
+    changed = Signal(object)  # a frozenset of topics
     turned = Signal(object)  # what an undo or a redo did
     theme_changed = Signal()
     said = Signal(str)
@@ -59,15 +58,15 @@ class Context(QObject):
         super().__init__(window)
         self.window = window
         self.study = study
-        self.desk = Desk(study.store, analyst, measures=False)
+        self.desk = study.desk(analyst, measures=False)
         self.theme = theme
         self.current = Current(study, self)
         self.extensions: list[Any] = []
         self.actions = actions
-        actions.at_once = study.store.reading
+        actions.at_once = study.reading
         self.background = Background(self)
         self.background.failed.connect(self.complain)
-        self._versions = study.store.versions()
+        self._watcher = study.watch()
         self._needs_measuring = False
         self._watch = QTimer(self, interval=_LOOK_EVERY_MS)
         self._watch.timeout.connect(self._look)
@@ -86,14 +85,11 @@ class Context(QObject):
     def announce_changes(self) -> None:
         """Emit `changed` now rather than at the next look."""
         try:
-            versions = self.study.store.versions()
+            topics = self._watcher.changes()
         except UserError:  # its drive has gone; the next change says so
             return
-        news = versions.items() - self._versions.items()
-        topics = frozenset(topic.partition(":")[0] for topic, _ in news)  # "scores:7" is "scores"
-        self._versions = versions
         if topics:
-            self._needs_measuring |= not topics.isdisjoint(("work", "setting", "datasets"))
+            self._needs_measuring |= not topics.isdisjoint(_MEASURED_TOPICS)
             self.changed.emit(topics)
 
     def in_background(
@@ -138,6 +134,12 @@ class Context(QObject):
     def action(self, command_id: str) -> QAction:
         return self.actions.action(command_id)
 
+    def button(self, command_id: str, text: str = "") -> QToolButton:
+        """A flat button for the command: its icon, and the text if there is one."""
+        if text:
+            self.action(command_id).setIconText(text)
+        return tool_button(self.action(command_id), with_text=bool(text))
+
     def update_commands(self) -> None:
         self.actions.update()
 
@@ -159,20 +161,34 @@ class Context(QObject):
     def show_frames(self, frames: FrameList) -> None:
         self.workspace_wanted.emit("tag", frames)
 
+    def ask_to_lift(self, needed: Callable[[], Lift | None], then: Callable[[], object]) -> None:
+        """Call `then` once the analyst has agreed to the lift, or at once if none is needed."""
+
+        def lift_and_go_on(lift: Lift) -> None:
+            try:
+                lift.apply()
+            except UserError as error:
+                self.complain(str(error))
+            else:
+                self.announce_changes()
+                then()
+
+        try:
+            lift = needed()
+        except UserError as error:
+            self.complain(str(error))
+            return
+        if lift is None:
+            then()
+        else:
+            go_on = partial(lift_and_go_on, lift)
+            dialogs.confirm(self.window, lift.question, "Lift the blind", go_on)
+
     def ask_to_see_errors(
         self, dataset: str, frames: Sequence[str] | None, then: Callable[[], object]
     ) -> None:
-        """Call `then` once the analyst may see the errors and bins of the frames, or of all."""
-        if self.say_if_gone(dataset):
-            return
-        blind = self.desk.blind
-        self._ask(
-            self._unseen(blind.errors_seen(dataset), dataset, frames, NO_HID),
-            "Show the errors and bins of {}?\n\nWhat you tag there afterwards is marked as "
-            "assisted and left out of the correlation, which it would make circular.",
-            lambda: blind.see_errors(dataset, frames),
-            then,
-        )
+        if not self.say_if_gone(dataset):
+            self.ask_to_lift(partial(lifts.for_errors, self.desk, dataset, frames), then)
 
     def ask_to_see_tags(
         self,
@@ -181,36 +197,11 @@ class Context(QObject):
         then: Callable[[], object],
         hid: int = NO_HID,
     ) -> None:
-        """Call `then` once the analyst may see the others' tags on the frames, or on all."""
-        if self.say_if_gone(dataset):
-            return
-        blind = self.desk.blind
-        self._ask(
-            "" if self._is_alone else self._unseen(blind.tags_seen(dataset), dataset, frames, hid),
-            "Show the other analysts' tags on {}?\n\nWhat you say there afterwards is marked as "
-            "prompted and left out of the blind agreement.",
-            lambda: blind.see_tags(dataset, frames, hid),
-            then,
-        )
+        if not self.say_if_gone(dataset):
+            self.ask_to_lift(partial(lifts.for_tags, self.desk, dataset, frames, hid), then)
 
     def ask_to_see_all(self, then: Callable[[], object], *, tags: bool, errors: bool) -> None:
-        """Call `then` once the analyst may see the others' tags, or the errors, in all datasets."""
-        blind, names = self.desk.blind, [each.name for each in self.study.datasets]
-        tags = tags and not self._is_alone
-        errors = errors and bool(algorithm_names(self.study.store))
-        of_tags = [name for name in names if tags and not blind.tags_seen(name).everywhere]
-        of_errors = [name for name in names if errors and not blind.errors_seen(name).everywhere]
-
-        def lift() -> None:
-            for name in of_tags:
-                blind.see_tags(name, None)
-            for name in of_errors:
-                blind.see_errors(name, None)
-
-        unseen = ["the other analysts' tags"] * bool(of_tags) + ["the errors"] * bool(of_errors)
-        marks = " and ".join(["prompted"] * bool(of_tags) + ["assisted"] * bool(of_errors))
-        question = f"Show {{}} on every frame?\n\nWhat you tag afterwards is marked as {marks}."
-        self._ask(" and ".join(unseen), question, lift, then)
+        self.ask_to_lift(partial(lifts.for_study, self.desk, tags=tags, errors=errors), then)
 
     def give_way(self, done: int = 0, total: int = 0) -> None:
         """The progress callback of a chore: it waits while the analyst's keys are coming fast."""
@@ -231,38 +222,6 @@ class Context(QObject):
         with suppress(Cancelled, UserError):  # the rest is measured when the study is next opened
             if self._needs_measuring:
                 self.study.measure(hurry)
-
-    @property
-    def _is_alone(self) -> bool:
-        return set(self.study.analysts) <= {self.desk.analyst}
-
-    def _unseen(self, seen: Seen, dataset: str, frames: Sequence[str] | None, hid: int) -> str:
-        """A phrase for the frames that are still behind the blind; empty if none is."""
-        if frames is None:
-            return "" if seen.covers(0, hid) else f"every frame of “{dataset}”"
-        keys = keys_of(self.study.store, self.study.dataset(dataset), frames)
-        unseen = sum(not seen.covers(key, hid) for key in keys)
-        return counted(unseen, "frame") if unseen else ""
-
-    def _ask(
-        self, unseen: str, question: str, lift: Callable[[], None], then: Callable[[], object]
-    ) -> None:
-        def lift_and_go_on() -> None:
-            try:
-                lift()
-            except UserError as error:
-                self.complain(str(error))
-            else:
-                self.announce_changes()
-                then()
-
-        if not unseen:
-            then()
-        elif self.desk.blind.may_lift:
-            text = f"{question.format(unseen)} This cannot be undone."
-            dialogs.confirm(self.window, text, "Lift the blind", lift_and_go_on)
-        else:
-            lift_and_go_on()  # which is refused, with the reason
 
     def _look(self) -> None:
         self.announce_changes()

@@ -183,9 +183,9 @@ class Study:
         """Take out a dataset that was added by mistake. One that has been worked on is refused."""
         add.remove(self.store, dataset)
 
-    def desk(self, analyst: str | None = None) -> Desk:
+    def desk(self, analyst: str | None = None, *, measures: bool = True) -> Desk:
         """Where that analyst, or else the system's user, tags, reviews and undoes."""
-        return Desk(self.store, system_user() if analyst is None else analyst)
+        return Desk(self.store, system_user() if analyst is None else analyst, measures=measures)
 
     def change_settings(self, by: str | None = None, **changes: Any) -> None:
         """Change fields of `settings`, as one action of that person or of the system's user."""

@@ -14,7 +14,7 @@ from hazop_annotator.errors import UserError
 from hazop_annotator.figures.frames import class_maps, pictures, readout
 from hazop_annotator.figures.frames.class_maps import DOUBTFUL, WRONG
 from hazop_annotator.figures.frames.pictures import AS_STORED, Pixels, Scale, Tone
-from hazop_annotator.study import Study
+from hazop_annotator.study import Desk, Study
 
 ERROR_SCALE = Scale(0, 8, "viridis")  # the 4 px that make a pixel wrong are its middle
 _CONFIDENCE_SCALE = Scale(0, 1, "viridis", "")
@@ -32,6 +32,7 @@ class Sources:
     """All that a frame's pictures are made from."""
 
     study: Study
+    desk: Desk  # which keeps results behind its analyst's blind
     dataset: str
     layers: FrameLayers
     tone: Tone = AS_STORED
@@ -58,7 +59,7 @@ class Sources:
     def result(self) -> Any:
         if self.algorithm is None:
             raise UserError("No algorithm has results yet. Start one in the Evaluate workspace.")
-        return self.study.result(self.dataset, self.layers.frame.id, self.algorithm)
+        return self.desk.result(self.dataset, self.layers.frame.id, self.algorithm)
 
 
 class Layer(NamedTuple):

@@ -86,7 +86,7 @@ class Scanner(Extension):
 
         try:
             first = self.context.current.dataset
-            return search.scan_all(self.context.study.store, first, self._step)
+            return search.scan_all(self.context.study, first, self._step)
         except Cancelled:
             return 0
 

@@ -4,10 +4,10 @@ from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from hazop_annotator.errors import counted
 from hazop_annotator.gui.candidates.suggester import Suggester
-from hazop_annotator.gui.canvas import Failure
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.tagging.example_row import FrameRow
 from hazop_annotator.gui.tagging.painted import Line
+from hazop_annotator.gui.viewer import Failure
 from hazop_annotator.gui.widgets import STRETCH, column, label, row, tool_button, tooltip
 from hazop_annotator.study.tagging.examples import Example
 

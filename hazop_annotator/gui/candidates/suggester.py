@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from hazop_annotator.analysis.candidates.ranking import Candidate
 from hazop_annotator.cues import Cue
 from hazop_annotator.gui.candidates.extension import Scanner
-from hazop_annotator.gui.canvas import Failure, Loader, Overlay
 from hazop_annotator.gui.tagging.sheet import Sheet
+from hazop_annotator.gui.viewer import Failure, Loader, Overlay
 from hazop_annotator.regions import Region
 from hazop_annotator.store.tagging.opinions import BLIND, SUGGESTED
 from hazop_annotator.study.candidates import search
@@ -138,7 +138,11 @@ class Suggester(QObject):
         if about != self._about:
             self.is_active &= hid == self._about[0]
             self._about, self.candidates, self.place = about, None, 0
-            self.cue = None if hid is None else search.cue_of(self.context.study.store, hid)
+            self.cue = (
+                None
+                if hid is None
+                else search.cue_of(self.context.study.task, self.tagger.checklist[hid])
+            )
             self._resting.start(_REST_MS)
             self._show()
         elif self.is_active:
@@ -178,6 +182,4 @@ class Suggester(QObject):
         return candidate.dataset, candidate.frame, self.tagger.hid or 0
 
     def _propose(self, wanted: Wanted) -> Proposal:
-        dataset, frame, hid = wanted
-        study = self.context.study
-        return Proposal(search.proposal(study.store, hid, study.layers(dataset, frame)))
+        return Proposal(search.proposal(self.context.study, *wanted))

@@ -19,8 +19,8 @@ from hazop_annotator.errors import UserError, counted
 from hazop_annotator.figures.frames import pictures
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.background import Background
-from hazop_annotator.gui.canvas import Canvas
 from hazop_annotator.gui.theme import wanted_theme
+from hazop_annotator.gui.viewer import Canvas
 from hazop_annotator.gui.widgets import STRETCH, button, column, label, row, set_role
 
 _TYPING_PAUSE_MS = 250

@@ -11,10 +11,10 @@ from hazop_annotator.errors import UserError, counted
 from hazop_annotator.evaluation.injection.synthetic_datasets import injectable
 from hazop_annotator.evaluation.sources import scene_of
 from hazop_annotator.figures.frames import pictures
-from hazop_annotator.gui.canvas import Canvas, Viewport
-from hazop_annotator.gui.canvas.picture import Picture
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.dialogs import Dialog
+from hazop_annotator.gui.viewer import Canvas, Viewport
+from hazop_annotator.gui.viewer.picture import Picture
 from hazop_annotator.gui.widgets import STRETCH, label, row
 from hazop_annotator.injection import Effect
 from hazop_annotator.store.datasets import frames, references

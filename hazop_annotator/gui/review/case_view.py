@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QWidget
 
 from hazop_annotator.errors import counted
 from hazop_annotator.figures.palette import analyst_colours
-from hazop_annotator.gui.canvas import Canvas, Failure, FrameLoader, Overlay, Request, Viewport
 from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.viewer import Canvas, Failure, FrameLoader, Overlay, Request, Viewport
 from hazop_annotator.gui.widgets import STRETCH, Role, column, icon, label, row
 from hazop_annotator.regions import VIEWS
 from hazop_annotator.store.log.history import Event, describe
@@ -28,7 +28,7 @@ class CasePicture(QWidget):
         self._context = context
         viewport = Viewport()
         self.canvases = {view: Canvas(context.theme, viewport) for view in VIEWS}
-        self.loader = FrameLoader(context.study, self)
+        self.loader = FrameLoader(context, self)
         self.loader.loaded.connect(self._show_pictures)
         self.overlays: list[Overlay] = []
         self.hides_regions = False

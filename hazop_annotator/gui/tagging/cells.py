@@ -4,10 +4,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from hazop_annotator.figures.palette import BIN_COLOURS, Theme
-from hazop_annotator.gui.canvas import Failure
-from hazop_annotator.gui.canvas.overlays import SHADE, paint_label
 from hazop_annotator.gui.tagging.tagger import Tagger
-from hazop_annotator.gui.tagging.thumbnails import Thumbnail
+from hazop_annotator.gui.viewer import Failure
+from hazop_annotator.gui.viewer.overlays import SHADE, paint_label
+from hazop_annotator.gui.viewer.thumbnails import Thumbnail
 
 CAPTION = 18  # the height of the line under the picture
 _BADGE = 15

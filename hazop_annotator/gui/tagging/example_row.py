@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.tagging.tagger import Tagger
-from hazop_annotator.gui.tagging.thumbnails import Thumbnail, Wanted, thumbnail_loader
+from hazop_annotator.gui.viewer.thumbnails import Thumbnail, Wanted, thumbnail_loader
 from hazop_annotator.gui.widgets import tooltip
 from hazop_annotator.study.tagging.examples import Example, examples
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from hazop_annotator.gui.tagging.cells import CAPTION, paint_cell
 from hazop_annotator.gui.tagging.tagger import Tagger
-from hazop_annotator.gui.tagging.thumbnails import Wanted, thumbnail_loader
+from hazop_annotator.gui.viewer.thumbnails import Wanted, thumbnail_loader
 
 GAP = 10
 _CLICK_SLOP = 24

@@ -11,7 +11,7 @@ from hazop_annotator.errors import counted
 from hazop_annotator.gui.tagging.cells import CAPTION
 from hazop_annotator.gui.tagging.gallery import GAP, Gallery
 from hazop_annotator.gui.tagging.tagger import Tagger
-from hazop_annotator.gui.tagging.thumbnails import PAGE_BUDGET
+from hazop_annotator.gui.viewer.thumbnails import PAGE_BUDGET
 from hazop_annotator.study.tagging.browsing import Group
 
 _HEADING = 30

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QWidget
 from hazop_annotator.datasets import FrameLayers
 from hazop_annotator.figures.frames.layers import READ_OUTS
 from hazop_annotator.figures.frames.readout import readable
-from hazop_annotator.gui.canvas import Canvas
-from hazop_annotator.gui.canvas.overlays import Guide
 from hazop_annotator.gui.tagging.painted import Line
 from hazop_annotator.gui.tagging.sheet import Sheet
 from hazop_annotator.gui.tagging.stage import Stage
+from hazop_annotator.gui.viewer import Canvas
+from hazop_annotator.gui.viewer.overlays import Guide
 from hazop_annotator.gui.widgets import row
 from hazop_annotator.study.tagging.region_check import Gauge, gauge
 

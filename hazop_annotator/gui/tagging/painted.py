@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from hazop_annotator.figures.palette import blend
-from hazop_annotator.gui.canvas.overlays import paint_label
 from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.viewer.overlays import paint_label
 from hazop_annotator.gui.widgets import tooltip
 
 _GAP = 4

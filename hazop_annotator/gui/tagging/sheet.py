@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QObject, Signal
 
-from hazop_annotator.gui.canvas import Overlay
 from hazop_annotator.gui.tagging.tagger import Tagger
+from hazop_annotator.gui.viewer import Overlay
 from hazop_annotator.regions import Region
 
 _UNNAMED = "#ffffff"  # the colour of a region that has no entry yet

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from hazop_annotator.figures.frames.layers import LAYERS, MODES, Mode
 from hazop_annotator.figures.frames.pictures import AS_STORED, Tone
-from hazop_annotator.gui.canvas import Canvas, Failure, FrameLoader, Loaded, Request, Viewport
-from hazop_annotator.gui.canvas.picture import Picture
 from hazop_annotator.gui.tagging.sheet import Sheet
 from hazop_annotator.gui.tagging.tools import SheetTool
+from hazop_annotator.gui.viewer import Canvas, Failure, FrameLoader, Loaded, Request, Viewport
+from hazop_annotator.gui.viewer.picture import Picture
 from hazop_annotator.gui.widgets import row
 
 _NEIGHBOURS = (1, 2, -1, 3)  # to load ahead, counted the way that the analyst is going
@@ -44,8 +44,8 @@ class Stage(QWidget):
         self.setLayout(self._box)
         # Results have their own threads, since one may take seconds and cannot be interrupted.
         self._loaders = (
-            FrameLoader(context.study, self),
-            FrameLoader(context.study, self, _RESULTS_BUDGET),
+            FrameLoader(context, self),
+            FrameLoader(context, self, _RESULTS_BUDGET),
         )
         for loader in self._loaders:
             loader.painted_width = self._painted_width

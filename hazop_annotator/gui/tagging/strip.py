@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 from hazop_annotator.gui.tagging.cells import CAPTION
 from hazop_annotator.gui.tagging.gallery import GAP, Gallery
 from hazop_annotator.gui.tagging.tagger import Tagger
-from hazop_annotator.gui.tagging.thumbnails import ROW_BUDGET
+from hazop_annotator.gui.viewer.thumbnails import ROW_BUDGET
 
 _AFTER_PAINTING_MS = 5  # the frame itself comes first
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from hazop_annotator.gui.canvas import Canvas, Overlay, Tool
-from hazop_annotator.gui.canvas.overlays import SHADE, rings_of
 from hazop_annotator.gui.tagging.sheet import Sheet
+from hazop_annotator.gui.viewer import Canvas, Overlay, Tool
+from hazop_annotator.gui.viewer.overlays import SHADE, rings_of
 from hazop_annotator.regions import Polygon, Region, editing
 from hazop_annotator.regions.editing import Point, Size
 

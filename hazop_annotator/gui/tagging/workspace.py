@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 from hazop_annotator.figures.frames.layers import Mode
 from hazop_annotator.gui.candidates.panel import CandidateBar, CandidatesPanel
 from hazop_annotator.gui.candidates.suggester import Suggester
-from hazop_annotator.gui.canvas import Loader
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.gui.parts import Workspace
@@ -28,6 +27,7 @@ from hazop_annotator.gui.tagging.tag_bar import TagBar
 from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.tagging.timeline import Timeline
 from hazop_annotator.gui.tagging.top_bar import Banner, TopBar
+from hazop_annotator.gui.viewer import Loader
 from hazop_annotator.gui.widgets import STRETCH, column, row, tool_button
 from hazop_annotator.store.log.objects import Kind
 from hazop_annotator.store.log.undo import Turned

@@ -7,7 +7,7 @@ import numpy as np
 
 from hazop_annotator import cues
 from hazop_annotator.analysis.candidates.ranking import Candidate, Ranking, ranking
-from hazop_annotator.datasets import FrameLayers
+from hazop_annotator.checklist import Entry
 from hazop_annotator.errors import UserError, counted
 from hazop_annotator.evaluation.candidates import cue_scan
 from hazop_annotator.evaluation.task import study_task
@@ -23,23 +23,20 @@ from hazop_annotator.store.log import current
 from hazop_annotator.store.log.objects import ABSENT, Key, Kind
 from hazop_annotator.store.tagging import opinions
 from hazop_annotator.store.team import analysts
+from hazop_annotator.study.facade import Study
 from hazop_annotator.study.tagging.desk import Desk
+from hazop_annotator.tasks import Task
 
 
-def cue_of(store: Store, hid: int) -> cues.Cue | None:
-    entry = settings.checklist(store)[hid]
-    return cues.cue_for(entry.cue) if study_task(store).has_cues else None
-
-
-def has_cues(store: Store) -> bool:
-    return any(cue_of(store, entry.hid) for entry in settings.checklist(store) if entry.cue)
+def cue_of(task: Task, entry: Entry) -> cues.Cue | None:
+    return cues.cue_for(entry.cue) if task.has_cues else None
 
 
 def require_cue(store: Store, hid: int) -> cues.Cue:
-    entry = listed_entry(store, hid)
-    if cue := cue_of(store, hid):
+    task, entry = study_task(store), listed_entry(store, hid)
+    if cue := cue_of(task, entry):
         return cue
-    if not (task := study_task(store)).has_cues:
+    if not task.has_cues:
         raise UserError(f"No entry of {task.wording.title} has a cue. Look for HID {hid} by eye.")
     unknown = f" (there is none called “{entry.cue}” for this task)" if entry.cue else ""
     raise UserError(
@@ -57,10 +54,11 @@ def find(
     return ranking(store, cue, searched)
 
 
-def scan_all(store: Store, first: str | None, progress: Progress) -> int:
+def scan_all(study: Study, first: str, progress: Progress) -> int:
     """For a window: in other processes, and that dataset first. It counts the troubled frames."""
+    store, task = study.store, study.task
     searched = sorted(references.real_datasets(store), key=lambda each: each.name != first)
-    if has_cues(store):
+    if any(cue_of(task, entry) for entry in study.checklist):
         cue_scan.scan(store, searched, progress, apart=True)
     return sum(len(cue_scores.problems(store, cues.EDITION, each.key)) for each in searched)
 
@@ -99,11 +97,12 @@ def open_candidates(desk: Desk, hid: int, dataset: str | None, most: int) -> lis
     return list(islice((each for each in showing if each.frame_key not in decided), most))
 
 
-def proposal(store: Store, hid: int, layers: FrameLayers) -> tuple[Region, ...]:
+def proposal(study: Study, dataset: str, frame: str, hid: int) -> tuple[Region, ...]:
     """The regions to suggest. None, for an entry about the whole frame."""
-    if settings.checklist(store)[hid].scope == "frame":
+    if study.checklist[hid].scope == "frame":
         return ()
-    return cues.propose(require_cue(store, hid), *cue_scan.arrays_of(layers)[0])
+    arrays, _ = cue_scan.arrays_of(study.layers(dataset, frame))
+    return cues.propose(require_cue(study.store, hid), *arrays)
 
 
 def dismiss(desk: Desk, dataset: str | None, frame: str, hid: int) -> None:

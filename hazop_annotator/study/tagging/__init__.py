@@ -1,1 +1,14 @@
 """What an analyst can say, and what the blind lets them see."""
+
+from hazop_annotator.store.log.objects import NO_HID
+from hazop_annotator.store.log.undo import Turned
+from hazop_annotator.store.tagging.opinions import (
+    BLIND,
+    LONGEST_NOTE,
+    SEVERITIES,
+    SUGGESTED,
+    YES,
+    Opinion,
+)
+
+__all__ = ["BLIND", "LONGEST_NOTE", "NO_HID", "SEVERITIES", "SUGGESTED", "YES", "Opinion", "Turned"]

@@ -52,12 +52,12 @@ class Blind:
 
     def see_errors(self, dataset: str | None, frames: Frames) -> None:
         """Ask for errors and bins. Later opinions on those frames are `assisted`."""
-        self._require_permission()
+        self.require_permission()
         self._record(Kind.SAW_ERRORS, dataset, frames, NO_HID)
 
     def see_tags(self, dataset: str | None, frames: Frames, hid: int = NO_HID) -> None:
         """Ask for the others' tags. Later opinions on those frames are `prompted`."""
-        self._require_permission()
+        self.require_permission()
         self._record(Kind.SAW_TAGS, dataset, frames, hid)
 
     def note_prompt(self, dataset: str | None, frames: Frames, hid: int = NO_HID) -> None:
@@ -70,7 +70,12 @@ class Blind:
     def tags_seen(self, dataset: str | None) -> Seen:
         return self._seen(Kind.SAW_TAGS, dataset)
 
-    def _require_permission(self) -> None:
+    def hides_errors(self, dataset: str | None, frame: str) -> bool:
+        index = frames.index(self._store, references.dataset(self._store, dataset).key)
+        row = index.row_of_id.get(frame)
+        return row is None or not self.errors_seen(dataset).covers(index.keys[row])
+
+    def require_permission(self) -> None:
         if not self.may_lift:
             raise UserError(
                 "This study keeps analysts blind to others' tags and to frames' errors. "

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hazop_annotator.store.datasets import references
+from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.datasets.frames import FrameIndex
 from hazop_annotator.store.evaluation.scores import difficulties
+from hazop_annotator.store.log.objects import Kind
+from hazop_annotator.store.log.undo import Turned
 from hazop_annotator.study.tagging.desk import Desk
 from hazop_annotator.study.tagging.frame_marks import Marks, Overview
 from hazop_annotator.tasks import BINS, bin_numbers
@@ -68,6 +70,14 @@ class Group(NamedTuple):
     length: int
 
 
+class Undone(NamedTuple):
+    """Where an undo or a redo has changed something."""
+
+    dataset: str
+    frame: str
+    hid: int | None  # of an opinion
+
+
 def choose(
     overview: Overview, rows: Sequence[int], choice: Choice, grades: Mapping[int, Grade]
 ) -> Sequence[int]:
@@ -114,6 +124,20 @@ def find_row(index: FrameIndex, text: str) -> int | None:
         return int(text) - 1
     part = text.casefold()
     return next((row for row, frame in enumerate(index.ids) if part in frame.casefold()), None)
+
+
+def find_undone(desk: Desk, turned: Turned, frame_key: int) -> Undone | None:
+    """That frame if it was among those changed, or else the first of them."""
+    keys = [key for key in turned.changed if key.frame and key.kind != Kind.SERIES]
+    if not keys:
+        return None
+    key = next((key for key in keys if key.frame == frame_key), keys[0])
+    index = frames.index(desk.store, key.dataset)
+    if key.frame not in index.row_of_key:
+        return None
+    name = next(each.name for each in references.datasets(desk.store) if each.key == key.dataset)
+    hid = key.hid if key.kind == Kind.OPINION else None
+    return Undone(name, index.ids[index.row_of_key[key.frame]], hid)
 
 
 def grades_in_sight(desk: Desk, dataset: str, algorithm: str | None) -> dict[int, Grade]:

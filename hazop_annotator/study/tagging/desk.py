@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from hazop_annotator.errors import counted
+from hazop_annotator.errors import UserError, counted
 from hazop_annotator.evaluation.injection.synthetic_datasets import follow_recipes
 from hazop_annotator.evaluation.measuring import measure
 from hazop_annotator.regions import Region
@@ -41,6 +41,14 @@ class Desk:
     @property
     def analyst(self) -> str:
         return analysts.current_name(self.store, self._spelling)
+
+    @property
+    def is_alone(self) -> bool:
+        return set(analysts.names(self.store)) <= {self.analyst}
+
+    @property
+    def is_read_only(self) -> bool:
+        return self.store.read_only
 
     @contextmanager
     def action(self, label: str) -> Iterator[revisions.Action]:
@@ -151,11 +159,21 @@ class Desk:
                 if opinion.analyst == analyst or seen.covers(key, opinion.hid)
             ]
 
+    def tags(self, dataset: str | None, frame: str) -> list[Opinion]:
+        """Those of `opinions` that say yes."""
+        return [each for each in self.opinions(dataset, frame) if each.says == YES]
+
     def has_tag(self, dataset: str | None, frame: str, hid: int) -> bool:
-        own = (self.analyst, hid, YES)
-        return any(
-            (each.analyst, each.hid, each.says) == own for each in self.opinions(dataset, frame)
-        )
+        own = (self.analyst, hid)
+        return any((each.analyst, each.hid) == own for each in self.tags(dataset, frame))
+
+    def result(self, dataset: str | None, frame: str, algorithm: str) -> Any:
+        """Like `Study.result`, but only where the blind is lifted."""
+        from hazop_annotator.study.evaluation import runs
+
+        if self.blind.hides_errors(dataset, frame):
+            raise UserError(f"The errors of {frame} are behind the blind. Lift it to see them.")
+        return runs.result(self.store, dataset, frame, algorithm)
 
     def _turn(self, *, redo: bool) -> Turned | None:
         with self.store.writing():

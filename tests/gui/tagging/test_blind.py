@@ -3,7 +3,7 @@ import pytest
 
 from hazop_annotator.gui.context import FrameList
 from hazop_annotator.regions import Box
-from hazop_annotator.study import Study
+from hazop_annotator.study.evaluation import runs
 from tests.builders import kitti_id
 from tests.fake_scores import put_scores
 
@@ -17,7 +17,7 @@ def add_secrets(study):
 
 @pytest.fixture
 def blind(study, sit_down, monkeypatch):
-    monkeypatch.setattr(Study, "result", lambda *args: np.full((64, 96), 7, np.float32))
+    monkeypatch.setattr(runs, "result", lambda *args: np.full((64, 96), 7, np.float32))
     add_secrets(study)
     return sit_down(study)
 

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.figures.palette import DARK
-from hazop_annotator.gui.canvas import Canvas, Failure, Loader, Overlay, Viewport
-from hazop_annotator.gui.canvas.overlays import rings_of
+from hazop_annotator.gui.viewer import Canvas, Failure, Loader, Overlay, Viewport
+from hazop_annotator.gui.viewer.overlays import rings_of
 from hazop_annotator.regions import Box, Mask, paint
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier

@@ -9,9 +9,9 @@ from PySide6.QtCore import QObject
 from hazop_annotator.datasets import FrameLayers
 from hazop_annotator.figures.frames.layers import LAYERS, Sources
 from hazop_annotator.figures.frames.pictures import AS_STORED, Tone
-from hazop_annotator.gui.canvas.loader import Loader
-from hazop_annotator.gui.canvas.picture import Picture
-from hazop_annotator.study import Study
+from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.viewer.loader import Loader
+from hazop_annotator.gui.viewer.picture import Picture
 
 BUDGET = 400 * 2**20
 _DECODED_BYTES_PER_PIXEL = 12  # of all layers, which may be decoded later
@@ -38,9 +38,9 @@ class Loaded(NamedTuple):
 class FrameLoader(Loader[Request, Loaded]):
     """Ask for the frame in view and then its neighbours, and show it on `loaded` or at once."""
 
-    def __init__(self, study: Study, parent: QObject | None = None, budget: int = BUDGET) -> None:
+    def __init__(self, context: Context, parent: QObject, budget: int = BUDGET) -> None:
         super().__init__(self._load, budget, parent=parent)
-        self._study = study
+        self._study, self._desk = context.study, context.desk
         self._decoded: WeakValueDictionary[tuple[str, str], FrameLayers] = WeakValueDictionary()
         # How wide a picture will be painted, so that it can be reduced ahead too. Any thread.
         self.painted_width: Callable[[Picture], int] = lambda picture: picture.width
@@ -54,7 +54,7 @@ class FrameLoader(Loader[Request, Loaded]):
         layers = self._decoded.get((dataset, frame))
         if layers is None:
             layers = self._decoded[dataset, frame] = self._study.layers(dataset, frame)
-        sources = Sources(self._study, dataset, layers, tone, algorithm)
+        sources = Sources(self._study, self._desk, dataset, layers, tone, algorithm)
         table = LAYERS[self._study.task.name]
         pictures = tuple(Picture(*table[name].draw(sources)) for name in names)
         for picture in pictures:

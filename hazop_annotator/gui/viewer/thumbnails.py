@@ -6,8 +6,8 @@ from PySide6.QtCore import QObject, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 
 from hazop_annotator.figures.frames import pictures
-from hazop_annotator.gui.canvas import Loader
-from hazop_annotator.gui.canvas.picture import to_qimage
+from hazop_annotator.gui.viewer.loader import Loader
+from hazop_annotator.gui.viewer.picture import to_qimage
 from hazop_annotator.study import Study
 
 ROW_BUDGET = 8 * 2**20  # bytes

@@ -16,10 +16,10 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from hazop_annotator.figures.frames.pictures import Pixels
 from hazop_annotator.figures.palette import Theme
-from hazop_annotator.gui.canvas import overlays
-from hazop_annotator.gui.canvas.overlays import Guide, Overlay
-from hazop_annotator.gui.canvas.picture import Picture
-from hazop_annotator.gui.canvas.viewport import MOST_ZOOM, Viewport
+from hazop_annotator.gui.viewer import overlays
+from hazop_annotator.gui.viewer.overlays import Guide, Overlay
+from hazop_annotator.gui.viewer.picture import Picture
+from hazop_annotator.gui.viewer.viewport import MOST_ZOOM, Viewport
 
 _CRISP_ZOOM = 3  # from here on, pixels are squares
 _SETTLE_MS = 120
