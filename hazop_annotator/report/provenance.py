@@ -78,7 +78,7 @@ def rerun(study: Study) -> list[Block]:
             for each in study.datasets
         ]
         headers = ("Dataset", "Fingerprint of sampled files", "Search range without calibration>")
-        shown = len(headers) - (not study.task.has_matchers)
+        shown = 3 if study.task.has_matchers else 2
         blocks += [Heading("Datasets"), Grid(headers[:shown], [row[:shown] for row in rows])]
     if len(known := algorithms(store)):
         rows = [

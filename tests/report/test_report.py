@@ -9,14 +9,14 @@ import pytest
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.regions import Box
-from hazop_annotator.report import content, pdf, write_report
+from hazop_annotator.report import write_report
 from hazop_annotator.report.examples import crop, gallery
 from hazop_annotator.report.provenance import revisions, share
-from hazop_annotator.report.sheets import BOTTOM, LEFT, WIDTH, Text
 from hazop_annotator.study import Study
 from tests.builders import kitti_dataset, kitti_id
 from tests.exchange.work import do_work
 from tests.fake_scores import put_scores
+from tests.report.pages import pdf_pages
 
 NAME = "<script>50%_&"
 
@@ -108,20 +108,17 @@ def test_a_parameters_folder_stays_private(study):
     assert "zoe" not in text
 
 
-def test_the_pdf_keeps_its_text_on_the_page(study, monkeypatch):
+def test_the_pdf_has_the_same_answers_with_figures_as_vectors(study, tmp_path):
     work_and_score(study)
-    report = content.describe(study, pdf.FIGURE_WIDTH, "W" * 150)
-    boxes, draw = [], Text.draw
-
-    def recording(text, painter, x, y):
-        boxes.append((x + text.width, y + text.height, y))
-        draw(text, painter, x, y)
-
-    monkeypatch.setattr(Text, "draw", recording)
-    data = pdf.render(report)
-    assert 4 <= len(re.findall(rb"/Type /Page\b", data)) <= 10
-    assert max(right for right, _, _ in boxes) <= LEFT + WIDTH + 1
-    assert all(bottom <= BOTTOM + 1 or top > BOTTOM + 20 for _, bottom, top in boxes)
+    write_report(study, tmp_path / "report.pdf", title="W" * 150)
+    pages = pdf_pages((tmp_path / "report.pdf").read_bytes())
+    assert 4 <= len(pages) <= 10
+    assert all(page.keeps_its_margins for page in pages)
+    assert sum(page.pictures for page in pages) == 4  # the examples alone
+    text = " ".join(page.text for page in pages)
+    in_a_figure = "Hazard frames, hardest first"
+    assert all(each in text for each in ("113 entries missing", NAME, "<b>=1+1</b>", in_a_figure))
+    assert tmp_path.name not in text
 
 
 def test_the_fingerprint_follows_the_log_and_not_the_file(tmp_path):
