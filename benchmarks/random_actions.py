@@ -14,12 +14,11 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-from monkey import Monkey, judgements, playground
-
 from hazop_annotator import Study
 from hazop_annotator.gui.preferences import preferences
 from hazop_annotator.gui.shell.application import application
 from hazop_annotator.gui.shell.window import MainWindow
+from tests.gui.monkey import Monkey, judgements, playground
 
 
 def play(folder: Path, seed: int, actions: int) -> bool:

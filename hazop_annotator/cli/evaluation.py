@@ -1,7 +1,6 @@
 """Commands that score algorithms: by running them, or from results that users bring."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,8 +10,8 @@ from hazop_annotator.cli.terminal import DatasetName, StudyPath, open_study, pro
 from hazop_annotator.errors import UserError, counted
 
 if TYPE_CHECKING:
-    from hazop_annotator.evaluation.runner import Outcome
     from hazop_annotator.study import Study
+    from hazop_annotator.study.evaluation.runs import Outcome
 
 Protocol = Annotated[
     str | None,
@@ -60,16 +59,17 @@ def evaluate(
 
     Scores are stored as they arrive, so a run that is stopped goes on from there next time.
     """
-    from hazop_annotator.evaluation.algorithms import resolve_all
+    from hazop_annotator.study.evaluation import choices
+    from hazop_annotator.study.evaluation.rules import under_rules
 
     if dry_run and (protocol, mask, max_disparity) != (None, None, None):
         raise UserError("--dry-run changes nothing, so it takes no protocol, mask or search range.")
     if frames not in ("all", "tagged") and not (frames.isdecimal() and int(frames)):
         raise UserError(f"--frames cannot be “{frames}”. Give all, tagged or a number.")
     with open_study(study) as opened, ExitStack() as trial:
-        chosen = [each.name for each in resolve_all(opened.store, algorithm or None)]
+        chosen = choices.names(opened, algorithm or None)
         names = [opened.dataset(name).name for name in dataset or []]
-        trial.enter_context(_under_rules(opened, protocol, mask, max_disparity, names))
+        trial.enter_context(under_rules(opened, protocol, mask, max_disparity, names))
         evaluation = opened.prepare_evaluation(
             algorithm or None,
             names or None,
@@ -136,26 +136,21 @@ def add_results(
     Video anomaly: a CSV with the columns video, frame_index and score; for scores per window, with
     window (its number) or start (its first frame) in place of frame_index.
     """
-    from hazop_annotator.evaluation.added_results import adding
-    from hazop_annotator.store.evaluation.algorithms import algorithms
+    from hazop_annotator.study.evaluation.progress import algorithm_names
+    from hazop_annotator.study.evaluation.rules import under_rules
+    from hazop_annotator.study.evaluation.runs import preview_results
+    from hazop_annotator.tasks import ResultOptions
 
+    options = ResultOptions(
+        scale, files, lower_is_anomalous, drop_unscored or None, window, overlap
+    )
     with open_study(study) as opened, progress_bar("Scoring") as progress, ExitStack() as trial:
         if protocol or mask:  # so that a refusal leaves no trace in the log
-            adding.find(opened.store, path, algorithm, dataset, scale, files)
-        trial.enter_context(_under_rules(opened, protocol, mask))
-        is_new = algorithm not in algorithms(opened.store)
+            preview_results(opened, path, algorithm, dataset, ResultOptions(scale, files))
+        trial.enter_context(under_rules(opened, protocol, mask))
+        is_new = algorithm not in algorithm_names(opened)
         added = opened.add_results(
-            path,
-            algorithm,
-            dataset,
-            scale=scale,
-            files=files,
-            jobs=jobs,
-            progress=progress,
-            lower_is_anomalous=lower_is_anomalous,
-            drop_unscored=drop_unscored or None,
-            window=window,
-            overlap=overlap,
+            path, algorithm, dataset, jobs=jobs, progress=progress, **options._asdict()
         )
         for message in added.messages:
             say(message)
@@ -180,42 +175,9 @@ def remove_algorithm(
     say(f"Removed “{algorithm}” and its scores.")
 
 
-@contextmanager
-def _under_rules(
-    study: "Study",
-    protocol: str | None,
-    mask: str | None,
-    max_disparity: int | None = None,
-    names: Sequence[str] = (),
-) -> Iterator[None]:
-    """Change the settings, and take that back if the command fails: it would hide every score."""
-    from hazop_annotator.store.log import revisions, undo
-    from hazop_annotator.store.log.installation import system_user
-
-    given = {"protocol": protocol, "mask": mask}
-    changes = {name: value.lower() for name, value in given.items() if value is not None}
-    if not changes and max_disparity is None:
-        yield
-        return
-    user = system_user()
-    with revisions.action(study.store, user, "Change the settings") as action:
-        study.change_settings(user, **changes)
-        if max_disparity is not None:
-            for name in names or [each.name for each in study.datasets]:
-                study.set_search_range(name, max_disparity or None)
-    step = undo.next_step(study.store, user, redo=False) if action.kinds else None
-    try:
-        yield
-    except UserError as error:
-        if step is None or step != undo.next_step(study.store, user, redo=False):
-            raise
-        undo.turn(study.store, user, redo=False)
-        raise UserError(f"{error} The study keeps its earlier settings.") from None
-
-
 def _report(study: "Study", outcome: "Outcome", algorithms: list[str], names: list[str]) -> None:
     """A UserError if something failed and nothing at all has a score."""
-    from hazop_annotator.store.evaluation.scores import score_progress
+    from hazop_annotator.study.evaluation.progress import caption, totals
 
     for message in outcome.unreachable:
         say(f"Warning: {message}")
@@ -226,20 +188,17 @@ def _report(study: "Study", outcome: "Outcome", algorithms: list[str], names: li
         say(f"Failed: {dataset}, {frame}, {', '.join(failed)}: {message}")
     if outcome.failed > len(outcome.failures):
         say("More failed. `export STUDY failures` lists them all.")
-    rules, has_scores = study.settings, False
-    say(f"{outcome.summary} Scored by {study.task.caption(rules.protocol, rules.mask)}.")
-    for stored in [study.dataset(name) for name in names] or study.all_datasets:
+    has_scores = False
+    say(f"{outcome.summary} Scored by {caption(study)}.")
+    for name in names or [each.name for each in study.all_datasets]:
         for algorithm in algorithms:
-            found = score_progress(study.store, stored.key, algorithm)
-            if not len(found.keys):
-                say(f"  {stored.name}: no frame has ground truth, so none has a score")
+            scored, scorable, mean = totals(study, name, algorithm)
+            if not scorable:
+                say(f"  {name}: no frame has ground truth, so none has a score")
                 break
-            if count := int(found.scored.sum()):
+            if scored:
                 has_scores = True
-                line = f"  {stored.name}, {algorithm}: {count:,} of {len(found.keys):,} scored"
-                if found.fair.any():
-                    mean = found.difficulty[found.fair].mean()
-                    line += f", mean {study.task.figures[0]} {mean:.2f} %"
-                say(line)
+                figure = "" if mean is None else f", mean {study.task.figures[0]} {mean:.2f} %"
+                say(f"  {name}, {algorithm}: {scored:,} of {scorable:,} scored{figure}")
     if outcome.failed and not has_scores:
         raise UserError(f"No frame of {study.path} could be scored, for the reasons above.")

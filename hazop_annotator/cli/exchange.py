@@ -41,8 +41,9 @@ def import_tags(
             trial=dry_run,
             progress=progress,
         )
-    for line in (done.summary, *done.remarks, *["This was a dry run."] * dry_run):
-        say(line)
+    say("\n".join([done.summary, *done.remarks]))
+    if dry_run:
+        say("This was a dry run.")
 
 
 def export(

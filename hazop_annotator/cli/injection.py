@@ -64,7 +64,7 @@ def inject(
             done = opened.inject(hid, dataset, effect=effect, by=analyst, **options)
     for note in done.notes:
         say(f"Note: {note}")
-    say(done.summary + " `evaluate` scores them." * bool(done.new))
+    say(f"{done.summary} `evaluate` scores them." if done.new else done.summary)
 
 
 def export_injected(

@@ -5,6 +5,6 @@ from hazop_annotator.cli.terminal import StudyPath, say
 
 def recover(study: StudyPath) -> None:
     """Restore a damaged or deleted study from its newest whole backup."""
-    from hazop_annotator.store.db import backups
+    from hazop_annotator.study import backups
 
     say(backups.recover(study))

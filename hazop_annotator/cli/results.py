@@ -89,7 +89,7 @@ def gate(
 
     Lists each check as CSV. A comparison that lacks scores fails.
     """
-    from hazop_annotator.analysis.evaluation.gate import gate_table
+    from hazop_annotator.study.evaluation.gate import gate_table
     from hazop_annotator.tabular import Table
     from hazop_annotator.tabular.writing import write_csv
 
@@ -98,7 +98,7 @@ def gate(
             with progress_bar("Scoring regions") as progress:
                 opened.score_regions(progress)
         table = gate_table(
-            opened.store,
+            opened,
             require=_hids(require),
             algorithm=algorithm,
             baseline=baseline,

@@ -37,7 +37,9 @@ def merge(
         if not preview:
             with progress_bar("Scoring regions") as progress:
                 opened.score_regions(progress)
-    say("\n".join([*merged.lines, *["Nothing was changed."] * preview]))
+    say("\n".join(merged.lines))
+    if preview:
+        say("Nothing was changed.")
 
 
 def _expanded(paths: list[Path]) -> list[str | Path]:
@@ -72,7 +74,7 @@ def sync(
     from hazop_annotator.study.team.team_folder import TeamFolder
 
     with open_study(study, refresh=False) as opened:
-        team = TeamFolder(opened.store, folder) if folder else TeamFolder.of(opened.store)
+        team = TeamFolder(opened, folder) if folder else TeamFolder.of(opened)
         if team is None:
             raise UserError(f"{study} has no team folder yet. Name one: sync STUDY FOLDER.")
         if leave:
@@ -156,7 +158,6 @@ def rule(
             if not rulings.withdraw_ruling(desk, dataset, frame, hid):
                 raise UserError(f"HID {hid} on {frame} has no ruling to withdraw.")
         else:
-            regions = rulings.chosen_regions(desk, dataset, frame, hid, region)
             rulings.rule(
                 desk,
                 dataset,
@@ -164,7 +165,7 @@ def rule(
                 hid,
                 verdict.value,
                 reason=reason,
-                regions=regions,
+                regions=region,
                 new_hid=new_hid,
             )
         desk.blind.note_prompt(dataset, frame, hid)
@@ -183,7 +184,7 @@ def searched(
     """Record that an analyst searched a whole dataset for those entries, and found none."""
     with open_study(study, refresh=False) as opened:
         desk = opened.desk(analyst)
-        label = f"Mark {', '.join(map(str, hids))} as {'not ' * withdraw}searched"
+        label = f"Mark {', '.join(map(str, hids))} as {'not ' if withdraw else ''}searched"
         with desk.action(label):
             for hid in hids:
                 desk.mark_searched(dataset, hid, not withdraw)
@@ -196,17 +197,12 @@ def undo(
     by: By = None,
 ) -> None:
     """Undo your last action in a study, such as a ruling, an assignment or a change of name."""
-    from hazop_annotator.store.log.undo import last_author
-    from hazop_annotator.store.team import analysts
+    from hazop_annotator.study.undo import require_last_author
 
     with open_study(study, refresh=False) as opened:
         desk = opened.desk(by)
-        last = None if by or redo else last_author(opened.store)
-        if last and last not in analysts.spellings(opened.store, desk.analyst):
-            raise UserError(
-                f"The last action in {study} was made as {last}, not as {desk.analyst}. "
-                "Say whose action to undo with --by."
-            )
+        if not by and not redo:
+            require_last_author(desk)
         turned = desk.redo() if redo else desk.undo()
         if turned is None:
             raise UserError(

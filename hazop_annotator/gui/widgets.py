@@ -1,20 +1,27 @@
 """The small parts that every view is built from. Text given to them is never taken as markup."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Literal, TypeVar
 
 import qtawesome
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QColor, QIcon
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QHeaderView,
     QLabel,
     QLayout,
+    QLineEdit,
+    QListWidget,
     QPushButton,
+    QSlider,
     QToolButton,
     QTreeWidget,
     QVBoxLayout,
@@ -26,6 +33,14 @@ Box = TypeVar("Box", bound=QBoxLayout)
 STRETCH = None  # among the items of a row or a column
 # Icons read these whenever they are painted, so a new theme changes them in place.
 ICON_INK, FAINT_ICON_INK = QColor("black"), QColor("grey")
+_EDITED = {
+    QLineEdit: "textChanged",
+    QComboBox: "currentIndexChanged",
+    QCheckBox: "toggled",
+    QAbstractSpinBox: "valueChanged",
+    QSlider: "valueChanged",
+    QListWidget: "itemChanged",
+}
 
 
 def icon(name: str, colour: str | None = None) -> QIcon:
@@ -48,6 +63,12 @@ def label(text: str = "", role: Role = "", *, wrap: bool = False) -> QLabel:
 def set_role(widget: QWidget, role: Role) -> None:
     widget.setProperty("role", role)
     widget.style().polish(widget)
+
+
+def set_text(shown: QLabel, text: str, role: Role = "") -> None:
+    shown.setText(text)
+    if role != shown.property("role"):
+        set_role(shown, role)
 
 
 def tooltip(text: str) -> str:
@@ -88,6 +109,20 @@ def row(*items: QWidget | QLayout | None, spacing: int = 8, margin: int = 0) -> 
 
 def column(*items: QWidget | QLayout | None, spacing: int = 8, margin: int = 0) -> QVBoxLayout:
     return _filled(QVBoxLayout(), items, spacing, margin)
+
+
+def form(fields: Mapping[str, QWidget | QLayout]) -> QFormLayout:
+    made = QFormLayout()
+    for title, field in fields.items():
+        made.addRow(title, field)
+    return made
+
+
+def on_edit(then: Callable[[], object], *controls: QWidget) -> None:
+    """Call `then` whenever the text, the number or the choice in one of the controls changes."""
+    for control in controls:
+        signal = next(name for kind, name in _EDITED.items() if isinstance(control, kind))
+        getattr(control, signal).connect(lambda *_: then())
 
 
 def card(*items: QWidget | QLayout | None, margin: int = 14) -> QFrame:

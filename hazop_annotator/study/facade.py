@@ -198,7 +198,7 @@ class Study:
         from hazop_annotator.study.checklist import revise
 
         if isinstance(source, str | PathLike):
-            source = revise.read_revised(self.store, Path(source))
+            source = revise.read_revised(self, Path(source))
         if dry_run:
             return revise.compare(self.store, source)
         difference = revise.take(self.store, source, by or system_user())

@@ -4,6 +4,7 @@ from hazop_annotator.gui.preferences import preferences
 from hazop_annotator.gui.shell.window import MainWindow
 from hazop_annotator.study import Study
 from tests.builders import kitti_dataset
+from tests.gui.reviewing import Reviewer
 
 
 @pytest.fixture(autouse=True)
@@ -44,3 +45,12 @@ def show(window, qtbot):
         return window.view.workspaces[workspace]
 
     return show
+
+
+@pytest.fixture
+def review(qtbot, window, show):
+    def review(study):
+        show(study, "review")
+        return Reviewer(qtbot, window)
+
+    return review

@@ -117,7 +117,7 @@ class Editor(QMainWindow):
         if self._study is None:
             self._begin(Draft.of(builtin_checklist(self._task)))
         else:
-            self._begin(revise.draft_of(self._study.store))
+            self._begin(revise.draft_of(self._study))
 
     def _open_draft(self, path: Path) -> None:
         self._run(f"Opening {path.stem}", partial(Journal, path), self._show)

@@ -14,6 +14,7 @@ from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.gui.parts import Extension
 from hazop_annotator.gui.widgets import button, row, tooltip
+from hazop_annotator.study import Topic
 from hazop_annotator.study.checklist import revise
 from hazop_annotator.study.checklist.revise import Reworded
 
@@ -35,7 +36,7 @@ class Revisions(Extension):
             each.setStyleSheet("padding: 1px 8px")
         context.changed.connect(self._follow)
         context.current.frame_changed.connect(lambda: self._queue and context.update_commands())
-        self._follow(frozenset({"work"}))
+        self._follow(frozenset({Topic.WORK}))
 
     def commands(self) -> list[Command]:
         editing = partial(Command, menu="Edit", group=80)
@@ -45,7 +46,7 @@ class Revisions(Extension):
                 "Take a revised checklist…",
                 self._choose,
                 menu="File",
-                enabled=lambda: not self.context.study.store.read_only,
+                enabled=lambda: not self.context.desk.is_read_only,
                 group=5,
             ),
             editing(
@@ -71,6 +72,7 @@ class Revisions(Extension):
     def offer(self, draft: Draft, parent: QWidget) -> None:
         """Show the difference over that window, and take the list if it is accepted."""
         context = self.context
+        revise_list = partial(context.study.revise_checklist, draft, by=context.desk.analyst)
 
         def show(difference: Difference) -> None:
             from hazop_annotator.gui.checklist.difference import DifferenceDialog
@@ -85,12 +87,12 @@ class Revisions(Extension):
                 parent.close()
             context.with_progress(
                 "Taking the checklist…",
-                lambda _: revise.take(context.study.store, draft, context.desk.analyst),
+                lambda _: revise_list(),
                 lambda done: context.say(" ".join(done.lines)),
             )
 
         context.in_background(
-            partial(revise.compare, context.study.store, draft),
+            partial(revise_list, dry_run=True),
             show,
             on_error=lambda error: dialogs.complain(parent, str(error)),
         )
@@ -102,7 +104,9 @@ class Revisions(Extension):
 
     def _open(self, queue: Reworded) -> None:
         self._queue = queue
-        title = f"{queue.hid} was reworded" + (f". Before: “{queue.before}”" * bool(queue.before))
+        title = f"{queue.hid} was reworded"
+        if queue.before:
+            title += f". Before: “{queue.before}”"
         self.context.show_frames(FrameList(queue.dataset, queue.frames, title, queue.hid))
 
     def _choose(self) -> None:
@@ -111,14 +115,16 @@ class Revisions(Extension):
         def read(path: Path) -> None:
             context.with_progress(
                 f"Reading {path.name}…",
-                lambda _: revise.read_revised(context.study.store, path),
+                lambda _: revise.read_revised(context.study, path),
                 lambda draft: self.offer(draft, context.window),
             )
 
         dialogs.choose_file(context.window, "Take a revised checklist", CHECKLIST_FILES, read)
 
     def _follow(self, topics: frozenset[str]) -> None:
-        if not topics.isdisjoint(("work", "alias", "checklist", "datasets", "frames")):
+        if not topics.isdisjoint(
+            (Topic.WORK, Topic.ALIAS, Topic.CHECKLIST, Topic.DATASETS, Topic.FRAMES)
+        ):
             job = partial(revise.reworded_tags, self.context.desk)
             self.context.in_background(job, self._show_waiting, key=self)
 
@@ -143,7 +149,7 @@ class Revisions(Extension):
         return next((each for each in same if current.frame in each.frames), None)
 
     def _update_confirm(self) -> bool:
-        applies = self._in_view() is not None and not self.context.study.store.read_only
+        applies = self._in_view() is not None and not self.context.desk.is_read_only
         self._confirm.setVisible(applies)
         return applies
 
@@ -157,7 +163,7 @@ class Revisions(Extension):
         place = queue.frames.index(frame)
         rest = queue._replace(frames=queue.frames[place + 1 :] + queue.frames[:place])
         others = [each for each in self.waiting if each is not queue]
-        self._show_waiting([rest] * bool(rest.frames) + others)
+        self._show_waiting([rest, *others] if rest.frames else others)
         if self.waiting:
             self.look_again()
         else:

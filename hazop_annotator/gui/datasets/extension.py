@@ -15,8 +15,8 @@ from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.gui.datasets.discovery import describe_own_data, find_and_choose
 from hazop_annotator.gui.datasets.problems_dialog import ProblemsDialog
 from hazop_annotator.gui.parts import Extension
-from hazop_annotator.study.datasets.add import adopt_task
-from hazop_annotator.study.datasets.refresh import Changes, survey
+from hazop_annotator.study.datasets.new_datasets import survey_all, turn_to_their_task
+from hazop_annotator.study.datasets.refresh import Changes
 
 _AFTER_FIRST_FRAME_MS = 700
 
@@ -90,7 +90,7 @@ class Datasets(Extension):
             self._check_quickly(found)
 
         study = self.context.study
-        if adopt_task(study.store, found[0].task):
+        if turn_to_their_task(study, found):
             self.task_adopted.emit(study.path, found)
         else:
             self.context.with_progress("Adding", lambda _: study.add(found), added)
@@ -104,11 +104,7 @@ class Datasets(Extension):
 
         for dataset in found:
             self.context.in_background(partial(quick_check, dataset), partial(warn, dataset))
-        self.context.in_background(self._survey)
-
-    def _survey(self) -> None:
-        for each in self.context.study.datasets:
-            survey(self.context.study.store, each.name)
+        self.context.in_background(partial(survey_all, self.context.study))
 
     def _refresh(self, *, quietly: bool = False) -> None:
         def tell(results: list[Changes]) -> None:

@@ -21,7 +21,7 @@ from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.background import Background
 from hazop_annotator.gui.theme import wanted_theme
 from hazop_annotator.gui.viewer import Canvas
-from hazop_annotator.gui.widgets import STRETCH, button, column, label, row, set_role
+from hazop_annotator.gui.widgets import STRETCH, button, column, label, on_edit, row, set_text
 
 _TYPING_PAUSE_MS = 250
 _SEQUENCES = {
@@ -74,10 +74,7 @@ class OwnDataDialog(dialogs.Dialog):
         self.add = self.add_buttons("Add")
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._preview)
-        for field in self.fields.values():
-            field.textChanged.connect(self._edited)
-        for choice in (self.truth_kind, self.sequences):
-            choice.currentIndexChanged.connect(self._edited)
+        on_edit(self._edited, self.truth_kind, self.sequences, *self.fields.values())
         self.accepted.connect(lambda: self._dataset and then([self._dataset]))
         self._edited()
         if folder is not None:
@@ -147,8 +144,7 @@ class OwnDataDialog(dialogs.Dialog):
             )
 
     def _refuse(self, error: UserError) -> None:
-        self.verdict.setText(str(error))
-        set_role(self.verdict, "warning")
+        set_text(self.verdict, str(error), "warning")
         for canvas in self.canvases.values():
             canvas.set_message("No preview yet")
 
@@ -158,8 +154,8 @@ class OwnDataDialog(dialogs.Dialog):
         frames = preview.dataset.frames
         with_truth = sum(frame.has_truth for frame in frames)
         summary = f"{counted(len(frames), 'pair')}, {with_truth:,} with ground truth."
-        self.verdict.setText("\n".join([summary, *preview.warnings[:2]]))
-        set_role(self.verdict, "warning" if preview.warnings else "good")
+        verdict = "\n".join([summary, *preview.warnings[:2]])
+        set_text(self.verdict, verdict, "warning" if preview.warnings else "good")
         for name, canvas in self.canvases.items():
             if name in preview.pictures:
                 canvas.set_picture(*preview.pictures[name])

@@ -6,10 +6,10 @@ from math import isnan
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from hazop_annotator.evaluation.summary import Overview
 from hazop_annotator.figures.palette import BIN_COLOURS
 from hazop_annotator.gui.evaluation.bin_bar import BinBar
 from hazop_annotator.gui.widgets import STRETCH, label, row
+from hazop_annotator.study.evaluation.progress import Overview
 from hazop_annotator.tasks import BIN_RANGES, BINS
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -47,11 +47,12 @@ class BinsPanel(QWidget):
             name.setText(self.fontMetrics().elidedText(each.algorithm, elide, _WIDEST_NAME))
             bar.show_counts(each.bins, each.algorithm)
             mean.setText("" if isnan(each.mean) else f"{each.mean:.1f} %")
-            counts.setText(
-                f"{each.scored:,} of {each.scorable:,} scored"
-                + f", {each.failed:,} failed" * bool(each.failed)
-                + f", trained on {each.trained_on:,}" * bool(each.trained_on)
-            )
+            parts = [f"{each.scored:,} of {each.scorable:,} scored"]
+            if each.failed:
+                parts.append(f"{each.failed:,} failed")
+            if each.trained_on:
+                parts.append(f"trained on {each.trained_on:,}")
+            counts.setText(", ".join(parts))
 
 
 def _swatch(letter: str) -> QWidget:

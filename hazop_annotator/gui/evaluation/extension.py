@@ -1,6 +1,6 @@
 """The running evaluation, which goes on whichever workspace shows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -8,16 +8,17 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from hazop_annotator.errors import UserError, counted
-from hazop_annotator.evaluation.algorithms import Choice
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.evaluation.status import StatusWidget
 from hazop_annotator.gui.parts import Extension
-from hazop_annotator.store.evaluation import scores
-from hazop_annotator.study import Study
+from hazop_annotator.gui.reloader import Reloader
+from hazop_annotator.study import SCORE_TOPICS, Study, Topic
+from hazop_annotator.study.evaluation.progress import RegionScorer, algorithm_names, has_failures
 
 if TYPE_CHECKING:
-    from hazop_annotator.evaluation.runner import Evaluation, Outcome
+    from hazop_annotator.study.evaluation.choices import Choice
+    from hazop_annotator.study.evaluation.runs import Evaluation, Outcome
 
 _TICK_MS = 250
 _REGIONS_AFTER_MS = 1500  # so that a region is not scored at each step of its editing
@@ -26,11 +27,15 @@ _REGIONS_AFTER_MS = 1500  # so that a region is not scored at each step of its e
 class Request(NamedTuple):
     """What the start command evaluates. None stands for the study's defaults."""
 
-    algorithms: Sequence[Choice] | None = None
+    algorithms: "Sequence[Choice] | None" = None
     datasets: Sequence[str] | None = None
     frames: Any = "all"
     jobs: int | None = None
     scheduler: str | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return self.algorithms == [] or self.datasets == []
 
     def prepare(self, study: Study) -> "Evaluation":
         return study.prepare_evaluation(**self._asdict())
@@ -47,12 +52,15 @@ class Evaluator(Extension):
         self.is_running = False
         self.has_failures = False
         self._is_cancelled = False
-        self._regions_stamp: object = None
+        self._region_scorer = RegionScorer(context.study)
         self._tick = QTimer(self, interval=_TICK_MS)
         self._tick.timeout.connect(self._follow)
         self._regions = QTimer(self, singleShot=True, interval=_REGIONS_AFTER_MS)
         self._regions.timeout.connect(self._score_regions)
         self._regions.start()
+        self.status = StatusWidget(self)
+        look = partial(has_failures, context.study)
+        self._failures = Reloader(self.status, context, lambda: look, self._note_failures)
         context.changed.connect(self._note_changes)
         context.current.frame_changed.connect(self._put_open_frame_first)
 
@@ -100,7 +108,6 @@ class Evaluator(Extension):
         ]
 
     def status_widget(self) -> QWidget:
-        self.status = StatusWidget(self)
         return self.status
 
     def shut_down(self) -> None:
@@ -133,23 +140,22 @@ class Evaluator(Extension):
         return f"{done:,} of {total:,} scores, {state}"
 
     def can_start(self) -> bool:
-        has_choice = self.request.algorithms != [] and self.request.datasets != []
-        if not has_choice or self.is_running or not self._can_write():
+        if self.request.is_empty or self.is_running or not self._can_write():
             return False
         study = self.context.study
         return study.task.has_matchers or (
-            study.task.scores_pixels and bool(scores.algorithm_names(study.store))
+            study.task.scores_pixels and bool(algorithm_names(study))
         )
 
     def start(self, request: Request | None = None) -> None:
         self.is_running, self._is_cancelled, self.outcome = True, False, None
         prepare = partial((request or self.request).prepare, self.context.study)
-        self.context.in_background(partial(_guarded, prepare), self._run)
+        self.context.background.start(prepare, self._run, on_end=self._end_unless_prepared)
         self._tick.start()
         self._follow()
 
     def retry(self) -> None:
-        names = scores.algorithm_names(self.context.study.store)
+        names = algorithm_names(self.context.study)
         self.start(self.request._replace(algorithms=names, datasets=None, frames="failed"))
 
     def pause(self) -> None:
@@ -163,38 +169,39 @@ class Evaluator(Extension):
             self.evaluation.cancel()
 
     def _can_write(self) -> bool:
-        study = self.context.study
         try:
-            return not study.store.read_only and bool(study.datasets)
+            return not self.context.desk.is_read_only and bool(self.context.study.datasets)
         except UserError:  # its drive has gone
             return False
 
-    def _run(self, prepared: "Evaluation | Exception") -> None:
-        if isinstance(prepared, Exception):
-            self._finish(prepared)
-            return
+    def _run(self, prepared: "Evaluation") -> None:
         self.evaluation = prepared
         if self._is_cancelled:
             prepared.cancel()
         self._put_open_frame_first()
         self._follow()
-        self.context.in_background(partial(_guarded, prepared.run), self._finish)
+        self.context.background.start(prepared.run, self._report, on_end=self._end)
 
-    def _finish(self, outcome: "Outcome | Exception") -> None:
+    def _report(self, outcome: "Outcome") -> None:
+        self.outcome = outcome
+        self.context.say(outcome.summary)
+        for message in outcome.unreachable:
+            self.context.notify(message)
+
+    def _end_unless_prepared(self) -> None:
+        if self.evaluation is None:
+            self._end()
+
+    def _end(self) -> None:
         self.is_running, self.evaluation = False, None
-        self.outcome = None if isinstance(outcome, Exception) else outcome
         self._tick.stop()
         self._regions.start()
         self.context.announce_changes()
         self._follow()
-        if isinstance(outcome, UserError):
-            self.context.complain(str(outcome))
-        elif isinstance(outcome, Exception):
-            raise outcome
-        else:
-            self.context.say(outcome.summary)
-            for message in outcome.unreachable:
-                self.context.notify(message)
+
+    def _note_failures(self, has_failures: bool) -> None:
+        self.has_failures = has_failures
+        self._follow()
 
     def _put_open_frame_first(self) -> None:
         if self.evaluation is not None:
@@ -205,34 +212,21 @@ class Evaluator(Extension):
         self.ticked.emit()
 
     def _note_changes(self, topics: frozenset[str]) -> None:
-        if "work" in topics or (not self.is_running and not topics.isdisjoint(scores.TOPICS)):
+        if concerns_scores := not topics.isdisjoint(SCORE_TOPICS):
+            self.status.reloader.reload_when_rested()
+            self._failures.reload_when_rested()
+        if Topic.WORK in topics or (concerns_scores and not self.is_running):
             self._regions.start()
         chosen = self.request.datasets or ()
-        if "datasets" in topics and not all(map(self.context.has_dataset, chosen)):
+        if Topic.DATASETS in topics and not all(map(self.context.has_dataset, chosen)):
             self.request = self.request._replace(datasets=None)
 
     def _score_regions(self) -> None:
-        store, check = self.context.study.store, self.context.background.check
-
-        def score() -> None:
-            from hazop_annotator.study.evaluation.runs import prepare_regions, regions_stamp
-
-            if (stamp := regions_stamp(store)) != self._regions_stamp:
-                prepare_regions(store, jobs=1).run(check)
-                self._regions_stamp = stamp
-
-        if self._can_write() and scores.algorithm_names(store):
+        if self._can_write() and algorithm_names(self.context.study):
+            score = partial(self._region_scorer.score_new, self.context.background.check)
             self.context.in_background(score, key="regions")
 
     def _add_results(self) -> None:
         from hazop_annotator.gui.evaluation.results_dialog import ResultsDialog
 
         ResultsDialog(self.context).open()
-
-
-def _guarded(function: Callable[[], Any]) -> Any:
-    """The result or the error, so that even a bug ends the run in the window."""
-    try:
-        return function()
-    except Exception as error:
-        return error

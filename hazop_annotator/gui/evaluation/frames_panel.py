@@ -1,21 +1,22 @@
 """The table of frames by algorithms, behind the blind."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from hazop_annotator.analysis.evaluation.scores import difficulty_grid
 from hazop_annotator.figures.palette import BIN_COLOURS
 from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.table_view import TableView
 from hazop_annotator.gui.widgets import EmptyState, button, column, label
+from hazop_annotator.study.evaluation import progress
+from hazop_annotator.study.evaluation.progress import Grid
 from hazop_annotator.tasks import bin_of
 
-Loaded = tuple[str, pd.DataFrame, dict[str, str]]
 _REST_MS = 2000  # rows that move all the time cannot be read or clicked
 _ASK = "Knowing which frames are hard would bias what you tag, so they stay hidden until you ask."
 _FORBIDDEN = "This study's settings keep analysts blind to single frames' errors."
@@ -26,7 +27,7 @@ class FramesPanel(QStackedWidget):
         super().__init__()
         self._context = context
         self._dataset = ""
-        self._shown: Loaded | None = None
+        self._shown: Grid | None = None
         self._reloader = Reloader(self, context, self._job, self._show_grid, rest_ms=_REST_MS)
         self.lift = button("Show each frame's difficulty", self._ask, "eye-outline")
         self._blind = EmptyState("eye-off-outline", "Behind the blind", _ASK, self.lift)
@@ -39,7 +40,7 @@ class FramesPanel(QStackedWidget):
         self.addWidget(self._blind)
         self.addWidget(self._open_page)
 
-    def show_dataset(self, dataset: str, *, at_once: bool) -> None:
+    def show_dataset(self, dataset: str, *, at_once: bool = True) -> None:
         if not self._context.has_dataset(dataset):
             return
         self._dataset = dataset
@@ -56,14 +57,14 @@ class FramesPanel(QStackedWidget):
             self._reloader.reload_when_rested()
 
     def _ask(self) -> None:
-        show = lambda: self.show_dataset(self._dataset, at_once=True)  # noqa: E731
-        self._context.ask_to_see_errors(self._dataset, None, show)
+        self._context.ask_to_see_errors(
+            self._dataset, None, lambda: self.show_dataset(self._dataset)
+        )
 
-    def _job(self) -> Callable[[], Loaded]:
-        study, name = self._context.study, self._dataset
-        return lambda: (name, *difficulty_grid(study.store, study.dataset(name).key))
+    def _job(self) -> Callable[[], Grid]:
+        return partial(progress.grid, self._context.desk, self._dataset)
 
-    def _show_grid(self, loaded: Loaded) -> None:
+    def _show_grid(self, loaded: Grid) -> None:
         dataset, grid, names = loaded
         if dataset != self._dataset or self.currentWidget() is self._blind:
             return

@@ -1,10 +1,10 @@
 """Adding another algorithm's results, with a preview of what would be taken."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -16,14 +16,12 @@ from PySide6.QtWidgets import (
 )
 
 from hazop_annotator.errors import UserError
-from hazop_annotator.evaluation.added_results import adding
-from hazop_annotator.evaluation.added_results.adding import Pairing
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.context import Context
-from hazop_annotator.gui.widgets import Role, button, label, row, set_role
-
-if TYPE_CHECKING:
-    from hazop_annotator.study.evaluation.runs import Added
+from hazop_annotator.gui.reloader import Reloader
+from hazop_annotator.gui.widgets import button, label, on_edit, row, set_text
+from hazop_annotator.study.evaluation.runs import Added, preview_results
+from hazop_annotator.tasks import ResultOptions
 
 _TYPING_MS = 250
 _DIRECTIONS = {
@@ -86,29 +84,17 @@ class ResultsDialog(dialogs.Dialog):
         self.body.addWidget(self.preview)
         self.add = self.add_buttons("Add and score")
         self.add.setEnabled(False)
-        self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
-        self._typing.timeout.connect(self._look)
-        for field in (self.path, self.name, self.pattern):
-            field.textChanged.connect(self._changed)
-        for box in (self.dataset, self.direction):
-            box.currentIndexChanged.connect(self._changed)
-        for number in (self.scale, self.size_of_window, self.overlap):
-            number.valueChanged.connect(self._changed)
-        self.drop.toggled.connect(self._changed)
+        self._reloader = Reloader(self, context, self._looking, self._found, on_error=self._refused)
+        controls = (control for _, control in fields.values())
+        on_edit(self._changed, self.path, self.name, self.dataset, *controls)
 
     def accept(self) -> None:
-        context, (path, name, dataset, scale, pattern) = self._context, self._choices()
+        context, name, options = self._context, self._name(), self._options()._asdict()
         add = partial(
-            context.study.add_results,
-            path,
-            name,
-            dataset,
-            scale=scale,
-            files=pattern,
-            **self._options(),
+            context.study.add_results, self._source(), name, self.dataset.currentData(), **options
         )
 
-        def tell(added: "Added") -> None:
+        def tell(added: Added) -> None:
             failed = [failure.message for failure in added.outcome.failures[:3]]
             lines = [*added.messages, *failed, added.outcome.summary]
             dialogs.inform(context.window, "\n\n".join(lines))
@@ -116,46 +102,40 @@ class ResultsDialog(dialogs.Dialog):
         super().accept()
         context.with_progress(f"Scoring “{name}”", lambda progress: add(progress=progress), tell)
 
-    def _choices(self) -> tuple[Any, ...]:
-        return (
-            Path(self.path.text().strip()),
-            self.name.text().strip() or self.name.placeholderText(),
-            self.dataset.currentData(),
-            self.scale.value() or None,
-            self.pattern.text().strip() or None,
-        )
+    def _source(self) -> Path:
+        return Path(self.path.text().strip())
 
-    def _options(self) -> dict[str, Any]:
-        return {
-            "lower_is_anomalous": self.direction.currentData(),
-            "drop_unscored": self.drop.isChecked() or None,
-            "window": self.size_of_window.value() or None,
-            "overlap": None if self.overlap.value() < 0 else self.overlap.value(),
-        }
+    def _name(self) -> str:
+        return self.name.text().strip() or self.name.placeholderText()
+
+    def _options(self) -> ResultOptions:
+        return ResultOptions(
+            scale=self.scale.value() or None,
+            files=self.pattern.text().strip() or None,
+            lower_is_anomalous=self.direction.currentData(),
+            drop_unscored=self.drop.isChecked() or None,
+            window=self.size_of_window.value() or None,
+            overlap=None if self.overlap.value() < 0 else self.overlap.value(),
+        )
 
     def _take(self, path: Path) -> None:
         self.path.setText(str(path))
 
     def _changed(self) -> None:
-        self.name.setPlaceholderText(Path(self.path.text().strip()).stem)
+        self.name.setPlaceholderText(self._source().stem)
         self.add.setEnabled(False)
-        self._typing.start()
+        self._reloader.reload_after(_TYPING_MS)
 
-    def _look(self) -> None:
+    def _looking(self) -> Callable[[], list[str]]:
         if not self.path.text().strip():
-            self._tell("", "")
-            return
-        self._tell("Looking…", "muted")
-        find = partial(adding.find, self._context.study.store, *self._choices(), **self._options())
-        self._context.in_background(find, self._found, key="results", on_error=self._refused)
+            return list
+        set_text(self.preview, "Looking…", "muted")
+        chosen = self._source(), self._name(), self.dataset.currentData(), self._options()
+        return partial(preview_results, self._context.study, *chosen)
 
-    def _found(self, pairings: list[Pairing]) -> None:
-        self._tell("\n".join(line for each in pairings for line in each.lines(8)), "")
-        self.add.setEnabled(not self._typing.isActive())
+    def _found(self, lines: list[str]) -> None:
+        set_text(self.preview, "\n".join(lines))
+        self.add.setEnabled(bool(lines) and not self._reloader.is_due)
 
     def _refused(self, error: UserError) -> None:
-        self._tell(str(error), "danger")
-
-    def _tell(self, text: str, role: Role) -> None:
-        self.preview.setText(text)
-        set_role(self.preview, role)
+        set_text(self.preview, str(error), "danger")

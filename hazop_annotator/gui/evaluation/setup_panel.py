@@ -1,34 +1,31 @@
 """Choosing what to evaluate: datasets, algorithms, frames, and the rules of scoring."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import (
-    QComboBox,
-    QFormLayout,
-    QLineEdit,
-    QSpinBox,
-    QTreeWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSpinBox, QTreeWidgetItem, QWidget
 
-from hazop_annotator import matchers
-from hazop_annotator.errors import UserError, counted
-from hazop_annotator.evaluation import algorithms, planning
-from hazop_annotator.evaluation.algorithms import Algorithm, Choice, Variant
+from hazop_annotator.errors import counted
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.evaluation.extension import Request
 from hazop_annotator.gui.evaluation.variant_dialog import VariantDialog
 from hazop_annotator.gui.reloader import Reloader
-from hazop_annotator.gui.widgets import STRETCH, PairList, button, column, label, row, tooltip
+from hazop_annotator.gui.widgets import (
+    STRETCH,
+    PairList,
+    button,
+    column,
+    label,
+    on_edit,
+    row,
+    tooltip,
+)
 from hazop_annotator.matchers.checks import MOST_DISPARITIES
-from hazop_annotator.store.evaluation import scores, search_ranges
-from hazop_annotator.store.evaluation.algorithms import FUNCTION, MATCHER
-from hazop_annotator.store.settings import MASKS, PROTOCOLS
+from hazop_annotator.study.evaluation import choices
+from hazop_annotator.study.evaluation.choices import MASKS, PROTOCOLS, Offer, Variant
+from hazop_annotator.study.evaluation.progress import algorithm_names
 
 _NAME_WIDTH = 130
 _FRAMES = {"All": "all", "Tagged": "tagged", "Tagged and a sample": "sample"}
@@ -37,13 +34,6 @@ _RANGE_HELP = (
     "frame whose ground truth exceeds it. Changing it outdates the matchers' scores; 0 goes "
     "back to the estimate."
 )
-
-
-class _Offer(NamedTuple):
-    datasets: Mapping[str, int]  # how many frames have ground truth
-    ranges: Mapping[str, int]
-    algorithms: Mapping[str, Algorithm]
-    defaults: list[str]
 
 
 class _Choices(PairList):
@@ -91,7 +81,7 @@ class SetupPanel(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self._offer = _Offer({}, {}, {}, [])
+        self._offer = Offer({}, {}, {}, [])
         self._variants: dict[str, Variant] = {}  # made here, and not evaluated yet
         self.reloader = Reloader(self, context, self._job, self._show_offer)
         self.datasets, self.algorithms = _Choices(), _Choices()
@@ -99,21 +89,22 @@ class SetupPanel(QWidget):
         self.variant.setToolTip("See the matcher's parameters, and make a variant with others")
         self.remove = button("Remove…", self._remove)
         add = button("Add results…", context.action("evaluation.add_results").trigger)
-        form = QWidget()
-        form.setLayout(self._form())
+        rules = QWidget()
+        rules.setLayout(self._form())
         layout = column(
             label("Datasets", "section"),
             self.datasets,
             label("Algorithms", "section"),
             self.algorithms,
             row(self.variant, add, self.remove, STRETCH, spacing=6),
-            form,
+            rules,
             spacing=6,
         )
         layout.setStretch(3, 1)
         self.setLayout(layout)
-        for part in () if context.study.task.has_matchers else (form, self.variant):
-            part.hide()
+        if not context.study.task.has_matchers:
+            rules.hide()
+            self.variant.hide()
         for each in (self.datasets, self.algorithms):
             each.itemChanged.connect(self.changed)
             each.currentItemChanged.connect(self._show_current)
@@ -150,12 +141,7 @@ class SetupPanel(QWidget):
         self.truth_mask.textActivated.connect(partial(self._set_rule, "mask"))
         self.search_range.editingFinished.connect(self._set_range)
         self.frames.currentIndexChanged.connect(self._choose_frames)
-        for signal in (
-            self.sample.valueChanged,
-            self.jobs.valueChanged,
-            self.scheduler.textChanged,
-        ):
-            signal.connect(self.changed)
+        on_edit(self.changed.emit, self.sample, self.jobs, self.scheduler)
         form = QFormLayout()
         form.setContentsMargins(0, 8, 0, 0)
         form.addRow("Frames", row(self.frames, self.sample))
@@ -165,34 +151,10 @@ class SetupPanel(QWidget):
         form.addRow("Dask scheduler", self.scheduler)
         return form
 
-    def _job(self) -> Callable[[], _Offer]:
-        study, variants = self._context.study, list(self._variants.values())
+    def _job(self) -> Callable[[], Offer]:
+        return partial(choices.offer, self._context.study, list(self._variants.values()))
 
-        def load() -> _Offer:
-            store, runs = study.store, study.task.has_matchers
-            offered: dict[str, Algorithm] = {}
-            choices: list[Choice] = [
-                *(matchers.available() if runs else ()),
-                *scores.algorithm_names(store),
-            ]
-            for choice in choices + variants:
-                with suppress(UserError):  # a variant whose name has been taken since
-                    algorithm = algorithms.resolve(store, choice)
-                    offered.setdefault(algorithm.name, algorithm)
-            counts = {
-                each.name: len(scores.random_order(store, each.key)) for each in study.all_datasets
-            }
-            known = search_ranges.search_ranges(store)
-            ranges = {
-                each.name: planning.search_range(store, each)
-                for each in study.all_datasets
-                if each.key in known or (runs and each.folder and counts[each.name])
-            }
-            return _Offer(counts, ranges, offered, algorithms.default_names(store))
-
-        return load
-
-    def _show_offer(self, offer: _Offer) -> None:
+    def _show_offer(self, offer: Offer) -> None:
         before, self._offer = self.request, offer
         rules = self._context.study.settings
         self.protocol.setCurrentText(rules.protocol)
@@ -207,7 +169,7 @@ class SetupPanel(QWidget):
         rows = min(max(len(offer.datasets), 1), 5)
         self.datasets.setFixedHeight(rows * max(self.datasets.sizeHintForRow(0), 20) + 4)
         self.algorithms.offer(
-            {name: _describe(each) for name, each in offer.algorithms.items()},
+            {name: choices.describe(each) for name, each in offer.algorithms.items()},
             lambda name: name in offer.defaults or name in self._variants,
         )
         self._show_current()
@@ -219,7 +181,7 @@ class SetupPanel(QWidget):
         self.variant.setEnabled(
             bool(algorithm and algorithm.matcher and algorithm.matcher.parameters)
         )
-        own = {*self._variants, *scores.algorithm_names(self._context.study.store)}
+        own = {*self._variants, *algorithm_names(self._context.study)}
         self.remove.setEnabled(self.algorithms.current in own)
         dataset = self.datasets.current
         self.search_range.setEnabled(dataset in self._offer.ranges)
@@ -264,18 +226,8 @@ class SetupPanel(QWidget):
             forget()
             context.with_progress("Removing", lambda _: context.study.remove_algorithm(name))
 
-        if name in scores.algorithm_names(context.study.store):
+        if name in algorithm_names(context.study):
             question = f"Remove the scores of “{name}” from the study? This cannot be undone."
             dialogs.confirm(context.window, question, "Remove", remove)
         else:
             forget()
-
-
-def _describe(algorithm: Algorithm) -> tuple[str, str]:
-    stored, matcher = algorithm.stored, algorithm.matcher
-    if matcher is None:
-        kinds = {MATCHER: "not installed", FUNCTION: "Python function"}
-        return kinds.get(stored.kind, "added results"), ""
-    listed = ", ".join(f"{name} {value}" for name, value in stored.parameters.items())
-    remark = matcher.title if stored.name == stored.matcher else f"variant of {stored.matcher}"
-    return remark, f"{matcher.description}\n\n{listed}".strip()

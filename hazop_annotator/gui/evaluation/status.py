@@ -6,18 +6,17 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
-from hazop_annotator.evaluation.summary import Overview, overview
 from hazop_annotator.gui.evaluation.bin_bar import BinBar
 from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.widgets import label, row, tool_button
-from hazop_annotator.store.evaluation import scores
+from hazop_annotator.study.evaluation import progress
+from hazop_annotator.study.evaluation.progress import Overview
 
 if TYPE_CHECKING:
     from hazop_annotator.gui.evaluation.extension import Evaluator
 
-USUAL_ALGORITHM = "rsgm"
 _WIDEST_NAME = 120
-Loaded = tuple[str, Overview | None, bool]  # a bar's title and figures; whether anything failed
+Loaded = tuple[str, Overview | None]  # a bar's dataset and figures
 
 
 class StatusWidget(QWidget):
@@ -37,10 +36,9 @@ class StatusWidget(QWidget):
         running = (self.progress, self.text, self.pause, self.cancel)
         self.setLayout(row(self.name, self.bins, *running, self.start, spacing=6))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self._show_bins(("", None, False))
-        self._reloader = Reloader(self, self._context, self._job, self._show_bins, rest_ms=400)
-        self._context.current.dataset_changed.connect(self._reloader.reload_when_rested)
-        self._context.changed.connect(self._note_changes)
+        self._show_bins(("", None))
+        self.reloader = Reloader(self, self._context, self._job, self._show_bins, rest_ms=400)
+        self._context.current.dataset_changed.connect(self.reloader.reload_when_rested)
         evaluator.ticked.connect(self._show_progress)
         self._show_progress()
 
@@ -55,35 +53,22 @@ class StatusWidget(QWidget):
             self.progress.setValue(done)
             self.text.setText(evaluator.progress_text)
 
-    def _note_changes(self, topics: frozenset[str]) -> None:
-        if not topics.isdisjoint(scores.TOPICS):
-            self._reloader.reload_when_rested()
-
     def _job(self) -> Callable[[], Loaded]:
-        study, store = self._context.study, self._context.study.store
-        wanted = self._context.current.dataset
+        study, wanted = self._context.study, self._context.current.dataset
 
         def load() -> Loaded:
-            names = scores.algorithm_names(store)
-            if not names or not study.datasets:
-                return "", None, False
-            dataset = study.dataset(wanted) if wanted else study.datasets[0]
-            names.sort(key=lambda name: name != USUAL_ALGORITHM)
-            overviews = (overview(store, dataset.key, name) for name in names)
-            shown = next((each for each in overviews if each.scored), None)
-            rules = study.settings
-            title = f"{dataset.name}, {study.task.caption(rules.protocol, rules.mask)}"
-            return title, shown, any(scores.failures(store, name) for name in names)
+            dataset = wanted or next((each.name for each in study.datasets), "")
+            return dataset, progress.headline(study, dataset) if dataset else None
 
         return load
 
     def _show_bins(self, loaded: Loaded) -> None:
-        title, shown, self._evaluator.has_failures = loaded
+        dataset, shown = loaded
         self.name.setVisible(shown is not None)
         self.bins.setVisible(shown is not None)
         if shown is not None:
             elide = Qt.TextElideMode.ElideRight
             self.name.setText(self.fontMetrics().elidedText(shown.algorithm, elide, _WIDEST_NAME))
+            title = f"{dataset}, {progress.caption(self._context.study)}"
             scored = f"{shown.scored:,} of {shown.scorable:,} scored"
             self.bins.show_counts(shown.bins, f"{shown.algorithm} on {title}: {scored}")
-        self._evaluator.ticked.emit()

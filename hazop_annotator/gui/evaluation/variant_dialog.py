@@ -6,12 +6,11 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
 from hazop_annotator.errors import UserError
-from hazop_annotator.evaluation.algorithms import Algorithm, Variant, parse_value, resolve
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.dialogs import Dialog
-from hazop_annotator.gui.widgets import label, row, tooltip
+from hazop_annotator.gui.widgets import label, on_edit, row, tooltip
 from hazop_annotator.matchers import Parameter
-from hazop_annotator.store.evaluation.scores import algorithm_names
+from hazop_annotator.study.evaluation.choices import Algorithm, Variant, parse_value, require_new
 
 
 class VariantDialog(Dialog):
@@ -40,7 +39,7 @@ class VariantDialog(Dialog):
         self.body.addLayout(form)
         self.body.addWidget(self.problem)
         self.add = self.add_buttons("Add the variant")
-        self.name.textChanged.connect(self._check)
+        on_edit(self._check, self.name, *self.fields.values())
         self._check()
 
     def accept(self) -> None:
@@ -52,17 +51,13 @@ class VariantDialog(Dialog):
         if isinstance(value, bool):
             box = QCheckBox()
             box.setChecked(value)
-            box.toggled.connect(self._check)
             return box
         if parameter.choices:
             choice = QComboBox()
             choice.addItems([str(each) for each in parameter.choices])
             choice.setCurrentText(str(value))
-            choice.currentTextChanged.connect(self._check)
             return choice
-        line = QLineEdit(str(value))
-        line.textChanged.connect(self._check)
-        return line
+        return QLineEdit(str(value))
 
     def _values(self) -> dict[str, Any]:
         values = {}
@@ -83,12 +78,12 @@ class VariantDialog(Dialog):
         return Variant(name, self._base.stored.matcher, self._values())
 
     def _check(self) -> None:
-        changes, store = self._changes(), self._context.study.store
+        changes = self._changes()
         listed = " ".join(f"{name}={value}" for name, value in changes.items())
         self.name.setPlaceholderText(f"{self._base.name} {listed}".strip())
         try:
-            if changes and resolve(store, self._variant()).name in algorithm_names(store):
-                raise UserError("The study has an algorithm of that name. Choose another.")
+            if changes:
+                require_new(self._context.study, self._variant())
             self.problem.clear()
         except UserError as error:
             self.problem.setText(str(error))

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
@@ -16,10 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from hazop_annotator.analysis.evaluation.scores import failures_table, protocol_caption
 from hazop_annotator.errors import UserError, counted
-from hazop_annotator.evaluation.runner import Evaluation
-from hazop_annotator.evaluation.summary import Overview, overview
 from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.gui.evaluation.bins_panel import BinsPanel
 from hazop_annotator.gui.evaluation.extension import Evaluator
@@ -31,15 +28,17 @@ from hazop_annotator.gui.table_view import TableView
 from hazop_annotator.gui.widgets import (
     STRETCH,
     EmptyState,
-    Role,
     button,
     card,
     column,
     label,
     row,
-    set_role,
+    set_text,
 )
-from hazop_annotator.store.evaluation import scores
+from hazop_annotator.study import SCORE_TOPICS, Topic
+from hazop_annotator.study.evaluation import progress
+from hazop_annotator.study.evaluation.progress import Overview
+from hazop_annotator.study.evaluation.runs import Evaluation
 
 _PANEL_WIDTH = 372
 _TALLEST_BINS = 290
@@ -66,8 +65,9 @@ class EvaluateWorkspace(Workspace):
         self._names: list[str] | None = None
         self._was_running = self.evaluator.is_running
         self._reloader = Reloader(self, context, self._job, self._show_summary, rest_ms=300)
-        self._estimate = QTimer(self, singleShot=True, interval=_ESTIMATE_AFTER_MS)
-        self._estimate.timeout.connect(self._ask_estimate)
+        self._estimate = Reloader(
+            self, context, self._preparing, self._show_estimate, on_error=self._refuse
+        )
         self.setup = SetupPanel(context)
         self.setup.changed.connect(self._take_request)
         left = card(self.setup, self._controls())
@@ -88,20 +88,19 @@ class EvaluateWorkspace(Workspace):
         self._show_progress()
 
     def refresh(self, topics: frozenset[str]) -> None:
-        if "datasets" in topics:
+        if Topic.DATASETS in topics:
             self._list_datasets()
-        if not topics.isdisjoint(("datasets", "frames", "setting")):
+        if not topics.isdisjoint((Topic.DATASETS, Topic.FRAMES, Topic.SETTING)):
             self.setup.reloader.reload()
-        if not topics.isdisjoint((*scores.TOPICS, "exposure")):
-            self._reload(at_once=topics != {"scores"} or not self.evaluator.is_running)
-        if not topics.isdisjoint((*scores.TOPICS, "work")):
-            self._estimate.start()
+        if not topics.isdisjoint((*SCORE_TOPICS, Topic.EXPOSURE)):
+            self._reload(at_once=topics != {Topic.SCORES} or not self.evaluator.is_running)
+        if not topics.isdisjoint((*SCORE_TOPICS, Topic.WORK)):
+            self._estimate.reload_after(_ESTIMATE_AFTER_MS)
 
     def restyle(self) -> None:
         self.setup.reloader.reload()
 
     def shut_down(self) -> None:
-        self._estimate.stop()
         self.evaluator.ticked.disconnect(self._show_progress)
 
     def _controls(self) -> QWidget:
@@ -158,11 +157,9 @@ class EvaluateWorkspace(Workspace):
         study, dataset = self.context.study, self.dataset.currentText()
 
         def load() -> _Summary:
-            store = study.store
-            with store.reading():
-                names = scores.algorithm_names(store) if dataset else []
-                overviews = [overview(store, study.dataset(dataset).key, name) for name in names]
-                return _Summary(names, overviews, protocol_caption(store), failures_table(store))
+            names = progress.algorithm_names(study) if dataset else []
+            overviews = progress.overviews(study, dataset) if names else []
+            return _Summary(names, overviews, progress.caption(study), study.table("failures"))
 
         return load
 
@@ -171,15 +168,16 @@ class EvaluateWorkspace(Workspace):
             self._names = summary.names
             self.setup.reloader.reload()
         self._right.setCurrentIndex(bool(summary.names))
-        overviews = [each for each in summary.overviews if each.scored + each.failed + each.waiting]
+        overviews = summary.overviews
         self.bins.show_overviews(overviews)
         height = self.fontMetrics().height() + 24 * len(overviews)
         self._bins_area.setFixedHeight(min(height + 2, _TALLEST_BINS))
-        is_partial = any(each.waiting for each in overviews)
-        self.caption.setText(
+        caption = (
             f"Difficulty is {self.context.study.task.wording.difficulty}, by {summary.caption}."
-            + " Until all frames are scored, the bars show a random sample." * is_partial
         )
+        if any(each.waiting for each in overviews):
+            caption += " Until all frames are scored, the bars show a random sample."
+        self.caption.setText(caption)
         count = len(summary.failures)
         self.tabs.setTabText(1, f"Failures ({count:,})")
         self.tabs.setTabVisible(1, count > 0)
@@ -193,41 +191,38 @@ class EvaluateWorkspace(Workspace):
         self.evaluator.request = self.setup.request
         self.context.update_commands()
         self._show_progress()
-        self._estimate.start()
+        self._estimate.reload_after(_ESTIMATE_AFTER_MS)
 
     def _start(self) -> None:
         self.setFocus()  # so that a search range that is being typed is taken first
         self.evaluator.start()
 
-    def _ask_estimate(self) -> None:
+    def _preparing(self) -> Callable[[], Evaluation | None]:
         request = self.evaluator.request
-        if self.evaluator.is_running:
-            return
-        if request.algorithms == [] or request.datasets == []:
-            has_choice = self.setup.algorithms.items
-            self._tell("Choose at least one dataset and one algorithm." * bool(has_choice), "muted")
-            return
-        prepare = partial(request.prepare, self.context.study)
-        self.context.in_background(
-            prepare, self._show_estimate, key="estimate", on_error=self._refuse
-        )
+        if self.evaluator.is_running or request.is_empty:
+            return lambda: None
+        return partial(request.prepare, self.context.study)
 
-    def _show_estimate(self, evaluation: Evaluation) -> None:
-        plan = evaluation.plan
-        text = "All of these are scored."
-        if plan.steps:
-            time = "" if self.evaluator.request.scheduler else f": {evaluation.time_left}"
-            text = f"{counted(plan.steps, 'score')} on {counted(plan.frames, 'frame')} to do{time}."
-        if not self.evaluator.is_running and self.evaluator.can_start():
-            self._tell(text, "")
+    def _show_estimate(self, evaluation: Evaluation | None) -> None:
+        evaluator = self.evaluator
+        if evaluator.is_running or self._estimate.is_due:
+            return
+        if evaluation is None:
+            advice = "Choose at least one dataset and one algorithm."
+            set_text(self.state, advice if self.setup.algorithms.items else "", "muted")
+        elif evaluator.can_start():
+            plan, text = evaluation.plan, "All of these are scored."
+            if plan.steps:
+                work = f"{counted(plan.steps, 'score')} on {counted(plan.frames, 'frame')} to do"
+                text = (
+                    f"{work}."
+                    if evaluator.request.scheduler
+                    else f"{work}: {evaluation.time_left}."
+                )
+            set_text(self.state, text)
 
     def _refuse(self, error: UserError) -> None:
-        self._tell(str(error), "warning")
-
-    def _tell(self, text: str, role: Role) -> None:
-        self.state.setText(text)
-        if role != self.state.property("role"):
-            set_role(self.state, role)
+        set_text(self.state, str(error), "warning")
 
     def _show_progress(self) -> None:
         evaluator = self.evaluator
@@ -242,9 +237,9 @@ class EvaluateWorkspace(Workspace):
             self.progress.setMaximum(total)
             self.progress.setValue(done)
             self.pause.setText("Resume" if evaluator.is_paused else "Pause")
-            self._tell(evaluator.progress_text, "")
+            set_text(self.state, evaluator.progress_text)
         elif self._was_running:
-            self._tell(evaluator.outcome.summary if evaluator.outcome else "", "")
-            self._estimate.start()
+            set_text(self.state, evaluator.outcome.summary if evaluator.outcome else "")
+            self._estimate.reload_after(_ESTIMATE_AFTER_MS)
             self._reload(at_once=True)
         self._was_running = evaluator.is_running

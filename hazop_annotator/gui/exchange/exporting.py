@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QComboBox, QTreeWidget, QTreeWidgetItem
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.widgets import STRETCH, label, row
-from hazop_annotator.study.exchange.exports import ALL, REGION_FORMATS
-from hazop_annotator.study.tables import offered
+from hazop_annotator.study.exchange.exports import ALL, REGION_FORMATS, table_choices
 from hazop_annotator.tabular import FORMATS
 
 Export = Callable[[str, Path], object]
@@ -57,10 +56,7 @@ class _Choice(dialogs.Dialog):
 
 class TableDialog(_Choice):
     def __init__(self, context: Context, export: Export) -> None:
-        choices = {name: table.description for name, table in offered(context.study.store).items()}
-        super().__init__(
-            context, "Export table", {ALL: "One workbook of them all", **choices}, export
-        )
+        super().__init__(context, "Export table", table_choices(context.study), export)
         self.format = QComboBox(minimumContentsLength=10)
         self.body.addLayout(row(label("Format"), self.format, STRETCH))
         self.add_buttons("Export…")

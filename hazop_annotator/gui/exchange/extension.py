@@ -13,12 +13,9 @@ from hazop_annotator.gui.exchange.exporting import RegionsDialog, TableDialog
 from hazop_annotator.gui.exchange.importing import ImportDialog
 from hazop_annotator.gui.parts import Extension
 from hazop_annotator.progress import Progress
-from hazop_annotator.study.exchange.exports import ALL, REGION_FORMATS
+from hazop_annotator.study.exchange.exports import WITH_ERRORS, WITH_TAGS
 
 _TAG_FILES = "Tags and regions (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.json *.xml);;All files (*)"
-# The exports that say, frame by frame, what the blind hides.
-WITH_TAGS = {ALL, *REGION_FORMATS, "tags", "findings", "review", "rulings", "conflicts", "compact"}
-WITH_ERRORS = {ALL, "scores", "unexplained"}
 
 
 class Exchange(Extension):

@@ -5,18 +5,17 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QPlainTextEdit
-from shiboken6 import isValid
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.context import Context
-from hazop_annotator.gui.widgets import Role, label, set_role
+from hazop_annotator.gui.reloader import Reloader
+from hazop_annotator.gui.widgets import Role, label, on_edit, set_text
 from hazop_annotator.tabular.workbooks import SUFFIXES
 
 if TYPE_CHECKING:
-    from hazop_annotator.exchange.importing import Imported
+    from hazop_annotator.study.exchange.imports import Imported
 
 _TYPING_PAUSE_MS = 300
 
@@ -39,18 +38,11 @@ class ImportDialog(dialogs.Dialog):
         self._lay_out()
         self._accept = self.add_buttons("Import")
         self.accepted.connect(self._import)
-        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
-        self._pause.timeout.connect(self._try_out)
-        for signal in (
-            self.analyst.textChanged,
-            self.sheet.textChanged,
-            self.dataset.currentIndexChanged,
-            self.whole_folder.toggled,
-            self.overwrite.toggled,
-        ):
-            signal.connect(self._await_trial)
-        self._await_trial()
-        self._try_out()
+        self._reloader = Reloader(self, context, self._trial, self._offer, on_error=self._refuse)
+        on_edit(
+            self._edited, self.analyst, self.sheet, self.dataset, self.whole_folder, self.overwrite
+        )
+        self._edited()
 
     def _lay_out(self) -> None:
         suffix = self._path.suffix.lower()
@@ -79,30 +71,27 @@ class ImportDialog(dialogs.Dialog):
             overwrite=self.overwrite.isChecked(),
         )
 
-    def _await_trial(self) -> None:
+    def _edited(self) -> None:
         self._show("Checking…", "muted")
-        self._pause.start()
+        self._reloader.reload_after(_TYPING_PAUSE_MS)
 
-    def _try_out(self) -> None:
-        self._pause.stop()
-        trial = partial(self._job(), trial=True, progress=self._context.background.check)
-        self._context.in_background(trial, self._offer, key="import", on_error=self._refuse)
+    def _trial(self) -> Callable[[], "Imported"]:
+        return partial(self._job(), trial=True, progress=self._context.background.check)
 
     def _offer(self, done: "Imported") -> None:
-        if isValid(self) and not self._pause.isActive():
+        if not self._reloader.is_due:
             details = "\n\n".join(done.remarks)
             self._show(done.summary, "good" if done.is_news else "", details)
             self._accept.setEnabled(done.is_news)
 
     def _refuse(self, error: UserError) -> None:
-        if isValid(self) and not self._pause.isActive():
+        if not self._reloader.is_due:
             first, *rows = str(error).replace(str(self._path), self._path.name).splitlines()
             self._show(first, "danger", "\n".join(map(str.strip, rows)))
 
     def _show(self, verdict: str, role: Role, details: str = "") -> None:
         self._accept.setEnabled(False)
-        self.verdict.setText(verdict)
-        set_role(self.verdict, role)
+        set_text(self.verdict, verdict, role)
         self.details.setPlainText(details)
         self.details.setPlaceholderText(
             "" if role in ("muted", "danger") else "Nothing to point out."

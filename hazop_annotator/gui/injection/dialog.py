@@ -1,65 +1,46 @@
 """The dialog that shows an effect on a frame while a slider moves, and makes its series."""
 
 from collections.abc import Callable
-from functools import cache, partial
-from typing import NamedTuple
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSlider, QSpinBox
 
 from hazop_annotator.errors import UserError, counted
-from hazop_annotator.evaluation.injection.synthetic_datasets import injectable
-from hazop_annotator.evaluation.sources import scene_of
 from hazop_annotator.figures.frames import pictures
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.dialogs import Dialog
+from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.viewer import Canvas, Viewport
 from hazop_annotator.gui.viewer.picture import Picture
-from hazop_annotator.gui.widgets import STRETCH, label, row
+from hazop_annotator.gui.widgets import STRETCH, label, on_edit, row
 from hazop_annotator.injection import Effect
-from hazop_annotator.store.datasets import frames, references
-from hazop_annotator.store.injection import recipes
-from hazop_annotator.store.injection.recipes import FULL, MOST_LEVELS, MOST_SEED
-from hazop_annotator.study.injection.series import USUAL_LEVELS, Injection
+from hazop_annotator.study.injection.preview import Preview
+from hazop_annotator.study.injection.series import (
+    FULL,
+    MOST_LEVELS,
+    MOST_SEED,
+    USUAL_LEVELS,
+    Injection,
+)
 
 _SAMPLES = (5, 20)
 _FIRST_STRENGTH = 60
-
-
-class Start(NamedTuple):
-    dataset: str
-    frame: str
-    hid: int | None
-
-
-def starting_point(context: Context) -> Start:
-    """The frame in view, its original if it is synthetic, or else one with ground truth."""
-    study, store, hid = context.study, context.study.store, context.current.hid
-    if not injectable(store):
-        raise UserError("No entry of this study's checklist can be injected.")
-    name, frame = context.current.dataset or study.datasets[0].name, context.current.frame
-    shown = study.dataset(name)
-    if shown.source and frame:
-        (key,) = frames.keys_of(store, shown, frame)
-        frame = frames.frame(store, recipes.originals(store, shown.source)[key]).id
-    for dataset in sorted(
-        references.real_datasets(store), key=lambda each: each.key != shown.real_key
-    ):
-        index = study.frames(dataset.name)
-        if ids := [each for each, has in zip(index.ids, index.has_truth, strict=True) if has]:
-            return Start(dataset.name, frame if frame in ids else ids[0], hid)
-    raise UserError("Injection needs a frame with ground truth. Add a dataset that has some.")
+Setting = tuple[Effect, int, int]  # with a strength and a seed
 
 
 class InjectionDialog(Dialog):
-    def __init__(self, context: Context, start: Start, then: Callable[[Injection], object]) -> None:
+    def __init__(
+        self, context: Context, preview: Preview, then: Callable[[Injection], object]
+    ) -> None:
         super().__init__(context.window, "Inject a hazard")
-        self._context, self._start, self._then = context, start, then
-        self._scene = cache(lambda: scene_of(context.study.layers(start.dataset, start.frame)))
-        self._hids = injectable(context.study.store)
+        self._context, self._preview, self._then = context, preview, then
+        self._hids = preview.hids
         self._effects = list(self._hids)
-        self._is_working, self._is_open = False, True
-        self.shown: tuple[Effect, int, int] | None = None  # the effect, strength and seed
+        self._reloader = Reloader(
+            self, context, self._rendering, self._present, on_error=self._refuse
+        )
+        self.shown: Setting | None = None
 
         self.entry = QComboBox(maxVisibleItems=24)
         self.entry.addItems([self._title(each) for each in self._effects])
@@ -75,19 +56,16 @@ class InjectionDialog(Dialog):
         self.strongest = QComboBox()
         self.strongest.addItems(["full strength", "the slider's strength"])
         self.frames = QComboBox()
-        self.frames.addItem("this frame", [start.frame])
+        self.frames.addItem("this frame", [preview.frame])
         for count in _SAMPLES:
             self.frames.addItem(f"a sample of {count} frames without findings", count)
         self.seed = QSpinBox(maximum=MOST_SEED)
         self.outcome = label(role="muted", wrap=True)
         self._lay_out()
-        self._choose(start.hid)
-        for changed in (
-            *(box.currentIndexChanged for box in (self.entry, self.strongest, self.frames)),
-            *(box.valueChanged for box in (self.strength, self.levels, self.seed)),
-        ):
-            changed.connect(self._update)
-        self.finished.connect(self._stop)
+        self._choose(context.current.hid)
+        on_edit(self._update, self.strongest, self.frames, self.levels, self.entry, self.strength)
+        on_edit(self._reloader.reload, self.entry, self.strength, self.seed)
+        self._reloader.reload()
         self._update()
 
     @property
@@ -99,7 +77,7 @@ class InjectionDialog(Dialog):
         make = partial(
             context.study.inject,
             self._hids[effect],
-            self._start.dataset,
+            self._preview.dataset,
             effect=effect.name,
             by=context.desk.analyst,
             frames=self.frames.currentData(),
@@ -117,7 +95,7 @@ class InjectionDialog(Dialog):
         return f"{title}: {effect.name}" if has_rival else title
 
     def _lay_out(self) -> None:
-        where = label(f"{self._start.dataset} · {self._start.frame}", "muted")
+        where = label(f"{self._preview.dataset} · {self._preview.frame}", "muted")
         self.body.addLayout(row(label("Entry"), self.entry, STRETCH, where))
         self.body.addWidget(self.criterion)
         self.body.addLayout(row(*self.views), 1)
@@ -152,39 +130,30 @@ class InjectionDialog(Dialog):
         self.amount.setText(f"{strength} %  ·  {amount}")
         count = self.frames.currentData() if self.frames.currentIndex() else 1
         made = counted(count * (self.levels.value() + 1), "synthetic frame")
+        if count > 1:
+            made = f"Up to {made}"
         self.outcome.setText(
-            f"{'Up to ' * (count > 1)}{made}, from the original to "
+            f"{made}, from the original to "
             f"{effect.describe(self._strongest() / FULL)}. Only the recipe is stored."
         )
-        self._preview()
 
-    def _preview(self) -> None:
-        """One at a time, and then the newest, so that pictures keep coming during a drag."""
+    def _rendering(self) -> Callable[[], tuple[Setting, list[Picture]]]:
         wanted = effect, strength, seed = self.effect, self.strength.value(), self.seed.value()
-        if self._is_working or wanted == self.shown:
-            return
+        preview = self._preview
 
-        def render() -> list[Picture] | str:
-            try:
-                made = effect.apply(self._scene(), strength / FULL, seed)
-            except UserError as error:
-                return str(error)
-            return [Picture(pictures.toned(image)) for image in (made.left, made.right)]
+        def render() -> tuple[Setting, list[Picture]]:
+            made = effect.apply(preview.scene, strength / FULL, seed)
+            return wanted, [Picture(pictures.toned(image)) for image in (made.left, made.right)]
 
-        self._is_working = True
-        self._context.in_background(render, partial(self._present, wanted))
+        return render
 
-    def _present(self, wanted: tuple[Effect, int, int], result: list[Picture] | str) -> None:
-        if not self._is_open:
-            return
-        self.shown, self._is_working = wanted, False
-        self.make.setEnabled(not isinstance(result, str))
-        for place, (canvas, side) in enumerate(zip(self.views, ("Left", "Right"), strict=True)):
-            if isinstance(result, str):
-                canvas.set_message(result)
-            else:
-                canvas.set_picture(result[place], f"{side}, synthetic" if wanted[1] else side)
-        self._preview()
+    def _present(self, rendered: tuple[Setting, list[Picture]]) -> None:
+        self.shown, pair = rendered
+        self.make.setEnabled(True)
+        for canvas, picture, side in zip(self.views, pair, ("Left", "Right"), strict=True):
+            canvas.set_picture(picture, f"{side}, synthetic" if self.shown[1] else side)
 
-    def _stop(self) -> None:
-        self._is_open = False
+    def _refuse(self, error: UserError) -> None:
+        self.make.setEnabled(False)
+        for canvas in self.views:
+            canvas.set_message(str(error))

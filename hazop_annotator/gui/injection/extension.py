@@ -10,13 +10,9 @@ from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import FrameList
 from hazop_annotator.gui.parts import Extension
-from hazop_annotator.store.checklist.checklist_versions import successor
-from hazop_annotator.store.datasets import references
-from hazop_annotator.store.datasets.references import StoredDataset
-from hazop_annotator.store.injection.recipes import InjectionRecipe, all_recipes
 
 if TYPE_CHECKING:
-    from hazop_annotator.study.injection.series import Injection
+    from hazop_annotator.study.injection.series import Injection, InjectionRecipe
 
 
 class Injector(Extension):
@@ -26,10 +22,10 @@ class Injector(Extension):
             return []
 
         def may_inject() -> bool:
-            return bool(study.datasets) and not study.store.read_only
+            return bool(study.datasets) and not self.context.desk.is_read_only
 
         def has_series() -> bool:
-            return bool(references.companions(study.store))
+            return any(each.source for each in study.all_datasets)
 
         return [
             command(
@@ -55,11 +51,12 @@ class Injector(Extension):
         ]
 
     def open_dialog(self) -> None:
-        context = self.context
-        from hazop_annotator.gui.injection.dialog import InjectionDialog, starting_point
+        from hazop_annotator.gui.injection.dialog import InjectionDialog
+        from hazop_annotator.study.injection.preview import Preview
 
-        if start := context.act(lambda: starting_point(context)):
-            InjectionDialog(context, start, self._show).open()
+        context, current = self.context, self.context.current
+        if preview := context.act(partial(Preview, context.study, current.dataset, current.frame)):
+            InjectionDialog(context, preview, self._show).open()
 
     def missing(self) -> None:
         study, by = self.context.study, self.context.desk.analyst
@@ -70,10 +67,9 @@ class Injector(Extension):
         )
 
     def show_series(self, dataset: str, hid: int) -> None:
-        study = self.context.study
-        source = study.dataset(dataset).source
-        made = [each for each in all_recipes(study.store) if each.dataset == source]
-        if shown := [each for each in made if successor(study.store, each.hid) == hid]:
+        from hazop_annotator.study.injection.series import of_entry
+
+        if shown := of_entry(self.context.study, dataset, hid):
             self._open(dataset, shown)
 
     def _announce(self, done: "Injection") -> None:
@@ -84,19 +80,22 @@ class Injector(Extension):
         self._announce(done)
         self._open(done.datasets[0], done.series)
 
-    def _open(self, dataset: str, shown: Sequence[InjectionRecipe]) -> None:
+    def _open(self, dataset: str, shown: Sequence["InjectionRecipe"]) -> None:
+        from hazop_annotator.study.injection.series import entry_of
+
         ids = [each.frame_id(strength) for each in shown for strength in each.strengths]
-        hid = successor(self.context.study.store, shown[0].hid)
+        hid = entry_of(self.context.study, shown[0])
         self.context.show_frames(FrameList(dataset, ids, f"{hid} {shown[0].effect}", hid))
 
-    def _companion(self) -> StoredDataset:
-        """That of the dataset in view, or else the first."""
+    def _synthetic_dataset(self) -> str:
+        """The one made from the dataset in view, or else the first."""
         study, shown = self.context.study, self.context.current.dataset
         source = study.dataset(shown).real_key if shown else None
-        return min(references.companions(study.store), key=lambda each: each.source != source)
+        made = (each for each in study.all_datasets if each.source)
+        return min(made, key=lambda each: each.source != source).name
 
     def _export(self) -> None:
-        context, name = self.context, self._companion().name
+        context, name = self.context, self._synthetic_dataset()
 
         def write(folder: Path) -> None:
             context.with_progress(
@@ -108,7 +107,7 @@ class Injector(Extension):
         dialogs.choose_empty_folder(context.window, f"An empty folder for {name}", write)
 
     def _remove(self) -> None:
-        context, name = self.context, self._companion().name
+        context, name = self.context, self._synthetic_dataset()
         remove = partial(context.study.remove_injected, None, name, by=context.desk.analyst)
         text = f"Remove every series of “{name}”? Undo brings them back, with their scores."
         dialogs.confirm(context.window, text, "Remove", lambda: context.act(remove))

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from hazop_annotator.figures.palette import analyst_colours
 from hazop_annotator.gui.commands import Command
+from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.review.relabel_dialog import RelabelDialog
 from hazop_annotator.gui.widgets import (
     STRETCH,
@@ -21,31 +21,40 @@ from hazop_annotator.gui.widgets import (
     row,
     tool_button,
 )
-from hazop_annotator.store.review.rulings import ACCEPT, REJECT, RELABEL
-from hazop_annotator.store.tagging.opinions import LONGEST_NOTE, PROMPTED
-from hazop_annotator.study.review import rulings
+from hazop_annotator.study.review import cases, rulings
 from hazop_annotator.study.review.cases import Case, Finding
-from hazop_annotator.study.review.rulings import INTERSECTION, UNION
+from hazop_annotator.study.review.rulings import ACCEPT, INTERSECTION, REJECT, RELABEL, UNION
+from hazop_annotator.study.tagging import LONGEST_NOTE
 
-if TYPE_CHECKING:
-    from hazop_annotator.gui.review.findings_page import FindingsPage
-
-_MENU = "Review"
+MENU = "Review"
 _MOST_DRAWERS = 9
 
 
+def deciding(
+    name: str, title: str, run: Callable[[], object], key: str, enabled: Callable[[], bool]
+) -> Command:
+    menu = "" if key.isdigit() else MENU
+    return Command(f"review.{name}", title, run, [key], menu, "", enabled, group=10, repeats=False)
+
+
 class Decisions(QWidget):
-    def __init__(self, page: "FindingsPage") -> None:
+    """It shows only while a case is open."""
+
+    decided = Signal()
+    typing_ended = Signal()
+    _case: Case
+
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._page, self._context = page, page.context
+        self._context = context
         self._is_own_opinion = False
         self._shown: Finding | None = None
         self._drafts: dict[Finding | None, str] = {}
         self.reason = QLineEdit(maxLength=LONGEST_NOTE)
         self.reason.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.reason.returnPressed.connect(page.setFocus)
+        self.reason.returnPressed.connect(self.typing_ended)
         leave = QShortcut(Qt.Key.Key_Escape, self.reason, context=Qt.ShortcutContext.WidgetShortcut)
-        leave.activated.connect(page.setFocus)
+        leave.activated.connect(self.typing_ended)
         self._withdraw = self._button("withdraw", "Withdraw (W)")
         self._ruling = _bar(
             self._button("accept", "Accept (A)", primary=True),
@@ -77,35 +86,17 @@ class Decisions(QWidget):
         )
 
     def commands(self) -> list[Command]:
-        page = self._page
-
-        def is_open() -> bool:
-            return page.isVisible() and page.case is not None
-
         def may_rule(drawers: int = 0) -> bool:
-            return is_open() and not self._is_own_opinion and len(self._case.drawers) >= drawers
+            return (
+                self.isVisible() and not self._is_own_opinion and len(self._case.drawers) >= drawers
+            )
 
         def may_say() -> bool:
-            return is_open() and self._is_own_opinion
-
-        def decision(
-            name: str, title: str, run: Callable[[], object], key: str, enabled: Callable[[], bool]
-        ) -> Command:
-            menu = "" if key.isdigit() else _MENU
-            return Command(
-                f"review.{name}", title, run, [key], menu, "", enabled, group=10, repeats=False
-            )
-
-        def tool(
-            name: str, title: str, run: Callable[[], object], keys: str, picture: str
-        ) -> Command:
-            return Command(
-                f"review.{name}", title, run, keys.split(), _MENU, picture, page.isVisible
-            )
+            return self.isVisible() and self._is_own_opinion
 
         return [
-            decision("accept", "Accept", partial(self._rule, ACCEPT), "A", may_rule),
-            decision(
+            deciding("accept", "Accept", partial(self._rule, ACCEPT), "A", may_rule),
+            deciding(
                 "intersection",
                 "Accept the regions' intersection",
                 partial(self._rule, ACCEPT, INTERSECTION),
@@ -113,7 +104,7 @@ class Decisions(QWidget):
                 partial(may_rule, 2),
             ),
             *(
-                decision(
+                deciding(
                     f"region-{number}",
                     f"Accept analyst {number}'s region",
                     partial(self._accept_drawers, number - 1),
@@ -122,36 +113,21 @@ class Decisions(QWidget):
                 )
                 for number in range(1, _MOST_DRAWERS + 1)
             ),
-            decision("reject", "Reject", partial(self._rule, REJECT), "R", may_rule),
-            decision("relabel", "Relabel…", self._relabel, "L", may_rule),
-            decision(
+            deciding("reject", "Reject", partial(self._rule, REJECT), "R", may_rule),
+            deciding("relabel", "Relabel…", self._relabel, "L", may_rule),
+            deciding(
                 "withdraw",
                 "Withdraw the ruling",
                 self._withdraw_ruling,
                 "W",
                 lambda: may_rule() and self._case.ruling is not None,
             ),
-            decision("yes", "Yes, I see it too", partial(self._say, True), "Y", may_say),
-            decision("no", "No, it is not there", partial(self._say, False), "N", may_say),
-            decision(
-                "show", "Show the hidden finding", page.reveal_current, "S", page.gate.isVisible
-            ),
-            decision("reason", "Give a reason", self.reason.setFocus, "E", is_open),
-            tool("next", "Next finding", partial(page.step, 1), "Down Right", "chevron-down"),
-            tool("previous", "Previous finding", partial(page.step, -1), "Up Left", "chevron-up"),
-            tool(
-                "regions",
-                "Hide or show the regions",
-                page.picture.toggle_regions,
-                "H",
-                "eye-off-outline",
-            ),
-            tool("fit", "Fit the image", page.picture.fit, "F", "fit-to-screen-outline"),
-            tool("tag", "Open the frame in Tag", page.open_in_tag, "T", "tag-outline"),
+            deciding("yes", "Yes, I see it too", partial(self._say, True), "Y", may_say),
+            deciding("no", "No, it is not there", partial(self._say, False), "N", may_say),
         ]
 
     def show_case(self, case: Case, *, is_own_opinion: bool) -> None:
-        self._is_own_opinion = is_own_opinion
+        self._case, self._is_own_opinion = case, is_own_opinion
         if case.finding != self._shown:
             self._drafts[self._shown], self._shown = self.reason.text(), case.finding
             self.reason.setText(self._drafts.pop(case.finding, ""))
@@ -170,11 +146,6 @@ class Decisions(QWidget):
                 each.setText(f"{no_mnemonic(short)} ({place + 1})")
                 each.setIcon(icon("square-rounded", colours[name]))
 
-    @property
-    def _case(self) -> Case:
-        assert self._page.case is not None
-        return self._page.case
-
     def _button(self, command: str, text: str, *, primary: bool = False) -> QPushButton:
         made = button(text, self._context.action(f"review.{command}").trigger, primary=primary)
         made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -190,13 +161,8 @@ class Decisions(QWidget):
         dataset, frame, _, hid, _ = finding or self._case.finding
         desk, reason = self._context.desk, self.reason.text().strip()
 
-        def rule() -> None:
-            regions = rulings.chosen_regions(desk, dataset, frame, hid, region)
-            rulings.rule(
-                desk, dataset, frame, hid, verdict, reason=reason, regions=regions, new_hid=new_hid
-            )
-
-        self._decide(rule)
+        rule = partial(rulings.rule, desk, dataset, frame, hid, verdict, reason=reason)
+        self._decide(partial(rule, regions=region, new_hid=new_hid))
 
     def _accept_drawers(self, place: int) -> None:
         self._rule(ACCEPT, self._case.drawers[place])
@@ -215,20 +181,14 @@ class Decisions(QWidget):
         self._context.act(lambda: rulings.withdraw_ruling(self._context.desk, dataset, frame, hid))
 
     def _say(self, yes: bool) -> None:
-        """A yes draws no region, since a copy of the colleague's would pass for agreement."""
-        dataset, frame, _, hid, _ = self._case.finding
-        desk, note = self._context.desk, self.reason.text().strip()
-        if yes:
-            self._decide(lambda: desk.tag(dataset, frame, hid, note=note, origin=PROMPTED))
-        else:
-            self._decide(lambda: desk.reject(dataset, frame, hid, note))
+        note = self.reason.text().strip()
+        self._decide(partial(cases.answer, self._context.desk, self._case.finding, yes, note))
 
     def _decide(self, change: Callable[[], object]) -> None:
         if self._context.act(lambda: (change(), True)):
             self.reason.clear()
             self._context.say(f"{self._context.desk.next_label()}. Undo takes it back.")
-            self._page.setFocus()
-            self._page.advance()
+            self.decided.emit()
 
 
 def _bar(*items: QWidget) -> QWidget:

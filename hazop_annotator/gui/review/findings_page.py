@@ -3,59 +3,47 @@
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
-import pandas as pd
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTreeWidgetItem, QWidget
 
-from hazop_annotator.analysis.review import queues
 from hazop_annotator.errors import UserError
+from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context, FrameList
+from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.review.case_view import CaseDetails, CasePicture
-from hazop_annotator.gui.review.decisions import Decisions
+from hazop_annotator.gui.review.decisions import MENU, Decisions, deciding
 from hazop_annotator.gui.review.queue_list import QueueList
 from hazop_annotator.gui.widgets import EmptyState, PairList, button, column, label, row, tooltip
-from hazop_annotator.store.log.undo import Turned
 from hazop_annotator.study.review import cases
-from hazop_annotator.study.review.cases import Case, Finding
+from hazop_annotator.study.review.cases import Case
+from hazop_annotator.study.review.worklist import QUEUES, TO_CONFIRM, Queue, Worklist, counts
+from hazop_annotator.study.tagging import Turned
 
-TO_CONFIRM, CHOSEN = "to-confirm", "chosen"
 _SLOW_SECONDS, _PAUSE_MS = 0.3, 3000
 _COUNT_AFTER_MS = 60  # counting competes with the window's thread, so the first case goes first
-
-
-class Source(NamedTuple):
-    title: str
-    description: str
-    find: Callable[[], pd.DataFrame]
 
 
 class FindingsPage(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)
         self.context = context
-        self.queue = next(iter(queues.QUEUES))
+        self.worklist = Worklist(context.desk, QUEUES[0])
         self.case: Case | None = None
-        self._sources: dict[str, Source] = {}
-        self._items: dict[str, QTreeWidgetItem] = {}
-        self._visited: set[tuple[int, int]] = set()  # they keep their rows once they are decided
-        self._opens_all = self._is_slow = False
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self._read_queue)
-        self._build()
-        store = context.study.store
-        for name, queue in queues.QUEUES.items():
-            self._add(name, Source(*queue[:2], partial(queues.queue, store, name)))
-        advice = "Colleagues' findings on which you have not said yes or no."
-        self._add(
-            TO_CONFIRM,
-            Source(
-                "For you to confirm", advice, lambda: queues.to_confirm(store, context.desk.analyst)
-            ),
+        self._queues: dict[str, Queue] = {}  # by title, in the chooser's order
+        self._is_slow = False
+        reloader = partial(
+            Reloader, self, context, on_error=lambda error: context.complain(str(error))
         )
-        self.chooser.setCurrentItem(self._items[self.queue])
+        self._reloader = reloader(self._reading, self._load)
+        self._counter = reloader(self._counting, self._show_counts)
+        self._build()
+        for queue in QUEUES:
+            self._add(queue)
+        self.chooser.setCurrentIndex(self.chooser.model().index(0, 0))
+        self.decisions.decided.connect(self._advance)
+        self.decisions.typing_ended.connect(self.setFocus)
         self.chooser.currentItemChanged.connect(self._on_chosen)
         self.list.selectionModel().currentRowChanged.connect(lambda: self._open())
         self.list.scrolled.connect(self._reveal_list)
@@ -66,7 +54,7 @@ class FindingsPage(QWidget):
         self.chooser = PairList(fitted_column=1)
         self.chooser.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.chooser.setStyleSheet("QTreeView::item { padding: 3px 4px; }")
-        self.list = QueueList(context)
+        self.list = QueueList(context, self.worklist)
         self._advice = label(role="muted", wrap=True)
         side = QWidget()
         side.setFixedWidth(270)
@@ -74,14 +62,14 @@ class FindingsPage(QWidget):
 
         self.picture, self.details = CasePicture(context), CaseDetails(context)
         self.details.setFixedWidth(280)
-        self.decisions = Decisions(self)
+        self.decisions = Decisions(context)
         self._case_page = QFrame()
         middle = column(self.picture, self.decisions, spacing=0)
         middle.setStretch(0, 1)
         self._case_page.setLayout(row(middle, self.details, spacing=0))
         self._empty = EmptyState("check-all", "", "")
         self._skips = [
-            button("Show this one (S)", self.reveal_current),
+            button("Show this one (S)", self._reveal_current),
             button("Show all in this queue", self._reveal_all),
         ]
         self.gate = EmptyState(
@@ -97,123 +85,120 @@ class FindingsPage(QWidget):
             self.pages.addWidget(page)
         self.setLayout(row(side, self.pages, spacing=0))
 
-    @property
-    def current(self) -> Finding | None:
-        place = self.list.currentIndex().row()
-        return self.list.rows.finding(place) if place >= 0 else None
+    def commands(self) -> list[Command]:
+        def tool(name: str, title: str, run: Callable[[], object], keys: str, icon: str) -> Command:
+            return Command(f"review.{name}", title, run, keys.split(), MENU, icon, self.isVisible)
+
+        return [
+            *self.decisions.commands(),
+            deciding(
+                "show", "Show the hidden finding", self._reveal_current, "S", self.gate.isVisible
+            ),
+            deciding(
+                "reason",
+                "Give a reason",
+                self.decisions.reason.setFocus,
+                "E",
+                self.decisions.isVisible,
+            ),
+            tool("next", "Next finding", partial(self._step, 1), "Down Right", "chevron-down"),
+            tool("previous", "Previous finding", partial(self._step, -1), "Up Left", "chevron-up"),
+            tool(
+                "regions",
+                "Hide or show the regions",
+                self.picture.toggle_regions,
+                "H",
+                "eye-off-outline",
+            ),
+            tool("fit", "Fit the image", self.picture.fit, "F", "fit-to-screen-outline"),
+            tool("tag", "Open the frame in Tag", self._open_in_tag, "T", "tag-outline"),
+        ]
 
     def refresh(self) -> None:
         """In a large study, reading the queues again would slow the keys, so it awaits a pause."""
-        if self._is_slow:
-            self._pause.start()
+        if self._is_slow and len(self.worklist):
+            self._reloader.reload_after(_PAUSE_MS)
             self._open()
         else:
-            self._read_queue()
+            self._reloader.reload()
 
-    def show_queue(self, name: str) -> None:
-        self.chooser.setCurrentItem(self._items[name])
-
-    def show_chosen(self, description: str, find: Callable[[], pd.DataFrame]) -> None:
-        """A queue of the findings behind a figure."""
-        store = self.context.study.store
-        self._add(
-            CHOSEN,
-            Source("From the agreement", description, lambda: queues.as_queue(store, find())),
-        )
-        if self.queue == CHOSEN:
+    def show_queue(self, queue: Queue) -> None:
+        """It takes the place of one with the same title."""
+        self.chooser.setCurrentItem(self._add(queue))
+        if self.worklist.queue is not queue:
             self._on_chosen()
-        self.show_queue(CHOSEN)
-
-    def step(self, by: int) -> bool:
-        place = self.list.currentIndex().row() + by
-        if is_inside := 0 <= place < self.list.rows.rowCount():
-            self.list.go_to(place)
-        return is_inside
-
-    def advance(self) -> None:
-        """Go on after a decision, to the next finding that still waits."""
-        place = self.list.currentIndex().row()
-        self.list.rows.table.loc[place, ["waits", "status", "note"]] = False, "", ""
-        waits = self.list.rows.table["waits"]
-        later = waits.index[waits.astype(bool) & (waits.index > place)]
-        if len(later):
-            self.list.go_to(int(later[0]))
-        else:
-            self.context.say("That was the last one in this queue.")
-            self._open()
-
-    def reveal_current(self) -> None:
-        if finding := self.current:
-            self.context.act(lambda: cases.reveal(self.context.desk, [finding]))
-            self._open()
-
-    def open_in_tag(self) -> None:
-        if self.case:
-            dataset, frame, _, hid, _ = self.case.finding
-            self.context.show_frames(FrameList(dataset, [frame], f"HID {hid} in review", hid))
 
     def shut_down(self) -> None:
-        self._pause.stop()
         self.picture.loader.close()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._open()
 
-    def _add(self, name: str, source: Source) -> None:
-        self._sources[name] = source
-        if name not in self._items:
-            self._items[name] = QTreeWidgetItem(self.chooser, [source.title, ""])
-            self._items[name].setTextAlignment(
-                1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-            )
-            self.chooser.setFixedHeight(len(self._items) * self.chooser.sizeHintForRow(0) + 4)
-        self._items[name].setToolTip(0, tooltip(source.description))
+    def _step(self, by: int) -> None:
+        if 0 <= self.list.place + by < len(self.worklist):
+            self.list.go_to(self.list.place + by)
+
+    def _advance(self) -> None:
+        self.setFocus()
+        if (later := self.worklist.mark_decided(self.list.place)) is not None:
+            self.list.go_to(later)
+        else:
+            self.context.say("That was the last one in this queue.")
+            self._open()
+
+    def _open_in_tag(self) -> None:
+        if self.case:
+            dataset, frame, _, hid, _ = self.case.finding
+            self.context.show_frames(FrameList(dataset, [frame], f"HID {hid} in review", hid))
+
+    def _add(self, queue: Queue) -> QTreeWidgetItem:
+        self._queues[queue.title] = queue
+        item = self.chooser.topLevelItem(list(self._queues).index(queue.title))
+        if item is None:
+            item = QTreeWidgetItem(self.chooser, [queue.title, ""])
+            item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            self.chooser.setFixedHeight(len(self._queues) * self.chooser.sizeHintForRow(0) + 4)
+        item.setToolTip(0, tooltip(queue.description))
+        return item
 
     def _on_chosen(self) -> None:
-        item = self.chooser.currentItem()
-        self.queue = next(name for name, each in self._items.items() if each is item)
-        self._visited, self._opens_all = set(), False
-        self.list.rows.load(self.list.rows.table.iloc[:0])
+        title = self.chooser.currentIndex().siblingAtColumn(0).data()
+        self.worklist = Worklist(self.context.desk, self._queues[title])
+        self.list.rows.load(self.worklist)
         self._show_empty("", "")
-        self._read_queue()
+        self._reloader.reload()
 
-    def _read_queue(self) -> None:
-        store, shown = self.context.study.store, self.list.rows.table.copy()
-        find, visited = self._sources[self.queue].find, set(self._visited)
+    def _counting(self) -> Callable[[], list[int]]:
+        return partial(counts, self.context.desk, list(self._queues.values()))
 
-        def read() -> pd.DataFrame:
+    def _show_counts(self, counted: list[int]) -> None:
+        for place, count in enumerate(counted):
+            if item := self.chooser.topLevelItem(place):
+                item.setText(1, f"{count:,}" if count else "–")
+
+    def _reading(self) -> Callable[[], tuple[Worklist, float]]:
+        worklist = self.worklist
+
+        def read() -> tuple[Worklist, float]:
             started = time.thread_time()
-            table = queues.updated(store, shown, find(), visited)
-            self._is_slow |= time.thread_time() - started > _SLOW_SECONDS
-            return table
+            return worklist.reread(), time.thread_time() - started
 
-        self.context.in_background(read, self._load, key=(self, "queue"))
+        return read
 
-    def _count(self) -> None:
-        sources = dict(self._sources)
-        self.context.in_background(
-            lambda: {name: len(each.find()) for name, each in sources.items()},
-            self._show_counts,
-            key=(self, "counts"),
-        )
-
-    def _show_counts(self, counts: dict[str, int]) -> None:
-        for name, count in counts.items():
-            self._items[name].setText(1, f"{count:,}" if count else "–")
-
-    def _load(self, table: pd.DataFrame) -> None:
-        if self._pause.isActive() and self.list.rows.rowCount():  # it is outdated already
+    def _load(self, read: tuple[Worklist, float]) -> None:
+        newer, seconds = read
+        self._is_slow |= seconds > _SLOW_SECONDS
+        if self._reloader.is_due:  # it is outdated already
             return
-        QTimer.singleShot(_COUNT_AFTER_MS, self, self._count)
-        before, bar = self.current, self.list.verticalScrollBar()
-        scrolled = bar.value()
-        self._advice.setText(self._sources[self.queue].description)
-        self.list.rows.load(table)
-        if len(table):
-            place = self.list.rows.row_of(before.frame_key, before.hid) if before else None
+        self._counter.reload_after(_COUNT_AFTER_MS)
+        bar = self.list.verticalScrollBar()
+        scrolled, place = bar.value(), self.worklist.take(newer, self.list.place)
+        self._advice.setText(self.worklist.queue.description)
+        self.list.rows.load(self.worklist)
+        if len(self.worklist):
             self.list.go_to(place or 0)
             bar.setValue(0 if place is None else scrolled)
-        elif len({*self.context.study.analysts, self.context.desk.analyst}) < 2:
+        elif self.context.desk.is_alone:
             self._show_empty(
                 "Reviewing takes two analysts",
                 "Hand a colleague a copy of this study and merge it back, or share a team folder. "
@@ -228,50 +213,46 @@ class FindingsPage(QWidget):
         self._empty.advice.setText(advice)
         self.pages.setCurrentWidget(self._empty)
 
-    def _may_show(self, finding: Finding) -> bool:
-        desk = self.context.desk
-        return self._opens_all or cases.is_seen(desk, finding) or cases.has_judged(desk, finding)
-
     def _reveal_list(self) -> None:
         if not self.isVisible():
             return
         try:
-            cases.reveal(self.context.desk, list(filter(self._may_show, self.list.in_view())))
+            self.worklist.reveal(self.list.in_view())
         except UserError as error:
             self.context.say(str(error))
         self.list.repaint_texts()
 
+    def _reveal_current(self) -> None:
+        self.context.act(partial(self.worklist.skip_judging, self.list.place))
+        self._open()
+
     def _reveal_all(self) -> None:
-        self._opens_all = True
+        self.worklist.skip_judging()
         self._open()
 
     def _judge_first(self) -> None:
         self.context.action("team.second-opinions").trigger()
 
     def _open(self) -> None:
-        finding, desk, self.case = self.current, self.context.desk, None
-        if finding is None or not self.isVisible():
+        worklist, place, self.case = self.worklist, self.list.place, None
+        if place < 0 or not self.isVisible():
             return
         self._reveal_list()
-        if self._may_show(finding):
-            self.case = self.context.act(lambda: cases.open_case(desk, finding))
+        self.case = self.context.act(partial(worklist.open, place))
         if self.case is None:
             for each in self._skips:
-                each.setVisible(cases.may_skip_judging(desk))
+                each.setVisible(cases.may_skip_judging(self.context.desk))
             self.pages.setCurrentWidget(self.gate)
         else:
-            rows, place = self.list.rows, self.list.currentIndex().row()
-            self._visited.add((finding.frame_key, finding.hid))
-            upcoming = [rows.finding(each) for each in range(place, rows.rowCount())[1:3]]
-            self.picture.show_case(self.case, upcoming)
-            self.details.show_case(self.case, *rows.table.loc[place, ["status", "note"]])
-            self.decisions.show_case(self.case, is_own_opinion=self.queue == TO_CONFIRM)
+            self.picture.show_case(self.case, worklist.upcoming(place))
+            self.details.show_case(self.case, *worklist.status(place))
+            self.decisions.show_case(self.case, is_own_opinion=worklist.queue is TO_CONFIRM)
             self.pages.setCurrentWidget(self._case_page)
         self.context.update_commands()
 
     def _follow(self, turned: Turned) -> None:
         """Go to what an undo has changed."""
         for key in turned.changed[:2] if self.isVisible() else ():
-            if (place := self.list.rows.row_of(key.frame, key.hid)) is not None:
+            if (place := self.worklist.place_of(key.frame, key.hid)) is not None:
                 self.list.go_to(place)
                 return

@@ -1,23 +1,34 @@
 """The Review workspace: findings to settle, agreement, the team's progress, and conflicts."""
 
-from collections.abc import Callable
-from typing import Any
+from functools import partial
 
 import pandas as pd
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget
 
-from hazop_annotator.analysis.team.conflicts import conflicts
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.parts import Workspace
-from hazop_annotator.gui.review.findings_page import TO_CONFIRM, FindingsPage
+from hazop_annotator.gui.reloader import Reloader
+from hazop_annotator.gui.review.findings_page import FindingsPage
 from hazop_annotator.gui.team.agreement_page import AgreementPage
 from hazop_annotator.gui.team.conflicts_page import ConflictsPage
 from hazop_annotator.gui.team.team_page import TeamPage
 from hazop_annotator.gui.widgets import column
+from hazop_annotator.study import Topic
+from hazop_annotator.study.review.worklist import TO_CONFIRM, Queue
 
-_TOPICS = frozenset(("work", "alias", "setting", "datasets", "frames", "extents", "checklist"))
+_TOPICS = frozenset(
+    (
+        Topic.WORK,
+        Topic.ALIAS,
+        Topic.SETTING,
+        Topic.DATASETS,
+        Topic.FRAMES,
+        Topic.EXTENTS,
+        Topic.CHECKLIST,
+    )
+)
 
 
 class ReviewWorkspace(Workspace):
@@ -25,30 +36,28 @@ class ReviewWorkspace(Workspace):
         super().__init__(context)
         self.findings, self.agreement = FindingsPage(context), AgreementPage(context)
         self.team, self.conflicts = TeamPage(context), ConflictsPage(context)
-        self._pages: dict[Any, str] = {
-            self.findings: "Findings",
-            self.agreement: "Agreement",
-            self.team: "Team",
-            self.conflicts: "Conflicts",
-        }
-        self._outdated: set[Any] = set()
         self.tabs = QTabWidget()
-        for page, title in self._pages.items():
-            self.tabs.addTab(page, title)
+        self.tabs.addTab(self.findings, "Findings")
+        self.tabs.addTab(self.agreement, "Agreement")
+        self.tabs.addTab(self.team, "Team")
+        self.tabs.addTab(self.conflicts, "Conflicts")
         self.tabs.setTabVisible(self.tabs.indexOf(self.conflicts), False)
         self.setLayout(column(self.tabs))
         self.setFocusProxy(self.findings)
         self.tabs.currentChanged.connect(self._turn_page)
-        self.agreement.findings_wanted.connect(self._show_chosen)
-        self.team.confirming_wanted.connect(self._show_confirming)
+        self.agreement.queue_wanted.connect(self._show_queue)
+        self.team.queue_wanted.connect(self._show_queue)
+        read = partial(context.study.table, "conflicts")
+        self._conflict_counter = Reloader(self, context, lambda: read, self._count_conflicts)
 
     def commands(self) -> list[Command]:
+        confirm = partial(self._show_queue, TO_CONFIRM)
         return [
-            *self.findings.decisions.commands(),
+            *self.findings.commands(),
             *(
                 Command(f"review.{name}", title, run, menu="Team", group=30)
                 for name, title, run in (
-                    ("confirming", "Confirm or reject colleagues' findings", self._show_confirming),
+                    ("confirming", "Confirm or reject colleagues' findings", confirm),
                     ("assign", "Assign frames…", self.team.assign),
                     ("rename", "Rename or join analysts…", self.team.rename),
                 )
@@ -56,13 +65,14 @@ class ReviewWorkspace(Workspace):
         ]
 
     def refresh(self, topics: frozenset[str]) -> None:
+        if Topic.DATASETS in topics:
+            self.findings.picture.loader.forget()
         if not topics.isdisjoint(_TOPICS):
-            if "datasets" in topics:
-                self.findings.picture.loader.forget()
-            self._outdated = set(self._pages)
-            self._refresh_page()
-            store = self.context.study.store
-            self.context.in_background(lambda: conflicts(store), self._show_conflicts, key=self)
+            self.findings.refresh()
+            for reloader in (self.agreement.reloader, self.team.reloader, self._conflict_counter):
+                reloader.reload()
+        if not topics.isdisjoint((*_TOPICS, Topic.EXPOSURE)):
+            self.conflicts.reloader.reload()
 
     def restyle(self) -> None:
         self.findings.picture.restyle()
@@ -75,28 +85,14 @@ class ReviewWorkspace(Workspace):
         self.tabs.currentWidget().setFocus()
 
     def _turn_page(self) -> None:
-        self._refresh_page()
         self.tabs.currentWidget().setFocus()
         self.context.update_commands()
 
-    def _refresh_page(self) -> None:
-        page: Any = self.tabs.currentWidget()
-        if page in self._outdated:
-            self._outdated.remove(page)
-            page.refresh()
-
-    def _show_conflicts(self, table: pd.DataFrame) -> None:
+    def _count_conflicts(self, table: pd.DataFrame) -> None:
         place = self.tabs.indexOf(self.conflicts)
         self.tabs.setTabText(place, f"Conflicts ({len(table):,})")
         self.tabs.setTabVisible(place, len(table) > 0)
-        self.conflicts.load(table)
-        self._outdated.add(self.conflicts)
-        self._refresh_page()
 
-    def _show_chosen(self, description: str, find: Callable[[], pd.DataFrame]) -> None:
-        self.findings.show_chosen(description, find)
-        self.tabs.setCurrentWidget(self.findings)
-
-    def _show_confirming(self) -> None:
-        self.findings.show_queue(TO_CONFIRM)
+    def _show_queue(self, queue: Queue) -> None:
+        self.findings.show_queue(queue)
         self.tabs.setCurrentWidget(self.findings)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from hazop_annotator.gui.dialogs import Dialog
 from hazop_annotator.gui.widgets import label
-from hazop_annotator.store.team.analysts import LONGEST_NAME, tidy_name
+from hazop_annotator.study.team.analyst_names import LONGEST_NAME, tidy_name
 
 
 class NameDialog(Dialog):

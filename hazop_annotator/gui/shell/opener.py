@@ -15,8 +15,7 @@ from hazop_annotator.gui.background import Background
 from hazop_annotator.gui.datasets.discovery import find_and_choose
 from hazop_annotator.gui.preferences import recent_studies
 from hazop_annotator.progress import Progress
-from hazop_annotator.store.db import backups
-from hazop_annotator.study import Study
+from hazop_annotator.study import Study, backups
 from hazop_annotator.study.datasets.default_path import study_for
 
 
@@ -28,7 +27,7 @@ def _open_unless_recoverable(path: Path) -> Study | None:
     try:
         return _with_frames_read(Study.open(path, refresh=False))
     except UserError:
-        if backups.backups(path) and backups.is_damaged(path):
+        if backups.can_recover(path):
             return None
         raise
 
@@ -95,7 +94,7 @@ class Opener(QObject):
         problem = "is damaged" if path.exists() else "is no longer there"
         dialogs.confirm(
             self._window,
-            f"{path} {problem}. Its last backup is from {backups.backups(path)[0].when}.",
+            f"{path} {problem}. Its last backup is from {backups.last_made(path)}.",
             "Restore it",
             lambda: self._run("Restoring", lambda _: backups.recover(path), restored),
         )

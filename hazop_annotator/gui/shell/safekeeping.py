@@ -1,11 +1,13 @@
 """Backing the open study up while the work goes on, and noticing damage early."""
 
+from functools import partial
+
 from PySide6.QtCore import QTimer, Signal
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.parts import Extension
-from hazop_annotator.store.db import backups
+from hazop_annotator.study import backups
 
 _FIRST_CHECK_MS = 20 * 1000
 _EVERY_MS = 5 * 60 * 1000
@@ -24,21 +26,14 @@ class Safekeeping(Extension):
         self.timer.stop()
 
     def _keep_safe(self) -> None:
-        study = self.context.study
         self.timer.setInterval(_EVERY_MS)
-
-        def check_and_copy() -> bool:
-            is_whole = not backups.is_damaged(study.path)
-            if is_whole:
-                study.back_up()
-            return is_whole
-
-        self.context.in_background(check_and_copy, self._tell, key="backup", on_error=self._warn)
+        job = partial(backups.back_up_if_whole, self.context.study)
+        self.context.in_background(job, self._tell, key="backup", on_error=self._warn)
 
     def _tell(self, is_whole: bool) -> None:
         path = self.context.study.path
         if not is_whole:
-            restore = (lambda: self.recovery_wanted.emit(path)) if backups.backups(path) else None
+            restore = partial(self.recovery_wanted.emit, path) if backups.last_made(path) else None
             text = f"{path} is damaged or has gone. Export your tags now, while it is open."
             self.context.notify(text, "Restore a backup…", restore)
 

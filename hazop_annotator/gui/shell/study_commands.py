@@ -10,7 +10,9 @@ from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.parts import Extension
 from hazop_annotator.gui.shell.settings_dialog import SettingsDialog
 from hazop_annotator.gui.widgets import icon, no_mnemonic
-from hazop_annotator.store.log.undo import Turned, is_slow, next_step
+from hazop_annotator.study import Topic
+from hazop_annotator.study.tagging import Turned
+from hazop_annotator.study.undo import is_slow
 
 
 class StudyCommands(Extension):
@@ -65,7 +67,7 @@ class StudyCommands(Extension):
     def _refresh(self, topics: frozenset[str]) -> None:
         self._labels.clear()
         self.context.update_commands()
-        if "alias" in topics:
+        if Topic.ALIAS in topics:
             self._name.setText(no_mnemonic(self.context.desk.analyst))
 
     def _can_turn(self, *, redo: bool) -> bool:
@@ -79,7 +81,6 @@ class StudyCommands(Extension):
     def _turn(self, *, redo: bool) -> None:
         context, desk = self.context, self.context.desk
         turn = desk.redo if redo else desk.undo
-        step = next_step(desk.store, desk.analyst, redo=redo)
 
         def report(turned: Turned | None) -> None:
             self._labels.clear()
@@ -89,10 +90,9 @@ class StudyCommands(Extension):
                 context.turned.emit(turned)
                 context.say(f"{verb}: {turned.label}.{left if turned.skipped else ''}")
 
-        if step is not None and is_slow(desk.store, step):
-            context.with_progress(
-                f"{'Redo' if redo else 'Undo'}: {step.label}", lambda _: turn(), report
-            )
+        if is_slow(desk, redo=redo):
+            title = f"{'Redo' if redo else 'Undo'}: {desk.next_label(redo=redo)}"
+            context.with_progress(title, lambda _: turn(), report)
         else:
             report(context.act(turn))
 

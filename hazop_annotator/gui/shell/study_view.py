@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from hazop_annotator.gui import parts
 from hazop_annotator.gui.commands import Command
-from hazop_annotator.gui.context import EVERY_TOPIC, Context, FrameList
+from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.gui.shell.notices import Notices
 from hazop_annotator.gui.widgets import STRETCH, column, row, tool_button
+from hazop_annotator.study import Topic
 
 _GUI = "hazop_annotator.gui"
 _RAIL_WIDTH = 64
@@ -89,7 +90,7 @@ class StudyView(QWidget):
         self.context.actions.add(name, made.commands())
         yield True
         self.workspaces[name] = made
-        self._unseen[name] = EVERY_TOPIC.union(self.context.study.store.versions())
+        self._unseen[name] = frozenset(Topic)
         if self.current_name == name:
             self.show_workspace(name, self._awaited[name])
 

@@ -23,8 +23,8 @@ from hazop_annotator.gui.shell.start_page import StartPage
 from hazop_annotator.gui.shell.study_view import StudyView
 from hazop_annotator.gui.shortcut_sheet import ShortcutSheet
 from hazop_annotator.locations import shipped
-from hazop_annotator.store.log.installation import system_user
 from hazop_annotator.study import Study
+from hazop_annotator.study.team.analyst_names import system_user
 
 _NAME = "HAZOP Annotator"
 _MESSAGE_MS = 6000
@@ -109,7 +109,7 @@ class MainWindow(QMainWindow):
         context.extension(Datasets).task_adopted.connect(self._reopen_and_add)
         self._pages.addWidget(view)
         self._pages.setCurrentWidget(view)
-        remark = " (read-only)" if study.store.read_only else ""
+        remark = " (read-only)" if context.desk.is_read_only else ""
         self.setWindowTitle(f"{study.path.stem}{remark} – {_NAME}")
         view.show_workspace(workspace)
         context.extension(Datasets).catch_up(new)

@@ -7,9 +7,9 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from hazop_annotator.gui.context import Context, FrameList
-from hazop_annotator.gui.evaluation.status import USUAL_ALGORITHM
 from hazop_annotator.store.datasets.frames import FrameIndex
 from hazop_annotator.store.evaluation import scores
+from hazop_annotator.study.evaluation.progress import USUAL_ALGORITHM
 from hazop_annotator.study.tagging import browsing
 from hazop_annotator.study.tagging.browsing import Choice, Grade, Group
 from hazop_annotator.study.tagging.frame_marks import UNMARKED, Marks, Overview

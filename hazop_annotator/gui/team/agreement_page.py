@@ -8,13 +8,13 @@ import pandas as pd
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QHeaderView, QWidget
 
-from hazop_annotator.analysis.team import agreement
-from hazop_annotator.analysis.team.agreement import ALL, GOOD, POOR
-from hazop_annotator.analysis.team.ratings import BLIND, FINAL
 from hazop_annotator.figures.palette import blend
 from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.table_view import TableView
 from hazop_annotator.gui.widgets import STRETCH, button, column, label, row
+from hazop_annotator.study.team import agreement
+from hazop_annotator.study.team.agreement import ALL, BLIND, FINAL, GOOD, POOR, Agreement
 
 _MODES = {BLIND: "Blind: before any prompt", FINAL: "Final: after second opinions"}
 _FIGURES = {
@@ -58,12 +58,14 @@ class Headline(QFrame):
 
 
 class AgreementPage(QWidget):
-    findings_wanted = Signal(str, object)  # what they are, and a function that finds them
+    queue_wanted = Signal(object)
 
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self._table: pd.DataFrame | None = None
+        self._agreement: Agreement | None = None
+        read = partial(Agreement, context.study)
+        self.reloader = Reloader(self, context, lambda: read, self._load)
         self._analysts = ALL
         self._dataset, self._mode = QComboBox(), QComboBox()
         self._dataset.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -106,17 +108,11 @@ class AgreementPage(QWidget):
         self.entries.opened.connect(self._open)
         self.confused.opened.connect(self._open_confusion)
 
-    def refresh(self) -> None:
-        store = self._context.study.store
-        self._context.in_background(
-            lambda: (agreement.agreement(store), agreement.confusions(store)), self._load, key=self
-        )
-
-    def _load(self, tables: tuple[pd.DataFrame, pd.DataFrame]) -> None:
-        self._table, confused = tables
+    def _load(self, loaded: Agreement) -> None:
+        self._agreement, confused = loaded, loaded.confusions
         chosen = self._dataset.currentData()
         self._dataset.clear()
-        for name in self._table["dataset"].unique():
+        for name in loaded.datasets:
             self._dataset.addItem("All datasets" if name == ALL else name, name)
         self._dataset.setCurrentIndex(max(self._dataset.findData(chosen), 0))
         advice = "reword their criteria" if len(confused) else "none so far"
@@ -135,18 +131,16 @@ class AgreementPage(QWidget):
             header.setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
         self._show()
 
-    def _rows(self, mode: str) -> pd.DataFrame:
-        assert self._table is not None
-        table = self._table
-        return table[(table["dataset"] == self._dataset.currentData()) & (table["mode"] == mode)]
+    def _totals(self, mode: str) -> pd.DataFrame:
+        assert self._agreement is not None
+        return self._agreement.totals(self._dataset.currentData(), mode)
 
     def _show(self) -> None:
-        if self._table is None:
+        if self._agreement is None:
             return
         for mode, headline in self.headlines.items():
-            headline.show_row(self._rows(mode).iloc[0])
-        rows = self._rows(self._mode.currentData())
-        totals = rows[rows["hid"] == ALL]
+            headline.show_row(self._totals(mode).iloc[0])
+        totals = self._totals(self._mode.currentData())
         if self._analysts not in set(totals["analysts"]):
             self._analysts = ALL
         who = totals["analysts"].replace(ALL, "Everyone")
@@ -159,10 +153,9 @@ class AgreementPage(QWidget):
             self._show_entries()
 
     def _show_entries(self) -> None:
-        rows = self._rows(self._mode.currentData())
-        rows = rows[(rows["analysts"] == self._analysts) & (rows["hid"] != ALL)]
-        rows = rows[rows["positive_agreement"].notna()].astype({"hid": int})
-        rows = rows.sort_values(["positive_agreement", "one_yes"], ascending=[True, False])
+        assert self._agreement is not None
+        dataset, mode = self._dataset.currentData(), self._mode.currentData()
+        rows = self._agreement.by_entry(dataset, mode, self._analysts)
         titles = {entry.hid: entry.title for entry in self._context.study.checklist}
         who = "everyone" if self._analysts == ALL else self._analysts
         self._entries_title.setText(f"Entry by entry, for {who}: least agreement first")
@@ -191,27 +184,10 @@ class AgreementPage(QWidget):
         return blend(colour, theme.surface, 0.22)
 
     def _open_headline(self, mode: str) -> None:
-        self._open(self._rows(mode).iloc[0], "")
+        self._open(self._totals(mode).iloc[0], "")
 
     def _open(self, figures: pd.Series, name: str) -> None:
-        store, scope = self._context.study.store, figures[["dataset", "hid", "analysts", "mode"]]
-
-        def find() -> pd.DataFrame:
-            units = agreement.units_behind(store, *scope)
-            only = "both_yes" if name == "region_iou" else name
-            return units[units[only] > 0] if only in ("both_yes", "one_yes") else units
-
-        what = {"both_yes": "both say", "region_iou": "both say", "one_yes": "only one says"}
-        parts = [
-            f"{'HID ' * (key == 'hid')}{value}" for key, value in scope.items() if value != ALL
-        ]
-        self.findings_wanted.emit(
-            f"Where {what.get(name, 'someone says')} yes: {', '.join(parts)}.", find
-        )
+        self.queue_wanted.emit(agreement.behind_figure(figures, name))
 
     def _open_confusion(self, pair: pd.Series) -> None:
-        hids = int(pair["hid"]), int(pair["other_hid"])
-        self.findings_wanted.emit(
-            f"Regions that were tagged both {hids[0]} and {hids[1]}.",
-            partial(agreement.confused_findings, self._context.study.store, *hids),
-        )
+        self.queue_wanted.emit(agreement.behind_confusion(pair))

@@ -2,22 +2,21 @@
 
 from functools import partial
 
-import pandas as pd
 from PySide6.QtWidgets import QWidget
 
 from hazop_annotator.errors import counted
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.table_view import TableView
 from hazop_annotator.gui.widgets import STRETCH, button, column, label, row
-from hazop_annotator.store.log.objects import NO_HID, Kind
-from hazop_annotator.study.review import cases, rulings
-from hazop_annotator.study.review.cases import Finding
+from hazop_annotator.study.review import rulings
+from hazop_annotator.study.team import conflicts
 
 _COLUMNS = {
     "dataset": "Dataset",
     "frame": "Frame",
-    "shown_hid": "HID",
+    "hid": "HID",
     "kind": "What",
     "name": "Of",
     "counts": "Counts now",
@@ -29,8 +28,9 @@ class ConflictsPage(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self._all: pd.DataFrame | None = None
-        self._hidden: list[Finding] = []
+        self._hidden = 0
+        read = partial(conflicts.visible, context.desk)
+        self.reloader = Reloader(self, context, lambda: read, self._show)
         self.table = TableView()
         self._keeps = [
             button("Keep what counts now", partial(self._keep, "counting_state")),
@@ -50,26 +50,14 @@ class ConflictsPage(QWidget):
             )
         )
 
-    def load(self, conflicts: pd.DataFrame) -> None:
-        self._all = conflicts
-
-    def refresh(self) -> None:
-        if (table := self._all) is None:
-            return
-        desk = self._context.desk
-        tells = table["kind"].isin([Kind.OPINION, Kind.UNPROMPTED, Kind.RULING])
-        others = table.loc[tells & (table["name"] != desk.analyst), list(Finding._fields[:4])]
-        findings = {place: Finding(*parts) for place, *parts in others.itertuples()}
-        hidden = {at: each for at, each in findings.items() if not cases.is_seen(desk, each)}
-        self._hidden = list(hidden.values())
-        shown = table.drop(index=list(hidden))
-        hids = shown["hid"].astype(str).mask(shown["hid"] == NO_HID, "")
-        self.table.show_table(shown.assign(shown_hid=hids), _COLUMNS)
+    def _show(self, found: conflicts.Conflicts) -> None:
+        self._hidden = found.hidden
+        self.table.show_table(found.table, _COLUMNS)
         self.table.selectRow(0)
         for each in self._keeps:
-            each.setEnabled(len(shown) > 0)
-        self._reveal.setText(f"Show {len(hidden):,} more, on colleagues' tags…")
-        self._reveal.setVisible(bool(hidden))
+            each.setEnabled(len(found.table) > 0)
+        self._reveal.setText(f"Show {found.hidden:,} more, on colleagues' tags…")
+        self._reveal.setVisible(found.hidden > 0)
 
     def _keep(self, version: str) -> None:
         if (place := self.table.currentIndex().row()) >= 0:
@@ -79,12 +67,9 @@ class ConflictsPage(QWidget):
             )
 
     def _ask_to_reveal(self) -> None:
-        def reveal() -> None:
-            self._context.act(lambda: cases.reveal(self._context.desk, self._hidden))
-            self.refresh()
-
+        reveal = partial(conflicts.reveal, self._context.desk)
         text = (
-            f"Show colleagues' tags in {counted(len(self._hidden), 'conflict')}?\n\nWhat you say "
+            f"Show colleagues' tags in {counted(self._hidden, 'conflict')}?\n\nWhat you say "
             "on those findings afterwards is marked as prompted. This cannot be undone."
         )
-        dialogs.confirm(self, text, "Lift the blind", reveal)
+        dialogs.confirm(self, text, "Lift the blind", lambda: self._context.act(reveal))

@@ -16,7 +16,7 @@ from hazop_annotator.gui.team.syncing import Syncing
 from hazop_annotator.gui.widgets import label
 
 if TYPE_CHECKING:
-    from hazop_annotator.store.merge.studies import Merged
+    from hazop_annotator.study.team.merging import Merged
 
 
 class MergeDialog(Dialog):
@@ -116,9 +116,9 @@ class Team(Extension):
         context = self.context
 
         def find() -> dict[str, list[str]]:
-            from hazop_annotator.analysis.team import workload
+            from hazop_annotator.study.team import waiting  # which needs pandas
 
-            return getattr(workload, function)(context.study.store, context.desk.analyst)
+            return getattr(waiting, function)(context.desk)
 
         def show(waiting: dict[str, list[str]]) -> None:
             if not waiting:

@@ -43,26 +43,20 @@ class Syncing(QObject):
         self.timer.start()
 
     def sync(self) -> None:
-        """It looks the folder up each time, since another window may have chosen or left one."""
         self.timer.start(_EVERY_MS)
-        store, known = self._context.study.store, self.folder
-        if self._is_syncing or store.read_only:
-            return
+        study, known = self._context.study, self.folder
 
-        def job() -> "tuple[TeamFolder | None, Synced | None]":
-            from hazop_annotator.study.team.team_folder import Synced, TeamFolder
+        def job() -> "tuple[TeamFolder | None, Synced]":
+            from hazop_annotator.study.team.team_folder import sync_if_joined
 
-            try:
-                folder = TeamFolder.of(store)
-                folder = known if folder and known and known.path == folder.path else folder
-                return folder, folder.sync() if folder else None
-            except UserError as error:
-                return folder, Synced(problems=[str(error)])
-            finally:
-                self._is_syncing = False
+            return sync_if_joined(study, known)
 
-        self._is_syncing = True
-        self._context.in_background(job, lambda done: self._show(*done), key=self)
+        if not self._is_syncing and not self._context.desk.is_read_only:
+            self._is_syncing = True
+            self._context.background.start(job, lambda done: self._show(*done), on_end=self._end)
+
+    def _end(self) -> None:
+        self._is_syncing = False
 
     def show_dialog(self) -> None:
         dialog = dialogs.Dialog(self._context.window, "Team folder")
@@ -98,7 +92,7 @@ class Syncing(QObject):
     def _join(self, path: Path, combine: bool = False) -> None:
         from hazop_annotator.study.team.team_folder import OtherStudyError, TeamFolder
 
-        folder = TeamFolder(self._context.study.store, path)
+        folder = TeamFolder(self._context.study, path)
 
         def join(progress: object) -> "Synced | None":
             try:
@@ -126,7 +120,7 @@ class Syncing(QObject):
     def _show(self, folder: "TeamFolder | None", synced: "Synced | None") -> None:
         self.folder = folder
         self.status.setVisible(folder is not None)
-        if synced is None:
+        if folder is None or synced is None:
             return
         if synced.problems:
             self._state = "\n".join(synced.problems[:5])

@@ -5,19 +5,19 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QComboBox,
-    QFormLayout,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
     QSpinBox,
+    QWidget,
 )
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.dialogs import Dialog
-from hazop_annotator.gui.widgets import label
-from hazop_annotator.store.team.analysts import LONGEST_NAME
+from hazop_annotator.gui.widgets import form, label, on_edit
 from hazop_annotator.study.team import analyst_names, assignments
+from hazop_annotator.study.team.analyst_names import LONGEST_NAME
 
 _CHECKED = Qt.CheckState.Checked
 
@@ -41,17 +41,15 @@ class AssignDialog(Dialog):
         self.seed = QSpinBox(maximum=10**6)
         self.outcome = label(wrap=True)
         self.outcome.setMinimumHeight(2 * self.fontMetrics().height())
-        form = QFormLayout()
-        for title, field in {
+        fields: dict[str, QWidget] = {
             "Dataset": self.dataset,
             "Analysts": self._known,
             "": self.others,
             "Sample": self.sample,
             "Overlap": self.overlap,
             "Seed": self.seed,
-        }.items():
-            form.addRow(title, field)
-        self.body.addLayout(form)
+        }
+        self.body.addLayout(form(fields))
         advice = (
             "A sample is spread over the sequences. Agreement is measured on the overlap. This "
             "replaces the dataset's earlier assignments, and can be undone."
@@ -59,11 +57,7 @@ class AssignDialog(Dialog):
         self.body.addWidget(label(advice, "muted", wrap=True))
         self.body.addWidget(self.outcome)
         self._accept = self.add_buttons("Assign")
-        for changed in (
-            *(self.dataset.currentIndexChanged, self._known.itemChanged, self.others.textChanged),
-            *(each.valueChanged for each in (self.sample, self.overlap, self.seed)),
-        ):
-            changed.connect(self._preview)
+        on_edit(self._preview, *fields.values())
         self.accepted.connect(self._assign)
         self._preview()
 
@@ -108,21 +102,17 @@ class RenameDialog(Dialog):
         self.old.addItems(context.study.analysts)
         self._advice = label(role="muted", wrap=True)
         self._advice.setMinimumHeight(3 * self.fontMetrics().height())
-        form = QFormLayout()
-        form.addRow("Analyst", self.old)
-        form.addRow("New name", self.new)
-        self.body.addLayout(form)
+        self.body.addLayout(form({"Analyst": self.old, "New name": self.new}))
         self.body.addWidget(self._advice)
         self._accept = self.add_buttons("Rename")
-        self.old.currentTextChanged.connect(self._explain)
-        self.new.textChanged.connect(self._explain)
+        on_edit(self._explain, self.old, self.new)
         self.accepted.connect(self._rename)
         self._explain()
         self.new.setFocus()
 
     def _joins(self) -> bool:
         old, new = self.old.currentText(), self.new.text()
-        return bool(new.strip()) and analyst_names.is_anothers(self._context.study.store, old, new)
+        return bool(new.strip()) and analyst_names.is_anothers(self._context.desk, old, new)
 
     def _explain(self) -> None:
         self._accept.setEnabled(bool(self.old.count() and self.new.text().strip()))

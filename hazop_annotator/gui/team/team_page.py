@@ -7,14 +7,16 @@ import pandas as pd
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from hazop_annotator.analysis.review import queues
-from hazop_annotator.analysis.team import workload
 from hazop_annotator.errors import counted
 from hazop_annotator.figures.palette import blend
 from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.table_view import TableView
 from hazop_annotator.gui.team.team_dialogs import AssignDialog, RenameDialog
 from hazop_annotator.gui.widgets import STRETCH, button, column, label, row
+from hazop_annotator.study import Desk, Study
+from hazop_annotator.study.review.worklist import TO_CONFIRM
+from hazop_annotator.study.team import waiting
 
 _COLUMNS = {
     "dataset": "Dataset",
@@ -42,12 +44,20 @@ class Waiting(QFrame):
         self._button.setEnabled(count > 0)
 
 
+def _read(study: Study, desk: Desk) -> tuple[pd.DataFrame, list[int]]:
+    lists = waiting.still_assigned(desk), waiting.for_second_opinion(desk)
+    counts = [sum(map(len, each.values())) for each in lists]
+    return study.table("progress"), [*counts, len(TO_CONFIRM.find(desk))]
+
+
 class TeamPage(QWidget):
-    confirming_wanted = Signal()
+    queue_wanted = Signal(object)
 
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
+        read = partial(_read, context.study, context.desk)
+        self.reloader = Reloader(self, context, lambda: read, self._show)
 
         def command(name: str) -> Callable[[], None]:
             return context.action(f"team.{name}").trigger
@@ -68,7 +78,7 @@ class TeamPage(QWidget):
             "For you to confirm",
             "Colleagues' findings, one key each. Faster, but not blind.",
             "Go through them",
-            self.confirming_wanted.emit,
+            lambda: self.queue_wanted.emit(TO_CONFIRM),
         )
         self.progress = TableView()
         cards = row(self.assigned, self.second, self.confirm, spacing=10)
@@ -93,16 +103,6 @@ class TeamPage(QWidget):
 
     def rename(self) -> None:
         RenameDialog(self._context).open()
-
-    def refresh(self) -> None:
-        store, analyst = self._context.study.store, self._context.desk.analyst
-
-        def read() -> tuple[pd.DataFrame, list[int]]:
-            frames = (workload.still_assigned, workload.for_second_opinion)
-            counts = [sum(map(len, find(store, analyst).values())) for find in frames]
-            return workload.progress_table(store), [*counts, len(queues.to_confirm(store, analyst))]
-
-        self._context.in_background(read, self._show, key=self)
 
     def _first_dataset(self) -> str | None:
         return next((each.name for each in self._context.study.datasets), None)

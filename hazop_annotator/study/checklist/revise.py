@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from hazop_annotator.checklist import Checklist
 from hazop_annotator.checklist.difference import Difference, changes_between
@@ -18,6 +18,9 @@ from hazop_annotator.store.tagging import tags
 from hazop_annotator.store.team import analysts
 from hazop_annotator.study.tagging.desk import Desk
 
+if TYPE_CHECKING:
+    from hazop_annotator.study.facade import Study
+
 
 class Reworded(NamedTuple):
     """One analyst's tags of one entry in one dataset, which wait for another look."""
@@ -28,10 +31,10 @@ class Reworded(NamedTuple):
     before: str  # the criterion that the first of them was judged by, if the study knows it
 
 
-def read_revised(store: Store, path: Path) -> Draft:
+def read_revised(study: "Study", path: Path) -> Draft:
     from hazop_annotator.checklist.draft_files import read_draft
 
-    draft = read_draft(path, settings.task_name(store))
+    draft = read_draft(path, study.task.name)
     if not draft.funnel.distinct:
         raise UserError(
             f"{path} is a generic list, with no criteria. Specialise it in the checklist editor."
@@ -39,14 +42,14 @@ def read_revised(store: Store, path: Path) -> Draft:
     return draft
 
 
-def draft_of(store: Store) -> Draft:
+def draft_of(study: "Study") -> Draft:
     """The study's list, with the entries that it has merged or removed, to be revised."""
-    now = checklist_versions.in_force(store)
+    now = checklist_versions.in_force(study.store)
     rows = [
         DraftRow(entry, DUPLICATE, now.merged[entry.hid])
         if entry.hid in now.merged
         else DraftRow(entry, NOT_RELEVANT if entry.hid in now.removed else RELEVANT)
-        for entry in checklist_versions.every_entry(store)
+        for entry in checklist_versions.every_entry(study.store)
     ]
     return Draft.of(now.checklist, rows)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -25,6 +25,10 @@ from hazop_annotator.store.evaluation import scores, search_ranges
 from hazop_annotator.store.evaluation.algorithms import RESULTS
 from hazop_annotator.store.evaluation.score_records import Remark
 from hazop_annotator.store.tagging import outlines, tags
+from hazop_annotator.tasks import ResultOptions
+
+if TYPE_CHECKING:
+    from hazop_annotator.study.facade import Study
 
 _WORTH_WORKERS_SECONDS = 3
 
@@ -74,6 +78,16 @@ def prepare_regions(store: Store, jobs: int | None = None) -> Evaluation:
     chosen = [algorithms.of_study(each) for each in known] if drawn else []
     plan = Plan(store, chosen, None if chosen else [], "regions", drawn)
     return Evaluation(plan, _jobs_for(plan) if jobs is None else jobs)
+
+
+def preview_results(
+    study: "Study", source: Path, algorithm: str, dataset: str | None, options: ResultOptions
+) -> list[str]:
+    """What adding them would take. It refuses what that would, and changes nothing."""
+    others = options._asdict()
+    scale, pattern = others.pop("scale"), others.pop("files")
+    pairings = adding.find(study.store, source, algorithm, dataset, scale, pattern, **others)
+    return [line for pairing in pairings for line in pairing.lines(8)]
 
 
 def add_results(

@@ -33,6 +33,15 @@ REGION_FORMATS = {
     "labelme": RegionFormat("labelme:write_labelme", "Every analyst's tags, one file per image"),
     "masks": RegionFormat("masks:write_masks", "The region of each counted finding, as PNG"),
 }
+# The exports that say, frame by frame, what the blind hides.
+WITH_TAGS = {ALL, *REGION_FORMATS, "tags", "findings", "review", "rulings", "conflicts", "compact"}
+WITH_ERRORS = {ALL, "scores", "unexplained"}
+
+
+def table_choices(study: "Study") -> dict[str, str]:
+    """Each with its description."""
+    tables = {name: table.description for name, table in offered(study.store).items()}
+    return {ALL: "One workbook of them all", **tables}
 
 
 def check(name: str, path: Path | None) -> None:
@@ -76,9 +85,9 @@ def prepared(study: "Study", name: str) -> Table:
 
     name = name.casefold()
     frame, about = study.table(name), offered(study.store)[name]
-    caption = (
-        f"{about.description}." + f" Scores: {protocol_caption(study.store)}." * about.is_scored
-    )
+    caption = f"{about.description}."
+    if about.is_scored:
+        caption += f" Scores: {protocol_caption(study.store)}."
     table = Table.from_frame(name, frame, caption)
     return _coloured(study, table) if name == "coverage" else table
 

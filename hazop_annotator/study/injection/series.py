@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hazop_annotator.datasets import FrameLayers, write_dataset
 from hazop_annotator.errors import UserError, counted, listing
@@ -20,6 +20,9 @@ from hazop_annotator.store.injection import recipes
 from hazop_annotator.store.injection.recipes import FULL, MOST_LEVELS, MOST_SEED, InjectionRecipe
 from hazop_annotator.study.datasets import add
 from hazop_annotator.study.injection.sample import Picker
+
+if TYPE_CHECKING:
+    from hazop_annotator.study.facade import Study
 
 USUAL_LEVELS, USUAL_FRAMES, FRAMES_FOR_MISSING = 5, 5, 3
 LIST_NAME = "recipes.csv"
@@ -43,6 +46,18 @@ class Injection(NamedTuple):
         what = f"HID {hids[0]}" if len(hids) == 1 else counted(len(hids), "entry", "entries")
         made = counted(sum(len(each.strengths) for each in self.new), "synthetic frame")
         return f"Injected {what}: {counted(len(self.new), 'series', 'series')}, {made} in {where}."
+
+
+def of_entry(study: "Study", dataset: str, hid: int) -> list[InjectionRecipe]:
+    """The entry's series in that synthetic dataset."""
+    source = study.dataset(dataset).source
+    made = (each for each in recipes.all_recipes(study.store) if each.dataset == source)
+    return [each for each in made if entry_of(study, each) == hid]
+
+
+def entry_of(study: "Study", recipe: InjectionRecipe) -> int:
+    """Its own, or the one that its own has been merged into."""
+    return successor(study.store, recipe.hid)
 
 
 def effect_of(store: Store, hid: int, name: str | None = None) -> Effect:

@@ -102,3 +102,12 @@ def open_case(desk: Desk, finding: Finding) -> Case:
         key = Key(Kind.RULING, dataset, finding.frame_key, hid=finding.hid)
         passed = sorted(looked - {each.analyst for each in given})
         return Case(finding, given, passed, rulings.ruling(store, key), history(store, key))
+
+
+def answer(desk: Desk, finding: Finding, yes: bool, note: str) -> None:
+    """A yes draws no region, since a copy of the colleague's would pass for agreement."""
+    dataset, frame, _, hid, _ = finding
+    if yes:
+        desk.tag(dataset, frame, hid, note=note, origin=opinions.PROMPTED)
+    else:
+        desk.reject(dataset, frame, hid, note)

@@ -11,11 +11,12 @@ from hazop_annotator.store.datasets import references
 from hazop_annotator.store.datasets.frames import keys_of
 from hazop_annotator.store.log.objects import Key, Kind, State
 from hazop_annotator.store.review import rulings
-from hazop_annotator.store.review.rulings import ACCEPT, RELABEL, VERDICTS, Ruling
+from hazop_annotator.store.review.rulings import ACCEPT, REJECT, RELABEL, VERDICTS, Ruling
 from hazop_annotator.store.tagging import extents, opinions
 from hazop_annotator.store.team import analysts
 from hazop_annotator.study.tagging.desk import Desk
 
+__all__ = ["REJECT"]
 UNION, INTERSECTION = "union", "intersection"
 
 
@@ -27,10 +28,12 @@ def rule(
     verdict: str,
     *,
     reason: str = "",
-    regions: Iterable[Region] = (),
+    regions: Iterable[Region] | str = UNION,
     new_hid: int | None = None,
 ) -> None:
-    """Accept, reject or relabel a finding. Without regions it keeps all that were drawn."""
+    """Accept, reject or relabel a finding. `regions` may be a choice for `chosen_regions`."""
+    if isinstance(regions, str):
+        regions = chosen_regions(desk, dataset, frame, hid, regions)
     if verdict not in VERDICTS:
         raise UserError(f"A verdict is accept, reject or relabel, not {verdict!r}.")
     if (verdict == RELABEL) != (new_hid is not None) or new_hid == hid:

@@ -1,15 +1,18 @@
 """Renaming an analyst, and joining two spellings of one name."""
 
 from hazop_annotator.errors import UserError, listing
-from hazop_annotator.store import Store
+from hazop_annotator.store.log.installation import system_user
 from hazop_annotator.store.log.objects import Key, Kind
 from hazop_annotator.store.team import analysts
+from hazop_annotator.store.team.analysts import LONGEST_NAME, tidy_name
 from hazop_annotator.study.tagging.desk import Desk
 
+__all__ = ["LONGEST_NAME", "system_user", "tidy_name"]
 
-def is_anothers(store: Store, analyst: str, name: str) -> bool:
-    holder = analysts.current_name(store, analysts.tidy_name(name))
-    return holder != analyst and holder in analysts.names(store)
+
+def is_anothers(desk: Desk, analyst: str, name: str) -> bool:
+    holder = analysts.current_name(desk.store, tidy_name(name))
+    return holder != analyst and holder in analysts.names(desk.store)
 
 
 def rename_analyst(desk: Desk, old: str, new: str, *, join: bool = False) -> None:
@@ -19,13 +22,13 @@ def rename_analyst(desk: Desk, old: str, new: str, *, join: bool = False) -> Non
     both have an opinion on one finding, the one under the new name then counts.
     """
     store = desk.store
-    old, new = analysts.current_name(store, analysts.tidy_name(old)), analysts.tidy_name(new)
+    old, new = analysts.current_name(store, tidy_name(old)), tidy_name(new)
     known = analysts.names(store)
     if old not in known:
         choices = f" Name one of: {listing(known)}." if known else ""
         raise UserError(f"{store.path} has no analyst “{old}”.{choices}")
     holder = analysts.current_name(store, new)
-    if is_anothers(store, old, new) and not join:
+    if is_anothers(desk, old, new) and not join:
         raise UserError(
             f"“{new}” is another analyst's name. If they are one person, join them (--join)."
         )

@@ -24,6 +24,7 @@ from hazop_annotator.store.merge import studies, validation
 from hazop_annotator.store.merge.studies import Incoming, Merged
 from hazop_annotator.store.team import lineage, packets
 from hazop_annotator.store.team.packets import Header
+from hazop_annotator.study.facade import Study
 from hazop_annotator.study.team.merging import settle_in
 
 _MOST_SMALL_PACKETS = 40  # of one's own; then they are replaced by one
@@ -49,22 +50,22 @@ class Synced:
 class TeamFolder:
     """Keep one for as long as the study is open: it remembers the packets that it has read."""
 
-    def __init__(self, store: Store, path: Path) -> None:
+    def __init__(self, study: Study, path: Path) -> None:
         self.path = path
-        self._store = store
-        self._prefix = f"{installation_id()}-{_study_id(store)[:8]}-"
+        self._store = study.store
+        self._prefix = f"{installation_id()}-{_study_id(study.store)[:8]}-"
         self._headers: dict[tuple[str, int, int], Header] = {}
         self._taken: set[Header] = set()
         self._one_at_a_time = threading.Lock()
 
     @classmethod
-    def of(cls, store: Store) -> "TeamFolder | None":
+    def of(cls, study: Study) -> "TeamFolder | None":
         """The folder that this user pointed the study at. A study file itself names none."""
         try:
-            entry = json.loads(_entry_path(store).read_bytes())
+            entry = json.loads(_entry_path(study.store).read_bytes())
             # Another study may have taken the place of the one that joined.
-            is_same = not lineage.origins(store).isdisjoint(entry["origins"])
-            return cls(store, Path(entry["folder"])) if is_same else None
+            is_same = not lineage.origins(study.store).isdisjoint(entry["origins"])
+            return cls(study, Path(entry["folder"])) if is_same else None
         except (OSError, ValueError, TypeError, KeyError):
             return None
 
@@ -195,6 +196,18 @@ class TeamFolder:
         for path in replaced:
             with suppress(OSError):
                 path.unlink()
+
+
+def sync_if_joined(study: Study, known: TeamFolder | None) -> tuple[TeamFolder | None, Synced]:
+    """It looks the folder up, since another window may have chosen or left one since `known`."""
+    folder = known
+    try:
+        found = TeamFolder.of(study)
+        if not (found and known and found.path == known.path):
+            folder = found
+        return folder, folder.sync() if folder else Synced()
+    except UserError as error:
+        return folder, Synced(problems=[str(error)])
 
 
 def _study_id(store: Store) -> str:

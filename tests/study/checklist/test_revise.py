@@ -164,7 +164,7 @@ def test_work_under_the_older_list_follows_in_any_order(study, kept, tmp_path):
     dan.merge(study.path)
     (tmp_path / "team").mkdir()
     for each in (study, ben, study):
-        TeamFolder(each.store, tmp_path / "team").join()
+        TeamFolder(each, tmp_path / "team").join()
     assert tables(study) == tables(ben) == tables(cy) == tables(dan)
     assert ben.checklist == study.checklist and ben.checklist.name == "new"
     assert study.desk("Ben").opinions(None, F0)[0].regions == (LEFT, RIGHT)
@@ -194,7 +194,7 @@ def test_two_changes_at_once_are_a_conflict_that_both_sides_see_alike(study, kep
 def test_merges_add_up_and_an_entry_that_returns_gets_its_tags_back(study):
     work(study)
     study.revise_checklist(NEW)
-    draft = revise.draft_of(study.store)
+    draft = revise.draft_of(study)
     draft.rows.update((row.hid, row) for row in draft.as_duplicates([GLARE], RAIN))
     del draft.rows[SHINE]
     assert [each[:2] for each in study.revise_checklist(draft).changes] == [("merged", GLARE)]

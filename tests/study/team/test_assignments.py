@@ -4,9 +4,8 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hazop_annotator.analysis.team import workload
 from hazop_annotator.store.datasets.frames import FrameIndex
-from hazop_annotator.study.team import assignments
+from hazop_annotator.study.team import assignments, waiting
 from tests.teamwork import F0, F1, F2, F3, GLARE, new_study
 
 
@@ -53,9 +52,9 @@ def test_assignments_progress_and_second_opinions(tmp_path):
         ann.mark_reviewed(None, [F0, F2])
         ann.tag(None, F1, GLARE)
         ben.reject(None, F1, GLARE)
-        assert workload.still_assigned(study.store, "Ann") == {"road": [F1]}
+        assert waiting.still_assigned(study.desk("Ann")) == {"road": [F1]}
         decoy = F3  # for F1, which Ann has tagged and not reviewed
-        assert workload.for_second_opinion(study.store, "Ben") == {"road": [F0, F2, decoy]}
+        assert waiting.for_second_opinion(study.desk("Ben")) == {"road": [F0, F2, decoy]}
         columns = ["analyst", "reviewed", "assigned", "done", "tags", "rejections"]
         assert study.table("progress")[columns].to_numpy().tolist() == [
             ["Ann", 2, 2, 0.5, 1, 0],
@@ -66,6 +65,6 @@ def test_assignments_progress_and_second_opinions(tmp_path):
 def test_second_opinions_do_not_betray_which_frames_are_tagged(tmp_path):
     with new_study(tmp_path / "s.hazop", tmp_path / "road") as study:
         study.desk("Ann").tag(None, F1, GLARE)
-        (decoy,) = set(workload.for_second_opinion(study.store, "Ben")["road"]) - {F1}
+        (decoy,) = set(waiting.for_second_opinion(study.desk("Ben"))["road"]) - {F1}
         study.desk("Ben").mark_reviewed(None, decoy)
-        assert workload.for_second_opinion(study.store, "Ben") == {"road": [F1]}
+        assert waiting.for_second_opinion(study.desk("Ben")) == {"road": [F1]}

@@ -24,12 +24,12 @@ def team(tmp_path, shared, kept):
     ann = kept(new_study(tmp_path / "ann.hazop", tmp_path / "road"))
     studies = ann, kept(copy_of(ann, "ben"))
     for study in studies:
-        TeamFolder(study.store, shared).join()
+        TeamFolder(study, shared).join()
     return studies
 
 
 def sync(*studies):
-    return [TeamFolder.of(study.store).sync() for study in studies][-1]
+    return [TeamFolder.of(study).sync() for study in studies][-1]
 
 
 def publish(study, shared):
@@ -64,7 +64,7 @@ def test_half_copied_packets_and_conflict_copies_lose_nothing(team, shared):
     packet = publish(ann, shared)
     whole = packet.read_bytes()
     packet.write_bytes(whole[: len(whole) // 2])
-    folder = TeamFolder.of(ben.store)
+    folder = TeamFolder.of(ben)
     assert packet.name in folder.sync().problems[0] and said(ben) == set()
     packet.with_stem(f"{packet.stem} (Ann's conflicted copy)").write_bytes(whole)
     folder.sync()
@@ -101,27 +101,27 @@ def test_an_unrelated_study_is_not_mixed_in_unless_asked(team, shared, tmp_path,
     other = kept(new_study(tmp_path / "other.hazop", tmp_path / "road"))
     other.desk("Cy").tag(None, F0, GLARE)
     with pytest.raises(OtherStudyError):
-        TeamFolder(other.store, shared).join()
-    assert TeamFolder.of(other.store) is None
+        TeamFolder(other, shared).join()
+    assert TeamFolder.of(other) is None
     (tmp_path / "offline").mkdir()  # as if it had joined before the sync client caught up
-    TeamFolder(other.store, tmp_path / "offline").join()
+    TeamFolder(other, tmp_path / "offline").join()
     shutil.copytree(tmp_path / "offline", shared, dirs_exist_ok=True)
     assert "1 packet of another study" in sync(ann).problems[0] and said(ann) == set()
-    TeamFolder(other.store, shared).join(combine=True)
+    TeamFolder(other, shared).join(combine=True)
     assert sync(ann, ben).problems == [] and said(ann) == said(ben) == said(other)
 
 
 def test_the_folder_belongs_to_this_user_and_this_study(team, shared, tmp_path, kept):
     ann, ben = team
-    assert TeamFolder.of(kept(copy_of(ann, "copy")).store) is None
+    assert TeamFolder.of(kept(copy_of(ann, "copy"))) is None
     ben.close()
     ben.path.unlink()
-    assert TeamFolder.of(kept(Study.create(ben.path)).store) is None
+    assert TeamFolder.of(kept(Study.create(ben.path))) is None
     with pytest.raises(UserError, match="inside the team folder"):
-        TeamFolder(ann.store, tmp_path).join()
+        TeamFolder(ann, tmp_path).join()
     shutil.rmtree(shared)
     with pytest.raises(UserError, match="cannot be read"):
         sync(ann)
     assert not shared.exists()
-    TeamFolder.of(ann.store).leave()
-    assert TeamFolder.of(ann.store) is None
+    TeamFolder.of(ann).leave()
+    assert TeamFolder.of(ann) is None

@@ -10,10 +10,11 @@ from hazop_annotator.analysis.coverage import statuses
 from hazop_annotator.analysis.difficulty.instances import errors, instances, measures
 from hazop_annotator.analysis.evaluation.scores import with_rules
 from hazop_annotator.errors import UserError
-from hazop_annotator.store import Store, settings
+from hazop_annotator.store import Store
 from hazop_annotator.store.checklist.checklist_versions import listed_entry
 from hazop_annotator.store.datasets import references
 from hazop_annotator.store.evaluation import algorithms
+from hazop_annotator.study.facade import Study
 
 
 class Check(NamedTuple):
@@ -29,7 +30,7 @@ class Check(NamedTuple):
 
 
 def gate_table(
-    store: Store,
+    study: Study,
     *,
     require: Sequence[int] = (),
     algorithm: str | None = None,
@@ -45,8 +46,8 @@ def gate_table(
         raise UserError("There is nothing to check. Require HIDs, or name two algorithms.")
     if not 0 <= margin <= 100:
         raise UserError(f"A margin is 0 to 100 percentage points, not {margin}.")
+    store, checklist = study.store, study.checklist
     with store.reading():
-        checklist = settings.checklist(store)
         require, hids = ([listed_entry(store, hid).hid for hid in each] for each in (require, hids))
         dataset = None if dataset is None else references.dataset(store, dataset).name
         checks = [_covered(store, hid, dataset) for hid in dict.fromkeys(require)]

@@ -1,0 +1,67 @@
+"""What there is to choose from before an evaluation."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from hazop_annotator import matchers
+from hazop_annotator.errors import UserError
+from hazop_annotator.evaluation import algorithms, planning
+from hazop_annotator.evaluation.algorithms import Algorithm, Choice, Variant, parse_value
+from hazop_annotator.store.evaluation import scores, search_ranges
+from hazop_annotator.store.evaluation.algorithms import FUNCTION, MATCHER
+from hazop_annotator.store.settings import MASKS, PROTOCOLS
+from hazop_annotator.study.facade import Study
+
+__all__ = ["MASKS", "PROTOCOLS", "parse_value"]
+
+
+class Offer(NamedTuple):
+    datasets: dict[str, int]  # how many frames have ground truth
+    ranges: dict[str, int]
+    algorithms: dict[str, Algorithm]
+    defaults: list[str]
+
+
+def offer(study: Study, variants: Iterable[Variant]) -> Offer:
+    store, runs = study.store, study.task.has_matchers
+    offered: dict[str, Algorithm] = {}
+    choices: list[Choice] = [
+        *(matchers.available() if runs else ()),
+        *scores.algorithm_names(study.store),
+        *variants,
+    ]
+    for choice in choices:
+        with suppress(UserError):  # a variant whose name has been taken since
+            algorithm = algorithms.resolve(store, choice)
+            offered.setdefault(algorithm.name, algorithm)
+    counts = {each.name: len(scores.random_order(store, each.key)) for each in study.all_datasets}
+    known = search_ranges.search_ranges(store)
+    ranges = {
+        each.name: planning.search_range(store, each)
+        for each in study.all_datasets
+        if each.key in known or (runs and each.folder and counts[each.name])
+    }
+    return Offer(counts, ranges, offered, algorithms.default_names(store))
+
+
+def names(study: Study, chosen: Sequence[Choice] | None) -> list[str]:
+    """Under which they would be scored. One that will not do is refused."""
+    return [each.name for each in algorithms.resolve_all(study.store, chosen)]
+
+
+def require_new(study: Study, variant: Variant) -> None:
+    """Refuse a variant whose parameters or name will not do."""
+    if algorithms.resolve(study.store, variant).name in scores.algorithm_names(study.store):
+        raise UserError("The study has an algorithm of that name. Choose another.")
+
+
+def describe(algorithm: Algorithm) -> tuple[str, str]:
+    """In a few words, and in full."""
+    stored, matcher = algorithm.stored, algorithm.matcher
+    if matcher is None:
+        kinds = {MATCHER: "not installed", FUNCTION: "Python function"}
+        return kinds.get(stored.kind, "added results"), ""
+    listed = ", ".join(f"{name} {value}" for name, value in stored.parameters.items())
+    remark = matcher.title if stored.name == stored.matcher else f"variant of {stored.matcher}"
+    return remark, f"{matcher.description}\n\n{listed}".strip()
