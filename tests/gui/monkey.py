@@ -56,7 +56,8 @@ def judgements(study: Study) -> dict[str, str]:
 
 class Monkey:
     def __init__(self, window: Any, seed: int) -> None:
-        self.window, self.random, self.done = window, random.Random(seed), Counter()
+        self.window, self.seed, self.done = window, seed, Counter()
+        self.random = random.Random(seed)
         for command in window.action_table.active():
             if command.id.startswith(OFF_LIMITS):
                 window.action_table.action(command.id).triggered.disconnect()
@@ -66,6 +67,8 @@ class Monkey:
         self._menus.start()
 
     def act(self) -> None:
+        # Dice of its own, so that an action that timing has altered does not alter all the rest.
+        self.random.seed(f"{self.seed} {self.done.total()}")
         deeds = (self._shortcut, self._command, self._click, self._drag, self._key, self._type)
         if (dialog := QApplication.activeModalWidget()) is not None:
             deed = lambda: self._answer(dialog)  # noqa: E731
