@@ -23,6 +23,7 @@ from hazop_annotator.cues.pair import Pair
 from hazop_annotator.datasets import TRUTH, FrameLayers, find_datasets
 from hazop_annotator.injection.registry import Effect, effects_for
 from hazop_annotator.injection.scene import Scene
+from hazop_annotator.store import freshness
 
 Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]
 STRENGTH = 0.7
@@ -118,7 +119,6 @@ def cost(data: Path) -> None:
 
 def ranking(count: int = 35_000) -> None:
     from hazop_annotator.datasets import Frame
-    from hazop_annotator.store.candidates import cue_scores
     from hazop_annotator.store.datasets import frames, references
     from hazop_annotator.study import Study
 
@@ -128,7 +128,7 @@ def ranking(count: int = 35_000) -> None:
         frames.replace(study.store, key, listed)
         scores = np.random.default_rng(0).random((count, len(cues.CUES)), np.float32)
         rows = zip(study.frames().keys, scores, strict=True)
-        cue_scores.save(study.store, cues.EDITION, [(k, "", s.tobytes(), "") for k, s in rows])
+        freshness.keep_cues(study.store, cues.EDITION, [(k, "", s.tobytes(), "") for k, s in rows])
         with Study.open(study.path, refresh=False) as fresh:
             start, start_cpu = time.perf_counter(), time.process_time()
             ranked = fresh.find(444, scan=False)

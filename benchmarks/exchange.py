@@ -30,9 +30,9 @@ def timed(label: str, study: Path, job: Callable[[Study], object], target: float
 def without_work(study: Path, copy: Path) -> Path:
     """A study of the same frames with no tags. It keeps the extents, so no image is decoded."""
     shutil.copy(study, copy)
-    with Study.open(copy, refresh=False) as opened, opened.store.writing("log", "work") as db:
+    with Study.open(copy, refresh=False) as opened, opened.store.writing():
         for table in ("revisions", "actions", "steps", "outlines"):
-            db.execute(f"DELETE FROM {table}")
+            opened.store.execute(f"DELETE FROM {table}")
     return copy
 
 

@@ -57,8 +57,7 @@ def forget(study: Study) -> None:
     """So that each run hashes, matches and caches everything, like a first one."""
     for name in study.table("algorithms")["algorithm"]:
         study.remove_algorithm(name)
-    with study.store.writing("scores") as db:
-        db.execute("UPDATE frames SET content = NULL")
+    study.store.execute("UPDATE frames SET content = NULL")
     shutil.rmtree(Path(os.environ["HAZOP_HOME"], "cache", "results"), ignore_errors=True)
 
 

@@ -17,13 +17,15 @@ from pathlib import Path
 
 import numpy as np
 
+from hazop_annotator.store import freshness
+
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from hazop_annotator.analysis.review import queues
 from hazop_annotator.regions import Box, Polygon, Region
 from hazop_annotator.store.log import revisions
 from hazop_annotator.store.log.objects import Key, Kind
-from hazop_annotator.store.tagging import extents, opinions
+from hazop_annotator.store.tagging import opinions
 from hazop_annotator.store.tagging.extents import Extent
 from hazop_annotator.store.tagging.opinions import NO, YES, Opinion
 from hazop_annotator.study import Study
@@ -64,7 +66,7 @@ def tag_alone(path: Path, place: int, tags: int, polygons: float) -> None:
                 action.write(Key(Kind.OPINION, dataset, keys[row], name, hids[entry]), state)
             area = int(corner[2] * corner[3]) if drawn else WIDTH * HEIGHT
             sizes.append((keys[row], None, {state.outline: Extent(WIDTH, HEIGHT, *[area] * 3)}))
-        extents.save(store, sizes)
+        freshness.keep_extents(store, sizes)
         study.desk(name).mark_reviewed(None, None)
 
 

@@ -12,10 +12,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+from hazop_annotator.store import freshness
+
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from hazop_annotator.store.log.objects import WHOLE_FRAME
-from hazop_annotator.store.tagging import extents
 from hazop_annotator.store.tagging.extents import Extent
 from hazop_annotator.study import Desk, Study
 from tests.builders import huge_dataset
@@ -54,7 +55,7 @@ def tagged_study(folder: Path, size: str) -> Path:
                 desk.tag(None, index.ids[: TAGS - start], hid)
             width, height = SIZES[size]
             whole = {WHOLE_FRAME: Extent(width, height, *[width * height] * 3)}
-            extents.save(study.store, ((key, None, whole) for key in index.keys))
+            freshness.keep_extents(study.store, ((key, None, whole) for key in index.keys))
     return path
 
 

@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from hazop_annotator.regions import Box
+from hazop_annotator.store import freshness
 from hazop_annotator.store.log import revisions
 from hazop_annotator.store.log.objects import Key, Kind
-from hazop_annotator.store.tagging import extents, opinions
+from hazop_annotator.store.tagging import opinions
 from hazop_annotator.store.tagging.extents import Extent
 from hazop_annotator.store.tagging.opinions import NO, YES, Opinion
 from hazop_annotator.study import Study
@@ -78,7 +79,7 @@ def _tag(study, dataset, tags, analysts, random):
         for turn, row in enumerate(rows[::2].tolist()):
             analyst = analysts[turn % len(analysts)]
             action.write(Key(Kind.REVIEW, dataset_key, index.keys[row], analyst), reviewed)
-        extents.save(study.store, [(key, None, each) for key, each in sizes.items()])
+        freshness.keep_extents(study.store, [(key, None, each) for key, each in sizes.items()])
     return found
 
 

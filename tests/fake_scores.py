@@ -4,7 +4,8 @@ import pandas as pd
 
 from hazop_annotator.analysis.tagging.findings import findings
 from hazop_annotator.evaluation.task import study_task
-from hazop_annotator.store.datasets import frames, stamps
+from hazop_annotator.store import freshness
+from hazop_annotator.store.datasets import frames
 from hazop_annotator.store.evaluation import algorithms, scores
 from hazop_annotator.store.evaluation.algorithms import FUNCTION, RESULTS, StoredAlgorithm
 from hazop_annotator.store.evaluation.score_records import Score
@@ -22,13 +23,13 @@ def put_scores(study, dataset, algorithm, bad4_by_frame, real_content=False, in_
     """
     store, index = study.store, study.frames(dataset)
     keys = [index.keys[index.row_of_id[frame]] for frame in bad4_by_frame]
-    with store.writing("scores"):
+    with store.writing():
         contents = _contents(study, dataset, keys, real_content)
-        series = _series(store, algorithm, False, FUNCTION if in_progress else RESULTS)
+        score_set = _score_set(store, algorithm, False, FUNCTION if in_progress else RESULTS)
         scores.save(
             store,
             [
-                (series, key, Score(contents[key], 0, 0, 0.1, 0, _figures(bad4)))
+                (score_set, key, Score(contents[key], 0, 0, 0.1, 0, _figures(bad4)))
                 for key, bad4 in zip(keys, bad4_by_frame.values(), strict=True)
             ],
         )
@@ -41,14 +42,14 @@ def put_region_scores(study, dataset, algorithm, rates):
     found = found[found["dataset"] == study.dataset(dataset).name]
     columns = (found[name].tolist() for name in ("frame", "hid", "frame_key", "region"))
     places = {(frame, hid): (key, region) for frame, hid, key, region in zip(*columns, strict=True)}
-    with store.writing("scores"):
+    with store.writing():
         contents = _contents(study, dataset, [places[each][0] for each in rates], False)
-        series = _series(store, algorithm, of_regions=True)
+        score_set = _score_set(store, algorithm, of_regions=True)
         rows = []
         for finding, (inside, outside) in rates.items():
             key, region = places[finding]
             figures = (PIXELS / 4, inside, inside / 2, PIXELS * 3 / 4, outside, outside / 2)
-            rows.append((series, key, Score(contents[key], 0, region, 0, 0, figures)))
+            rows.append((score_set, key, Score(contents[key], 0, region, 0, 0, figures)))
         scores.save(store, rows)
 
 
@@ -73,10 +74,10 @@ def _figures(bad4):
     return (bad4, bad4, bad4, bad4, bad4 / 2, bad4, bad4 / 5, bad4 / 10, 100, PIXELS, 0, 0)
 
 
-def _series(store, algorithm, of_regions, kind=RESULTS):
+def _score_set(store, algorithm, of_regions, kind=RESULTS):
     if algorithm not in algorithms.algorithms(store):
         algorithms.put(store, StoredAlgorithm(algorithm, kind, version="made up"))
-    return scores.series_of(store, algorithm, of_regions=of_regions)
+    return scores.score_set_of(store, algorithm, of_regions=of_regions)
 
 
 def _contents(study, dataset, keys, real_content):
@@ -85,8 +86,10 @@ def _contents(study, dataset, keys, real_content):
     contents = dict(store.rows(query, [stored.key]))
     if unread := {key for key in keys if contents[key] is None}:
         known, folder = frames.frames(store, stored.key), stored.folder
+        seen = {}
         for key in unread:
-            contents[key] = stamps.content(folder, known[key]) if real_content else MADE_UP
-            stamp = stamps.stamp(folder, known[key]) if folder else ""
-            scores.note_files(store, key, stamp, contents[key])
+            contents[key] = freshness.content(folder, known[key]) if real_content else MADE_UP
+            stamp = freshness.stamp(folder, known[key]) if folder else ""
+            seen[key] = stamp, contents[key]
+        freshness.note_files(store, seen)
     return contents

@@ -18,7 +18,7 @@ from hazop_annotator.evaluation.cache import Cache
 from hazop_annotator.evaluation.sources import open_frame
 from hazop_annotator.matchers.registry import BUILT_IN
 from hazop_annotator.regions import Region
-from hazop_annotator.store.datasets import stamps
+from hazop_annotator.store import freshness
 from hazop_annotator.store.db.canonical_json import digest, to_json
 from hazop_annotator.store.evaluation.algorithms import FUNCTION, MATCHER
 from hazop_annotator.store.evaluation.score_records import Remark, Score
@@ -41,7 +41,7 @@ class Job(NamedTuple):
     folder: Path
     key: int
     frame: Frame
-    last_read: tuple[str | None, str | None]  # the frame's stamp and content
+    last_seen: freshness.Seen
     search_range: int  # the dataset's
     steps: Sequence[Step]
     regions: Mapping[int, Sequence[Region]] = {}
@@ -85,10 +85,7 @@ class FrameJob:
         self.job = job
         self.task = get_task(job.task)
         self.layers = open_frame(job.folder, job.frame)
-        self.stamp = stamps.stamp(job.folder, job.frame)
-        was_stamped, content = job.last_read
-        is_known = content is not None and was_stamped == self.stamp
-        self.content = str(content) if is_known else stamps.content(job.folder, job.frame)
+        self.stamp, self.content = freshness.look(job.folder, job.frame, job.last_seen)
         self.cached_bytes = 0
 
     @cached_property

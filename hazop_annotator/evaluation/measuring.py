@@ -13,13 +13,11 @@ from hazop_annotator.evaluation.sources import open_frame
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.progress import Progress, in_batches, in_threads
 from hazop_annotator.regions import Region, drawn_pixels
-from hazop_annotator.store import Store, settings
-from hazop_annotator.store.datasets import frames, references, stamps
+from hazop_annotator.store import Store, freshness, settings
+from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.tagging import extents, outlines
 from hazop_annotator.store.tagging.extents import Extent, Wanted
 from hazop_annotator.tasks import Task
-
-Measured = tuple[int, str, dict[int, Extent]]
 
 
 def measure(
@@ -77,9 +75,9 @@ def measure_these(store: Store, wanted: Wanted, progress: Progress | None = None
 
     def measure_frame(
         job: tuple[Path, int, frames.Frame, dict[int, list[Region]]],
-    ) -> Measured | None:
+    ) -> freshness.MeasuredExtents | None:
         folder, key, frame, regions = job
-        stamp = stamps.stamp(folder, frame)
+        stamp = freshness.stamp(folder, frame)
         try:
             layers, known = open_for_measuring(task, open_frame(folder, frame))
         except UserError:  # the image has gone or is damaged; the finding says it is unmeasured
@@ -90,7 +88,7 @@ def measure_these(store: Store, wanted: Wanted, progress: Progress | None = None
             {name: extent_of(task, layers, each, known) for name, each in regions.items()},
         )
 
-    with in_batches(partial(extents.save, store)) as keep:
+    with in_batches(partial(freshness.keep_extents, store)) as keep:
         for measured in filter(None, in_threads(measure_frame, jobs, progress)):
             keep(measured)
 

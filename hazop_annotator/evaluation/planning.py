@@ -15,16 +15,14 @@ from hazop_annotator.evaluation.algorithms import Algorithm
 from hazop_annotator.evaluation.cache import user_cache
 from hazop_annotator.evaluation.jobs import Job, Step
 from hazop_annotator.evaluation.task import study_task
-from hazop_annotator.store import Store, derived
-from hazop_annotator.store.checklist import checklist_versions
+from hazop_annotator.store import Store, freshness
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.datasets.references import StoredDataset
 from hazop_annotator.store.evaluation import algorithms, result_files, scores, search_ranges
 from hazop_annotator.store.evaluation.algorithms import RESULTS
-from hazop_annotator.store.evaluation.score_records import Keys, numbers
-from hazop_annotator.store.log.objects import Kind
+from hazop_annotator.store.evaluation.score_records import Keys
 from hazop_annotator.store.settings import settings, task_name
-from hazop_annotator.store.tagging import outlines
+from hazop_annotator.store.tagging import extents, outlines, tags
 
 # All, the tagged ones, or those and this many at random per dataset; then two narrower runs.
 Selection = Literal["all", "tagged", "failed", "regions"] | int
@@ -137,7 +135,7 @@ class Plan:
         for place, algorithm in enumerate(self.algorithms):
             due[:, place] = np.isin(keys, self._due_keys(dataset, algorithm))
         if self.selection == "tagged" or isinstance(self.selection, int):
-            is_selected = np.isin(keys, tagged_frames(store))
+            is_selected = np.isin(keys, tags.tagged_frames(store))
             is_selected[: 0 if isinstance(self.selection, str) else self.selection] = True
             due[~is_selected] = False
         if not due.any():
@@ -150,7 +148,7 @@ class Plan:
         ]
         is_matched = any(each.stored.kind != RESULTS for each in self.algorithms)
         disparities = search_range(store, dataset) if is_matched else 0
-        width, height = _largest_size(store, dataset.real_key)
+        width, height = extents.largest_size(store, dataset.real_key) or _USUAL_SIZE
         pixels = width * height
         step_seconds = [
             pixels * _SCORING_SECONDS_PER_PIXEL
@@ -217,7 +215,6 @@ def job_for(
     disparities: int,
 ) -> Job:
     rules = settings(store)
-    (last_read,) = store.rows("SELECT stamp, content FROM frames WHERE key = ?", [key])
     steps = [Step(each, _result_file(store, each, dataset_key, key)) for each in chosen]
     frame = frames.frame(store, key)
     return Job(
@@ -227,7 +224,7 @@ def job_for(
         folder,
         key,
         frame,
-        last_read,
+        freshness.last_seen(store, key),
         disparities,
         steps,
     )
@@ -248,15 +245,6 @@ def search_range(store: Store, dataset: StoredDataset) -> int:
     return estimate
 
 
-@derived("work")
-def tagged_frames(store: Store) -> Keys:
-    query = (
-        f"SELECT group_concat(DISTINCT frame) FROM {checklist_versions.current(store)} "
-        "WHERE kind = ? AND json_extract(value, '$.says') = 'yes'"
-    )
-    return numbers(store.rows(query, [Kind.OPINION])[0][0])
-
-
 def _result_file(store: Store, algorithm: Algorithm, dataset: int, frame: int) -> ResultFile | None:
     if algorithm.stored.kind != RESULTS:
         return None
@@ -265,13 +253,3 @@ def _result_file(store: Store, algorithm: Algorithm, dataset: int, frame: int) -
     if source is None or name is None:
         return None
     return ResultFile(source.path or source.places[-1], name, source.scale)
-
-
-def _largest_size(store: Store, dataset: int) -> tuple[int, int]:
-    """Among the frames that have been measured, as a few are when a dataset is added."""
-    rows = store.rows(
-        "SELECT width, height FROM extents JOIN frames ON key = frame WHERE dataset = ? "
-        "ORDER BY width * height DESC LIMIT 1",
-        [dataset],
-    )
-    return rows[0] if rows else _USUAL_SIZE

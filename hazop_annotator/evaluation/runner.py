@@ -13,11 +13,13 @@ from hazop_annotator.errors import UserError, counted
 from hazop_annotator.evaluation import pools
 from hazop_annotator.evaluation.added_results import result_sources
 from hazop_annotator.evaluation.jobs import JobResult
-from hazop_annotator.evaluation.planning import Part, Plan, Work, tagged_frames
+from hazop_annotator.evaluation.planning import Part, Plan, Work
 from hazop_annotator.evaluation.pools import Pool, WorkerDied
 from hazop_annotator.progress import Progress
+from hazop_annotator.store import freshness
 from hazop_annotator.store.datasets import frames
 from hazop_annotator.store.evaluation import algorithms, scores
+from hazop_annotator.store.tagging.tags import tagged_frames
 
 _SAVE_EVERY_SECONDS = 0.5
 _LOOK_UP_SECONDS = 0.1  # between looks at `cancel`, and calls of `progress`
@@ -81,8 +83,8 @@ class Evaluation:
         self._second_tries: deque[Work] = deque()
         self._pace = _Pace(plan.seconds)
         rules = (plan.rules.protocol, plan.rules.mask)
-        self._series = [
-            (each.stored.series(*rules), each.stored.series(*rules, of_regions=True))
+        self._score_sets = [
+            (each.stored.score_set_id(*rules), each.stored.score_set_id(*rules, of_regions=True))
             for each in plan.algorithms
         ]
 
@@ -223,7 +225,7 @@ class Evaluation:
         rows, messages, read = [], [], {}
         for work, report in self._unsaved:
             for place, outcome in zip(work.chosen, report.outcomes, strict=True):
-                of_frames, of_regions = self._series[place]
+                of_frames, of_regions = self._score_sets[place]
                 if isinstance(outcome, str):
                     messages.append((of_frames, work.key, outcome))
                     continue
@@ -231,8 +233,7 @@ class Evaluation:
                 rows.append((of_frames, work.key, outcome[0]))
                 rows += [(of_regions, work.key, score) for score in outcome[1:]]
         with store.writing():
-            for key, files in read.items():
-                scores.note_files(store, key, *files)
+            freshness.note_files(store, read)
             scores.save(store, rows)
             if self.plan.selection != "regions":  # those frames have their scores
                 scores.save_failures(store, messages)

@@ -16,6 +16,7 @@ from hazop_annotator.progress import Progress
 from hazop_annotator.regions import VIEWS, Box, Mask, Region
 from hazop_annotator.store import Store
 from hazop_annotator.store.datasets import frames, references
+from hazop_annotator.store.tagging import extents
 from hazop_annotator.store.tagging.opinions import YES
 from hazop_annotator.tabular import Table
 
@@ -29,13 +30,12 @@ class ImageSizes:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._folders = {dataset.key: dataset.folder for dataset in references.datasets(store)}
-        rows = store.rows("SELECT frame, width, height FROM extents GROUP BY frame")
-        self._known: dict[int, tuple[int, int] | None] = {row[0]: row[1:] for row in rows}
+        self._known: dict[int, tuple[int, int] | None] = {**extents.image_sizes(store)}
 
     def of(self, frame: int) -> tuple[int, int] | None:
         if frame not in self._known:
             self._known[frame] = None
-            ((dataset,),) = self._store.rows("SELECT dataset FROM frames WHERE key = ?", [frame])
+            dataset, _ = frames.owner(self._store, frame)
             if folder := self._folders[dataset]:
                 with suppress(UserError):
                     self._known[frame] = open_layers(folder, frames.frame(self._store, frame)).size

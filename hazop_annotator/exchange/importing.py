@@ -1,6 +1,5 @@
 """Taking a file's tags into a study: as one action, adding to what is there."""
 
-from contextlib import suppress
 from pathlib import Path
 
 from hazop_annotator.exchange.formats import read_source
@@ -11,10 +10,6 @@ from hazop_annotator.store import Store
 from hazop_annotator.store.log import revisions
 
 __all__ = ["Imported", "import_tags"]
-
-
-class _TrialOverError(Exception):
-    """Rolls a trial back."""
 
 
 @collector_paused()
@@ -39,11 +34,7 @@ def import_tags(
     result.analysts = sorted(named)
     if analyst and named and analyst.casefold() not in map(str.casefold, named):
         result.remarks.append(f"Every row names its analyst, so none went to {analyst}.")
-    with (
-        suppress(_TrialOverError),
-        revisions.action(store, author, f"Import {path.name}") as action,
-    ):
+    label = f"Import {path.name}"
+    with store.writing(trial=trial), revisions.action(store, author, label) as action:
         Joiner(store, action, said, result, overwrite).write(progress)
-        if trial:
-            raise _TrialOverError
     return result

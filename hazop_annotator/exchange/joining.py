@@ -14,9 +14,9 @@ from hazop_annotator.progress import Progress
 from hazop_annotator.regions import Box, Region
 from hazop_annotator.store import Store
 from hazop_annotator.store.db.canonical_json import to_json
-from hazop_annotator.store.log import revisions
+from hazop_annotator.store.log import current, revisions
 from hazop_annotator.store.log.objects import ABSENT, NO_HID, Key, Kind, State
-from hazop_annotator.store.log.revision_state import COUNTS, revisions_of
+from hazop_annotator.store.log.revision_state import revisions_of
 from hazop_annotator.store.review import rulings
 from hazop_annotator.store.review.rulings import Ruling
 from hazop_annotator.store.tagging import opinions, outlines
@@ -76,20 +76,12 @@ class Joiner:
         self.spellings = {name: analysts.spellings(store, name) for name in result.analysts}
         self.concerned: dict[str, list[str]] = defaultdict(list)  # a remark -> whom it is about
         aliases = analysts.aliases(store)
-        rows = store.rows(
-            f"SELECT dataset, frame, name FROM {revisions.CURRENT} WHERE kind = ?",
-            [Kind.SAW_ERRORS],
-        )
-        self.saw_errors = {(dataset, frame, aliases.get(who, who)) for dataset, frame, who in rows}
-        rows = store.rows(
-            "SELECT kind, dataset, frame, name, hid, value, outline FROM revisions "
-            f"WHERE kind IN (?, ?) AND standing = {COUNTS}",
-            [Kind.OPINION, Kind.REVIEW],
-        )
+        self.saw_errors = {
+            (each.dataset, each.frame, aliases.get(each.name, each.name))
+            for each in current.records(store, Kind.SAW_ERRORS)
+        }
+        rows = revisions.last_states(store, Kind.OPINION, Kind.REVIEW)
         self.counting = {(*row[:3], aliases.get(row[3], row[3]), row[4]): row[5:] for row in rows}
-        rows = store.rows("SELECT kind, dataset, frame, name, hid, value, outline FROM followed")
-        for row in (row for row in rows if row[5] is not None):
-            self.counting[*row[:3], aliases.get(row[3], row[3]), row[4]] = row[5:]
         self.fresh: dict[Key, State] = {}  # what the study has never had, to be written in bulk
         self.state_of = cache(self._state_of)
 
@@ -220,7 +212,7 @@ class Joiner:
         history = [
             revision.state
             for spelling in self.spellings[key.name]
-            for revision in revisions_of(self.action.db, key._replace(name=spelling))
+            for revision in revisions_of(self.store, key._replace(name=spelling))
         ]
         return len(history) > 1 and any(
             opinions.from_state(self.store, key.name, key.hid, state) == opinion
@@ -234,7 +226,7 @@ class Joiner:
             if held and replace(held, seen=()) != replace(record, seen=()):
                 self._remark("Kept the study's ruling, which differs from the file's", key)
             value = {name: part for name, part in vars(record).items() if name != "regions"}
-            self._add(key, State(to_json(value), outlines.save(self.action.db, record.regions)))
+            self._add(key, State(to_json(value), outlines.save(self.store, record.regions)))
         else:
             self._add(key, opinions.to_state(self.action, record) if record else opinions.SAID)
 

@@ -67,7 +67,7 @@ class FrameFinder:
 
     def __init__(self, store: Store, dataset: StoredDataset) -> None:
         self._store, self.dataset = store, dataset
-        self._keys = dict(store.rows("SELECT id, key FROM frames WHERE dataset = ?", [dataset.key]))
+        self._keys = frames.keys_by_id(store, dataset.key)
         self._ids = {key: name for name, key in self._keys.items()}
         self._misses = 0
 

@@ -25,7 +25,7 @@ class Revisions(NamedTuple):
     fingerprint: str
 
 
-@derived("log")
+@derived
 def revisions(store: Store) -> Revisions:
     lines = as_lines(store)
     return Revisions(len(lines), _digest("\n".join(lines)))

@@ -6,10 +6,9 @@ from dataclasses import dataclass, fields
 from hazop_annotator.checklist import Checklist
 from hazop_annotator.errors import UserError
 from hazop_annotator.store.checklist import checklist_versions
-from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.db.database import Store, derived
+from hazop_annotator.store.log import current
 from hazop_annotator.store.log.objects import Kind
-from hazop_annotator.store.log.revisions import CURRENT
 
 
 @dataclass(frozen=True)
@@ -36,11 +35,9 @@ def check(wanted: Settings) -> None:
             raise UserError(f"There is no {name} “{value}”. Choose one of: {', '.join(choices)}.")
 
 
-@derived("setting")
+@derived
 def settings(store: Store) -> Settings:
-    rows = store.rows(
-        f"SELECT name, value FROM {CURRENT} WHERE kind = ? AND dataset = 0", [Kind.SETTING]
-    )
+    rows = current.rows(store, [Kind.SETTING], "SELECT name, value FROM current WHERE dataset = 0")
     known = {field.name for field in fields(Settings)}
     return Settings(**{name: json.loads(value) for name, value in rows if name in known})
 
@@ -51,13 +48,13 @@ def checklist(store: Store) -> Checklist:
 
 def start_with(store: Store, first: Checklist) -> None:
     """Give a study that holds nothing yet another checklist to begin with, and its task."""
-    with store.writing("checklist") as db:
-        db.execute("DELETE FROM checklists")
-        db.execute("INSERT INTO checklists VALUES (?, ?)", (first.digest, to_json(first.to_data())))
+    with store.writing():
+        store.execute("DELETE FROM checklists")
+        checklist_versions.keep(store, first)
         query = "UPDATE study SET value = ? WHERE key = ?"
-        db.executemany(query, [(first.task, "task"), (first.digest, "checklist")])
+        store.execute_many(query, [(first.task, "task"), (first.digest, "checklist")])
 
 
-@derived("checklist")
+@derived
 def task_name(store: Store) -> str:
     return store.rows("SELECT value FROM study WHERE key = 'task'")[0][0]

@@ -376,6 +376,8 @@ class Study:
 
     def table(self, name: str) -> "pd.DataFrame":
         """Any table that `export` writes."""
-        if name.casefold() == "impact" and not self.store.in_transaction:
+        if name.casefold() != "impact":
+            return tables.table(self.store, name)
+        with self.store.outside_read():  # it needs the scores of new regions
             self.score_regions()
-        return tables.table(self.store, name)
+            return tables.table(self.store, name)

@@ -99,10 +99,9 @@ def test_a_missing_picture_is_a_note_without_a_path(study, tmp_path, lost, note)
 
 def test_a_parameters_folder_stays_private(study):
     put_scores(study, NAME, "mine", {kitti_id(0): 1.0})
-    with study.store.writing("scores") as db:
-        db.execute(
-            "UPDATE algorithms SET parameters = ?", [r'{"weights": "C:\\Users\\zoe\\w.npz"}']
-        )
+    study.store.execute(
+        "UPDATE algorithms SET parameters = ?", [r'{"weights": "C:\\Users\\zoe\\w.npz"}']
+    )
     text = page(study).text
     assert "weights=…/w.npz" in text
     assert "zoe" not in text

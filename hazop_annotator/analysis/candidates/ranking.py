@@ -74,7 +74,7 @@ def spread(scores: np.ndarray, sequences: np.ndarray) -> np.ndarray:
     return scores * (_LEAST_KEPT + (1 - _LEAST_KEPT) / place)
 
 
-@derived("frames")
+@derived
 def _numbered(store: Store, dataset: int) -> tuple[np.ndarray, np.ndarray]:
     """Each frame's key, and a number for its sequence."""
     index = frames.index(store, dataset)

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from hazop_annotator.analysis import records
-from hazop_annotator.analysis.tagging.findings import TOPICS, findings
+from hazop_annotator.analysis.tagging.findings import findings
 from hazop_annotator.store import Store, derived, settings
 
 # Within these an exact search takes about a second. They are no clock, so every run agrees.
@@ -27,7 +27,7 @@ class _Candidates(NamedTuple):
     area: NDArray[np.float32]
 
 
-@derived(*TOPICS, "checklist")
+@derived
 def compact_table(store: Store, *datasets: str) -> pd.DataFrame:
     """dataset, frame, hids, needed_for (the HIDs that no other chosen frame has), titles."""
     found, checklist = _usable_findings(store, datasets), settings.checklist(store)

@@ -12,7 +12,6 @@ from hazop_annotator.analysis.tagging.findings import (
     RULED_OUT,
     SINGLE,
     TOO_SMALL,
-    TOPICS,
     findings,
 )
 from hazop_annotator.errors import counted
@@ -32,7 +31,7 @@ def dataset_names(store: Store) -> list[str]:
     return [dataset.name for dataset in references.real_datasets(store)]
 
 
-@derived(*TOPICS, "checklist")
+@derived
 def cells(store: Store) -> pd.DataFrame:
     """dataset, hid, status, counted, frames (with any finding), counted_frames: every cell."""
     names, hids = dataset_names(store), [entry.hid for entry in settings.checklist(store)]
@@ -118,7 +117,7 @@ def _state(statuses: dict[str, str]) -> tuple[str, str]:
     return NOT_SEARCHED, ""
 
 
-@derived("work", "alias", "frames", "datasets")
+@derived
 def analysts_per_dataset(store: Store) -> dict[str, int]:
     """How many have an opinion, a review or a search there."""
     columns = ["frame_key", "analyst"]
@@ -129,7 +128,7 @@ def analysts_per_dataset(store: Store) -> dict[str, int]:
     return {each.name: int(analysts.get(each.key, 0)) for each in references.datasets(store)}
 
 
-@derived(*TOPICS, "checklist")
+@derived
 def contributions_table(store: Store) -> pd.DataFrame:
     """Per dataset: how many entries it covers, and which of them no other does."""
     table = cells(store)

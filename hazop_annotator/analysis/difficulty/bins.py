@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from hazop_annotator.analysis.difficulty.samples import TOPICS, by_dataset, frame_ids, samples
+from hazop_annotator.analysis.difficulty.samples import by_dataset, frame_ids, samples
 from hazop_annotator.analysis.evaluation.scores import with_rules
 from hazop_annotator.store import Store, derived
 from hazop_annotator.tasks import BINS, bin_numbers
 
 
-@derived(*TOPICS)
+@derived
 def bins_table(store: Store) -> pd.DataFrame:
     """While an evaluation runs, `frames` counts only its random part."""
     rows = []

@@ -7,7 +7,7 @@ import pandas as pd
 
 from hazop_annotator.analysis.coverage.statuses import ONE_ANALYST, analysts_per_dataset
 from hazop_annotator.analysis.difficulty.auc import ALPHA, FEWEST_FRAMES, FEWEST_SEQUENCES, compare
-from hazop_annotator.analysis.difficulty.samples import TOPICS, Flags, Sample, notes, samples
+from hazop_annotator.analysis.difficulty.samples import Flags, Sample, notes, samples
 from hazop_annotator.analysis.evaluation.scores import with_rules
 from hazop_annotator.errors import counted
 from hazop_annotator.store import Store, derived
@@ -22,7 +22,7 @@ _COLUMNS = (
 )
 
 
-@derived(*TOPICS)
+@derived
 def correlation_table(store: Store) -> pd.DataFrame:
     analysts, rows = analysts_per_dataset(store), []
     for sample in samples(store):

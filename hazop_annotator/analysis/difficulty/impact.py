@@ -13,7 +13,7 @@ from hazop_annotator.analysis.difficulty.instances import (
     instances,
     measures,
 )
-from hazop_annotator.analysis.difficulty.samples import TOPICS, Sample, notes, samples
+from hazop_annotator.analysis.difficulty.samples import Sample, notes, samples
 from hazop_annotator.analysis.evaluation.scores import with_rules
 from hazop_annotator.errors import counted
 from hazop_annotator.store import Store, derived, settings
@@ -21,7 +21,7 @@ from hazop_annotator.store import Store, derived, settings
 REGIONS, FRAMES = "regions", "frames"
 
 
-@derived(*TOPICS, "checklist")
+@derived
 def impact_table(store: Store) -> pd.DataFrame:
     """Means over frames. Where `basis` is frames, inside is tagged frames and outside controls."""
     groups = {name: _Groups(store, rows) for name, rows in instances(store).groupby("dataset")}

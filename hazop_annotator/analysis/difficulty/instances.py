@@ -5,7 +5,7 @@ import pandas as pd
 
 from hazop_annotator.analysis import records
 from hazop_annotator.analysis.difficulty.auc import Floats
-from hazop_annotator.analysis.difficulty.samples import TOPICS, frame_ids, roles
+from hazop_annotator.analysis.difficulty.samples import frame_ids, roles
 from hazop_annotator.analysis.tagging import findings
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.store import Store, derived, settings
@@ -23,7 +23,7 @@ def error_columns(store: Store) -> list[str]:
     return [f"{measure}_{side}" for measure in measures(store) for side in ("inside", "outside")]
 
 
-@derived(*findings.TOPICS, "checklist")
+@derived
 def instances(store: Store) -> pd.DataFrame:
     """dataset, dataset_key, frame_key, sequence, hid, region, has_region, unassisted, is_ugly."""
     found, checklist = findings.findings(store), settings.checklist(store)
@@ -41,7 +41,7 @@ def instances(store: Store) -> pd.DataFrame:
     )
 
 
-@derived(*TOPICS)
+@derived
 def frame_measure(store: Store, algorithm: str, measure: str) -> Floats:
     """By frame key; NaN without a score."""
     keys, kept = scores.current(store, algorithm)
@@ -50,7 +50,7 @@ def frame_measure(store: Store, algorithm: str, measure: str) -> Floats:
     return values
 
 
-@derived(*TOPICS, "checklist")
+@derived
 def errors(store: Store, algorithm: str) -> dict[str, Floats]:
     """For the rows of `instances`: `error_columns`, and the leading measure by side.
 

@@ -8,14 +8,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from hazop_annotator.analysis import records
-from hazop_annotator.analysis.evaluation import scores
 from hazop_annotator.analysis.tagging import findings
 from hazop_annotator.store import Store, derived
 from hazop_annotator.store.datasets import references
 from hazop_annotator.store.evaluation import scores as stored
 from hazop_annotator.store.evaluation.score_records import Remark
 
-TOPICS = (*findings.TOPICS, *scores.TOPICS)
 Flags = NDArray[np.bool_]
 
 
@@ -63,7 +61,7 @@ class Sample:
         return f"{len(self.keys):,} of {self.scorable:,} scored{failed}"
 
 
-@derived(*findings.TOPICS)
+@derived
 def roles(store: Store) -> Roles:
     frames, found = records.frames(store), findings.findings(store)
     keys = frames.index.to_numpy()
@@ -84,7 +82,7 @@ def roles(store: Store) -> Roles:
     )
 
 
-@derived(*TOPICS)
+@derived
 def samples(store: Store) -> list[Sample]:
     """By dataset and algorithm, for the pairs that have any score."""
     known, result = roles(store), []

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from hazop_annotator.analysis.difficulty.auc import SEED, Floats
-from hazop_annotator.analysis.difficulty.samples import TOPICS, Sample, by_dataset, notes, samples
+from hazop_annotator.analysis.difficulty.samples import Sample, by_dataset, notes, samples
 from hazop_annotator.analysis.evaluation.scores import with_rules
 from hazop_annotator.errors import counted
 from hazop_annotator.evaluation.task import study_task
@@ -30,7 +30,7 @@ class Curves(NamedTuple):
     high: Floats
 
 
-@derived(*TOPICS)
+@derived
 def curves(store: Store) -> list[Curves]:
     return [_curves(sample) for sample in samples(store) if sample.is_hazard.any()]
 
@@ -96,7 +96,7 @@ def _draws(frames: int, size: int) -> NDArray[np.int32]:
     return np.array([random.choice(frames, size, replace=False) for _ in range(DRAWS)], np.int32)
 
 
-@derived(*TOPICS)
+@derived
 def ranking_table(store: Store) -> pd.DataFrame:
     """The algorithms' ranks on all frames and on the hazard frames, and Kendall's tau-b of the two.
 

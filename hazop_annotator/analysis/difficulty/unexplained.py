@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from hazop_annotator.analysis import records
-from hazop_annotator.analysis.difficulty.samples import TOPICS, by_dataset, roles
+from hazop_annotator.analysis.difficulty.samples import by_dataset, roles
 from hazop_annotator.analysis.evaluation.scores import with_rules
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.store import Store, derived
@@ -17,7 +17,7 @@ def median_column(store: Store) -> str:
     return f"median_{study_task(store).figures[0]}"
 
 
-@derived(*TOPICS)
+@derived
 def unexplained_table(store: Store) -> pd.DataFrame:
     """In bin D or E for more than half of the dataset's algorithms; each dataset's hardest first.
 

@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from hazop_annotator.analysis.evaluation.scores import TOPICS, scored_frames, scoring_progress
+from hazop_annotator.analysis.evaluation.scores import scored_frames, scoring_progress
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.store import Store, derived
 
 
-@derived(*TOPICS)
+@derived
 def breakdown(store: Store, name: str) -> pd.DataFrame:
     """For each dataset and algorithm, once no frame is waiting to be scored."""
     columns_of, progress = study_task(store).breakdowns[name], scoring_progress(store)

@@ -18,14 +18,13 @@ from hazop_annotator.store.settings import settings
 from hazop_annotator.tasks import BINS, bin_numbers
 from hazop_annotator.tasks.base import Scored
 
-TOPICS = stored.TOPICS  # what a function that builds on the scores has to name in `derived`
 _NOTES = {
     Remark.RESCALED: "rescaled from another resolution",
     Remark.TRAINED_ON: "the matcher was trained on this scene",
 }
 
 
-@derived(*TOPICS)
+@derived
 def scores(store: Store) -> pd.DataFrame:
     """One row per frame and algorithm, by algorithm and then in frame order.
 
@@ -72,7 +71,7 @@ def scores(store: Store) -> pd.DataFrame:
     return pd.DataFrame(columns, copy=False)
 
 
-@derived(*TOPICS)
+@derived
 def scoring_progress(store: Store) -> pd.DataFrame:
     """dataset, algorithm, scored, failed, waiting, scorable: for every dataset and algorithm.
 

@@ -21,7 +21,6 @@ from hazop_annotator.store.injection import recipes
 from hazop_annotator.store.injection.recipes import FULL, InjectionRecipe
 from hazop_annotator.tasks import BINS, bin_numbers
 
-TOPICS = (*scores.TOPICS, *recipes.TOPICS, "checklist")
 _MEASURES = ("bad4", "wrong4", "density")
 _WHAT = ("dataset", "source", "hid", "title", "effect", "algorithm")
 
@@ -82,7 +81,7 @@ class Trial:
         )
 
 
-@derived(*TOPICS)
+@derived
 def trials(store: Store) -> list[Trial]:
     members, checklist = recipes.frame_keys(store), every_entry(store)
     groups: dict[tuple[int, int, str, tuple[int, ...]], list[InjectionRecipe]] = defaultdict(list)
@@ -143,7 +142,7 @@ def _what(trial: Trial, curve: Curve) -> tuple[Any, ...]:
     return trial.dataset, trial.source, trial.hid, trial.title, trial.effect.name, curve.algorithm
 
 
-@derived(*scores.TOPICS)
+@derived
 def _rows_by_key(store: Store, algorithm: str) -> pd.Index:
     return pd.Index(scores.current(store, algorithm)[0])
 

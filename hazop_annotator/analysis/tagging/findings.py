@@ -22,11 +22,9 @@ RULED_OUT, DISPUTED, TOO_SMALL, NO_GT, CONFIRMED, SINGLE = STATUSES = (
     "single",
 )
 FINDING = ["frame_key", "hid"]
-# What a function that builds on the findings has to name in `derived`.
-TOPICS = ("work", "alias", "setting", "extents", "frames", "datasets")
 
 
-@derived(*TOPICS)
+@derived
 def findings(store: Store) -> pd.DataFrame:
     """One row per finding, in frame order.
 
@@ -55,7 +53,7 @@ def findings(store: Store) -> pd.DataFrame:
     return records.named(store, table, "hid")
 
 
-@derived("work", "alias")
+@derived
 def finding_outlines(store: Store) -> pd.DataFrame:
     """frame_key, hid, outline: a finding's region is the union of its rows. None: the frame."""
     picked = records.rulings(store).query("outline != @WHOLE_FRAME")[[*FINDING, "outline"]]
@@ -65,7 +63,7 @@ def finding_outlines(store: Store) -> pd.DataFrame:
     return pd.concat([drawn[~overruled], picked[stands]]).drop_duplicates(ignore_index=True)
 
 
-@derived("work", "alias")
+@derived
 def supporting_opinions(store: Store) -> pd.DataFrame:
     """The yes opinions, and again under their new HID those that a ruling relabelled."""
     opinions = records.opinions(store)
@@ -175,7 +173,7 @@ def _add_status(store: Store, table: pd.DataFrame) -> None:
     table["note"] = pd.Series(np.array(list(notes), object)[first], dtype=object)
 
 
-@derived("work", "alias")
+@derived
 def _stale_rulings(store: Store) -> pd.MultiIndex:
     rulings, aliases = records.rulings(store), analysts.aliases(store)
     on_ruled = records.opinions(store).merge(rulings[FINDING], on=FINDING)

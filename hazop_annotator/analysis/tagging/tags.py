@@ -12,8 +12,9 @@ from hazop_annotator.analysis.checklist import entry_changes
 from hazop_annotator.regions import to_data
 from hazop_annotator.store import Store, derived
 from hazop_annotator.store.checklist import checklist_versions
-from hazop_annotator.store.datasets import references
+from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.db.canonical_json import to_json
+from hazop_annotator.store.log import current
 from hazop_annotator.store.log.objects import WHOLE_FRAME, Kind
 from hazop_annotator.store.tagging import outlines
 from hazop_annotator.store.tagging.opinions import NO
@@ -30,7 +31,7 @@ _COLUMNS = [
 ]
 
 
-@derived("work", "alias", "frames", "datasets")
+@derived
 def tags_table(store: Store) -> pd.DataFrame:
     said = records.kept_opinions(store).rename(columns={"says": "opinion"})
     said["entry_change"] = entry_changes.of_opinions(store, said)
@@ -47,11 +48,9 @@ def tags_table(store: Store) -> pd.DataFrame:
 
 
 def _regions(store: Store, wanted: set[int]) -> pd.DataFrame:
-    stored = [row for row in store.rows("SELECT id, regions FROM outlines") if row[0] in wanted]
-    parsed = json.loads(f"[{','.join(text for _, text in stored)}]")
     rows = [
         (outline, part, region["view"], *region.get("box", [np.nan] * 4), *_texts(region))
-        for (outline, _), regions in zip(stored, parsed, strict=True)
+        for outline, regions in outlines.load_data(store, wanted).items()
         for part, region in enumerate(regions)
     ]
     return pd.DataFrame(rows, columns=["outline", "part", *_SHAPE]).astype({"outline": np.int64})
@@ -69,17 +68,13 @@ def _texts(region: dict[str, Any]) -> tuple[str, str, str]:
 def _carried(store: Store) -> list[dict[str, Any]]:
     names = {dataset.key: dataset.name for dataset in references.datasets(store)}
     aliases, removed = analysts.aliases(store), checklist_versions.in_force(store).removed
-    rows = store.rows(
-        f"SELECT kind, made.dataset, coalesce(frames.id, ''), name, hid, value, outline "
-        f"FROM {checklist_versions.current(store, with_removed=True)} AS made "
-        "LEFT JOIN frames ON frames.key = frame WHERE kind IN (?, ?, ?)",
-        CARRIED,
-    )
+    carried = current.records(store, *CARRIED, with_removed=True)
     found: dict[tuple[Any, ...], dict[str, Any]] = {}
     for kind, dataset, frame, name, hid, value, outline in sorted(
-        rows, key=lambda row: (row[3] in aliases, row[3])
+        carried, key=lambda each: (each.name in aliases, each.name)
     ):
-        key = {"dataset": names[dataset], "frame": frame, "hid": hid}
+        frame_id = frames.owner(store, frame)[1] if frame else ""
+        key = {"dataset": names[dataset], "frame": frame_id, "hid": hid}
         record = {**key, "analyst": aliases.get(name, name), "kind": kind}
         details = {} if kind == Kind.SEARCH else json.loads(value)
         details.pop("checklist", None)

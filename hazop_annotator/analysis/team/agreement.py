@@ -29,7 +29,7 @@ _READINGS = {
 _WIDE_INTERVAL = 0.4
 
 
-@derived(*overlap.TOPICS)
+@derived
 def agreement(store: Store) -> pd.DataFrame:
     """A row per mode, analysts, dataset and HID. Blind, the team and the totals come first.
 

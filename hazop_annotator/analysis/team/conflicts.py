@@ -14,7 +14,7 @@ _SHOWN = ["dataset", "frame", "hid", "kind", "name", "counts", "outvoted"]
 _STATES = ["counting_state", "outvoted_state"]
 
 
-@derived("log", "frames", "datasets")
+@derived
 def conflicts(store: Store) -> pd.DataFrame:
     """A row for each outvoted version. It also has the object's `key`, and both its states."""
     names = {dataset.key: dataset.name for dataset in references.datasets(store)}

@@ -1,7 +1,5 @@
 """How far two analysts' regions overlap, in the pixels of the image."""
 
-import json
-
 import numpy as np
 import pandas as pd
 
@@ -10,15 +8,14 @@ from hazop_annotator.analysis.team import ratings
 from hazop_annotator.regions import overlaps
 from hazop_annotator.store import Store, derived
 from hazop_annotator.store.log.objects import WHOLE_FRAME
+from hazop_annotator.store.tagging import outlines
 
-TOPICS = (*ratings.TOPICS, "extents")
 SAME_REGION = 0.5  # the IoU from which two regions are taken to outline the same thing
 _BOUNDS = ["x0", "y0", "x1", "y1"]
 _UNKNOWN_SIZE = 8192  # until the frame has been measured
-_LEFT, _RIGHT = 1, 2
 
 
-@derived(*TOPICS)
+@derived
 def of_same_entry(store: Store, mode: str) -> pd.DataFrame:
     """Each two tags with regions on one finding: unit, rater, other_rater, iou.
 
@@ -35,7 +32,7 @@ def of_same_entry(store: Store, mode: str) -> pd.DataFrame:
     return found.dropna(ignore_index=True)
 
 
-@derived(*TOPICS)
+@derived
 def of_different_entries(store: Store, mode: str) -> pd.DataFrame:
     """Where two analysts gave one region different HIDs, and neither gave it the other's too.
 
@@ -75,14 +72,12 @@ def of_different_entries(store: Store, mode: str) -> pd.DataFrame:
     return found.groupby(["frame_key", "hid", "other_hid"], as_index=False).max()
 
 
-@derived("work")
+@derived
 def _shapes(store: Store) -> pd.DataFrame:
-    views = f"(view != 'right') * {_LEFT} + (view != 'left') * {_RIGHT}"
-    columns = {name: name for name in ("is_box", *_BOUNDS)}
-    return records.columns_of(store, "outlines", {"outline": "id", "views": views, **columns})
+    return pd.DataFrame(outlines.shapes(store))
 
 
-@derived(*TOPICS)
+@derived
 def _drawn(store: Store, mode: str) -> pd.DataFrame:
     """The tags that have regions, with their image's size and their bounds inside it."""
     tags = ratings.ratings(store, mode).opinions
@@ -116,7 +111,7 @@ def _iou(store: Store, tags: pd.DataFrame, one: np.ndarray, two: np.ndarray) -> 
     return iou
 
 
-@derived()
+@derived
 def _known_ious(store: Store) -> dict[tuple[int, ...], float]:
     """By two outlines, a width and a height. It only grows, since an outline never changes."""
     return {}
@@ -127,9 +122,7 @@ def _pixel_ious(store: Store, asked: list[tuple[int, ...]]) -> list[float]:
     new = [each for each in dict.fromkeys(asked) if each not in known]
     for start in range(0, len(new), overlaps.MOST_PAIRS):
         batch = new[start : start + overlaps.MOST_PAIRS]
-        ids = ",".join(str(outline) for each in batch for outline in each[:2])
-        rows = store.rows(f"SELECT id, regions FROM outlines WHERE id IN ({ids})")
-        regions = {outline: json.loads(text) for outline, text in rows}
+        regions = outlines.load_data(store, {outline for each in batch for outline in each[:2]})
         pairs = [(regions[one], regions[two], width, height) for one, two, width, height in batch]
         known.update(zip(batch, overlaps.ious(pairs).tolist(), strict=True))
     return [known[each] for each in asked]

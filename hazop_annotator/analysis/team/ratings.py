@@ -13,7 +13,6 @@ from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.store.tagging.opinions import PROMPTED, YES
 
 BLIND, FINAL = MODES = ("blind", "final")
-TOPICS = ("work", "alias", "frames", "datasets", "checklist")
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ def spoken_units(store: Store, rated: Ratings) -> pd.DataFrame:
     return pd.DataFrame({"frame_key": keys[rated.rows], "hid": rated.hids[rated.entries]})
 
 
-@derived("work", "alias")
+@derived
 def _anyone_prompted(store: Store) -> bool:
     return len(records.unprompted_opinions(store)) > 0 or any(
         (table["origin"] == PROMPTED).any()
@@ -64,7 +63,7 @@ def _anyone_prompted(store: Store) -> bool:
     )
 
 
-@derived(*TOPICS)
+@derived
 def _ratings(store: Store, mode: str) -> Ratings:
     opinions, reviews = records.opinions(store), records.reviews(store)
     earlier = records.unprompted_opinions(store)

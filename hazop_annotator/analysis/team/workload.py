@@ -11,7 +11,7 @@ from hazop_annotator.store.team import analysts
 _WHO = ["dataset", "analyst"]
 
 
-@derived("work", "alias", "frames", "datasets")
+@derived
 def progress_table(store: Store) -> pd.DataFrame:
     """A row for each dataset and analyst. It gives away no frame's tags."""
     frames = present_frames(store)

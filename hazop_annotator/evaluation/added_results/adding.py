@@ -12,11 +12,11 @@ from hazop_annotator.evaluation.added_results.result_sources import ResultFile
 from hazop_annotator.evaluation.algorithms import check_name
 from hazop_annotator.evaluation.sources import open_frame
 from hazop_annotator.evaluation.task import study_task
-from hazop_annotator.progress import Progress, in_threads
-from hazop_annotator.store import Store
+from hazop_annotator.progress import Progress
+from hazop_annotator.store import Store, freshness
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.datasets.references import StoredDataset
-from hazop_annotator.store.evaluation import algorithms, result_files, score_records, scores
+from hazop_annotator.store.evaluation import algorithms, result_files
 from hazop_annotator.store.evaluation.algorithms import RESULTS, StoredAlgorithm
 from hazop_annotator.tasks import ResultOptions, Task
 
@@ -122,14 +122,13 @@ def add(store: Store, algorithm: str, pairings: list[Pairing], progress: Progres
         made |= whole_results.score_files(store, stored, each.dataset, each.files, progress)
     for dataset, files, *_ in pairings:
         source, _, scale = next(iter(files.values()))
-        stamps, outdated = _compare(store, stored, files, {}, progress)
+        stamps, outdated = freshness.compare_results(store, stored, files, {}, progress)
         others = set(frames.index(store, dataset.key).keys) - files.keys()
         with store.writing():
             algorithms.put(store, stored)
             names = {key: file.name for key, file in files.items()}
             result_files.replace(store, algorithm, dataset.key, source, scale, names)
-            result_files.restamp(store, algorithm, stamps)
-            scores.forget(store, stored, outdated | others)
+            freshness.note_results(store, stored, stamps, outdated | others)
     if made:
         whole_results.keep(store, algorithm, made)
 
@@ -144,11 +143,9 @@ def refresh(store: Store, progress: Progress | None = None) -> None:
         stored, rows = algorithms.algorithm(store, name), result_files.files(store, name, dataset)
         files = {key: ResultFile(path, file, source.scale) for key, file, _ in rows}
         was_stamped = {key: stamp for key, _, stamp in rows}
-        stamps, outdated = _compare(store, stored, files, was_stamped, progress)
+        stamps, outdated = freshness.compare_results(store, stored, files, was_stamped, progress)
         if stamps:
-            with store.writing():
-                result_files.restamp(store, name, stamps)
-                scores.forget(store, stored, outdated)
+            freshness.note_results(store, stored, stamps, outdated)
     result_sources.close_archives()
 
 
@@ -158,35 +155,6 @@ def _checked(task: Task, options: ResultOptions) -> ResultOptions:
             option = name.replace("_", "-")
             raise UserError(f"--{option} does not apply to {task.wording.title}. Leave it out.")
     return options
-
-
-def _compare(
-    store: Store,
-    algorithm: StoredAlgorithm,
-    files: Mapping[int, ResultFile],
-    was_stamped: Mapping[int, str],
-    progress: Progress | None,
-) -> tuple[dict[int, str], set[int]]:
-    """The new stamps, and the touched frames but for those whose scores are of the same bytes."""
-    stamps = {
-        key: stamp
-        for key, file in files.items()
-        if (stamp := file.stamp()) and stamp != was_stamped.get(key)
-    }
-    bases: dict[int, set[int]] = {}
-    for series in algorithm.score_set_ids() if stamps else []:
-        keys, records = score_records.load(store, series)
-        for key, basis in zip(keys.tolist(), records["basis"].tolist(), strict=True):
-            if key in stamps:
-                bases.setdefault(key, set()).add(basis)
-
-    def unchanged(key: int) -> int | None:
-        try:
-            return key if bases[key] == {files[key].basis(files[key].read())} else None
-        except UserError:
-            return None
-
-    return stamps, stamps.keys() - set(in_threads(unchanged, list(bases), progress))
 
 
 def _require_readable(store: Store, pairing: Pairing) -> None:

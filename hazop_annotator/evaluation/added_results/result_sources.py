@@ -1,6 +1,5 @@
 """Reading the results that users add: a folder, a zip or one file. A zip is never unpacked."""
 
-import os
 import zipfile
 import zlib
 from functools import lru_cache
@@ -12,6 +11,7 @@ from hazop_annotator.datasets.decoding.files import damaged
 from hazop_annotator.datasets.folders import Folder
 from hazop_annotator.disk.reading import MOST_BYTES, read_bytes
 from hazop_annotator.errors import UserError
+from hazop_annotator.store import freshness
 from hazop_annotator.store.db.canonical_json import digest
 
 MOST_RESULT_BYTES = MOST_BYTES // 2  # the largest image, as float32
@@ -77,12 +77,10 @@ class ResultFile(NamedTuple):
     def _stamp(self) -> str | None:
         try:
             if _is_zip(self.source):
-                member = _archive(self.source).getinfo(self.name)
-                return f"{member.file_size} {member.CRC}"
-            status = os.stat(str(self))  # noqa: PTH116 - pathlib would triple the time
+                return freshness.member_stamp(_archive(self.source).getinfo(self.name))
+            return freshness.file_stamp(str(self))
         except (OSError, KeyError, UserError):
             return None
-        return f"{status.st_size} {status.st_mtime_ns}"
 
 
 def list_files(source: Path, suffixes: tuple[str, ...]) -> list[str]:

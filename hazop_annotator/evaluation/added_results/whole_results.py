@@ -12,8 +12,8 @@ from hazop_annotator.evaluation.jobs import FrameJob, Job, Step
 from hazop_annotator.evaluation.planning import job_for
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.progress import Progress, in_threads
-from hazop_annotator.store import Store
-from hazop_annotator.store.datasets import frames, references, stamps
+from hazop_annotator.store import Store, freshness
+from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.datasets.references import StoredDataset
 from hazop_annotator.store.evaluation import algorithms, result_files, score_records, scores
 from hazop_annotator.store.evaluation.algorithms import StoredAlgorithm
@@ -45,11 +45,11 @@ def score_files(
 
 
 def keep(store: Store, algorithm: str, made: Made) -> None:
-    series = scores.series_of(store, algorithm)
+    score_set = scores.score_set_of(store, algorithm)
+    seen = {key: (stamp, score.content) for key, (stamp, score) in made.items()}
     with store.writing():
-        for key, (stamp, score) in made.items():
-            scores.note_files(store, key, stamp, score.content)
-        scores.save(store, [(series, key, score) for key, (_, score) in made.items()])
+        freshness.note_files(store, seen)
+        scores.save(store, [(score_set, key, score) for key, (_, score) in made.items()])
 
 
 def add_numbers(
@@ -64,16 +64,16 @@ def add_numbers(
     with store.writing():
         algorithms.put(store, algorithm)
         result_files.replace(store, algorithm.name, dataset.key, source, None, {})
-        scores.forget(store, algorithm, own)
+        algorithms.forget_scores(store, algorithm, own)
         _score_numbers(store, algorithm.name, own, numbers)
 
 
 def follow_labels(store: Store) -> None:
     """Score a dataset's numbers again if one of its labels has changed, which bears on them all."""
     for name, algorithm in list(algorithms.algorithms(store).items()):
-        keys, records = score_records.load(store, scores.series_of(store, name))
-        owners = scores.frame_states(store).datasets[keys]
-        outdated = set(owners[~scores.is_current(store, algorithm, keys, records)].tolist())
+        keys, records = score_records.load(store, scores.score_set_of(store, name))
+        owners = freshness.frame_states(store).datasets[keys]
+        outdated = set(owners[~freshness.is_current(store, algorithm, keys, records)].tolist())
         for dataset in (each.key for each in references.datasets(store) if each.key in outdated):
             own = owners == dataset
             numbers = zip(keys[own].tolist(), records["figures"][own, -1].tolist(), strict=True)
@@ -83,21 +83,13 @@ def follow_labels(store: Store) -> None:
 def _score_numbers(
     store: Store, algorithm: str, own: Mapping[int, Frame], numbers: Mapping[int, float]
 ) -> None:
-    scored, series = [own[key] for key in numbers], scores.series_of(store, algorithm)
+    scored = [own[key] for key in numbers]
     rows = study_task(store).score_numbers(scored, np.array(list(numbers.values())))
     # Such a frame's score rests on its details alone, which many frames share.
     alike = {id(frame.details): frame for frame in scored}
-    marks = {
-        kind: (stamps.stamp(Path(), frame), stamps.content(Path(), frame))
-        for kind, frame in alike.items()
-    }
-    marked = [(*marks[id(own[key].details)], key) for key in numbers]
-    with store.writing("scores") as db:
-        db.executemany("UPDATE frames SET stamp = ?, content = ? WHERE key = ?", marked)
-        scores.save(
-            store,
-            (
-                (series, key, Score(content, 0, WHOLE_FRAME, np.nan, 0, row))
-                for (_, content, key), row in zip(marked, rows, strict=True)
-            ),
-        )
+    seen = {details: freshness.look(Path(), frame) for details, frame in alike.items()}
+    made: Made = {}
+    for key, row in zip(numbers, rows, strict=True):
+        stamp, content = seen[id(own[key].details)]
+        made[key] = stamp, Score(content, 0, WHOLE_FRAME, np.nan, 0, row)
+    keep(store, algorithm, made)

@@ -13,17 +13,14 @@ from hazop_annotator import cues
 from hazop_annotator.datasets import TRUTH, Frame, FrameLayers
 from hazop_annotator.errors import UserError
 from hazop_annotator.progress import Progress, ahead, in_batches, in_threads
-from hazop_annotator.store import Store
-from hazop_annotator.store.candidates import cue_scores
-from hazop_annotator.store.candidates.cue_scores import Measured
-from hazop_annotator.store.datasets import frames, stamps
+from hazop_annotator.store import Store, freshness
 from hazop_annotator.store.datasets.references import StoredDataset
+from hazop_annotator.store.freshness import MeasuredCues
 
 _FEWEST_FOR_PROCESSES = 150  # frames; for fewer, starting the processes costs more than it saves
 _FRAMES_PER_JOB = 4
 _PATIENCE_SECONDS = 0.1
 _PEAK_BYTES = 300 * 2**20
-_CHECK_EVERY = 200  # frames, while their files are looked at
 
 
 class Due(NamedTuple):
@@ -55,7 +52,7 @@ def scan(
         results = _in_processes(due, lambda: report(done, len(due)))
     else:
         results = in_threads(measure_frame, due)
-    with in_batches(partial(cue_scores.save, store, cues.EDITION)) as keep, closing(results):
+    with in_batches(partial(freshness.keep_cues, store, cues.EDITION)) as keep, closing(results):
         for measured in results:
             done += 1
             if measured:
@@ -75,9 +72,9 @@ def arrays_of(layers: FrameLayers) -> tuple[tuple[np.ndarray, np.ndarray, np.nda
     return (left, right, truth), ""
 
 
-def measure_frame(due: Due) -> Measured | None:
+def measure_frame(due: Due) -> MeasuredCues | None:
     """None if the dataset has been unplugged, which is no fault of the frame."""
-    stamp = stamps.stamp(due.folder, due.frame)
+    stamp = freshness.stamp(due.folder, due.frame)
     try:
         arrays, problem = arrays_of(FrameLayers(due.folder, due.frame))
         scores = cues.measure(*arrays).tobytes()
@@ -88,7 +85,7 @@ def measure_frame(due: Due) -> Measured | None:
     return due.key, stamp, scores, problem
 
 
-def measure_frames(due: Sequence[Due]) -> list[Measured | None]:
+def measure_frames(due: Sequence[Due]) -> list[MeasuredCues | None]:
     return [measure_frame(each) for each in due]
 
 
@@ -96,26 +93,14 @@ def _due(store: Store, dataset: StoredDataset, report: Progress) -> list[Due]:
     """In a random order, so that a scan that is under way has seen something of every sequence."""
     if (folder := dataset.folder) is None:
         return []
-    known = cue_scores.stamps(store, cues.EDITION)
-    # A file may have been locked or out of reach, which its stamp does not show.
-    troubled = {frame for frame, _ in cue_scores.problems(store, cues.EDITION, dataset.key)}
-    due, changed = [], []
-    for number, (key, frame) in enumerate(frames.frames(store, dataset.key).items()):
-        if number % _CHECK_EVERY == 0:
-            report(0, 0)
-        if key in known and known[key] != stamps.stamp(folder, frame):
-            changed.append(key)
-        elif key in known and frame.id not in troubled:
-            continue
-        due.append(Due(folder, key, frame))
-    if changed:
-        cue_scores.forget(store, changed)
+    lacking = freshness.check_cues(store, cues.EDITION, dataset.key, folder, report)
+    due = [Due(folder, key, frame) for key, frame in lacking.items()]
     return [due[each] for each in np.random.default_rng(0).permutation(len(due))]
 
 
 def _in_processes(
     due: Sequence[Due], meanwhile: Callable[[], object]
-) -> Generator[Measured | None, None, None]:
+) -> Generator[MeasuredCues | None, None, None]:
     from hazop_annotator.evaluation.pools import Processes, WorkerDied, worker_count
 
     jobs = [due[at : at + _FRAMES_PER_JOB] for at in range(0, len(due), _FRAMES_PER_JOB)]

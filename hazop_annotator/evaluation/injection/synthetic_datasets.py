@@ -8,14 +8,14 @@ from hazop_annotator.datasets import Frame
 from hazop_annotator.evaluation.sources import RECIPE
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.injection import EFFECTS, Effect, effects_for
-from hazop_annotator.store import Store, derived, settings
+from hazop_annotator.store import Store, derived, freshness, settings
 from hazop_annotator.store.checklist.checklist_versions import every_entry, successor
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.injection import recipes
 from hazop_annotator.store.injection.recipes import InjectionRecipe
 
 
-@derived("checklist", "setting")
+@derived
 def injectable(store: Store) -> dict[Effect, int]:
     """The effects whose HID means in this study what it means in ours, each with its entry.
 
@@ -50,7 +50,9 @@ def follow_recipes(store: Store) -> None:
         held = {each.source for each in references.companions(store)}
         for source in references.datasets(store):
             if wanted[source.key] or source.key in held:
-                _replace(store, references.companion_key(store, source.key), wanted[source.key])
+                key = references.companion_key(store, source.key)
+                if list(frames.frames(store, key).values()) != wanted[source.key]:
+                    freshness.redefine_frames(store, key, wanted[source.key])
 
 
 def _frames_of(store: Store, made: InjectionRecipe) -> list[Frame]:
@@ -69,16 +71,3 @@ def _frames_of(store: Store, made: InjectionRecipe) -> list[Frame]:
         if effect.name == made.effect
         for strength in made.strengths
     ]
-
-
-def _replace(store: Store, companion: int, wanted: list[Frame]) -> None:
-    if list(frames.frames(store, companion).values()) == wanted:
-        return
-    query = "SELECT key, files, details FROM frames WHERE dataset = ?"
-    before = set(store.rows(query, [companion]))
-    with store.writing("datasets", "scores") as db:
-        frames.replace(store, companion, wanted)
-        changed = before - set(store.rows(query, [companion]))
-        db.executemany(
-            "UPDATE frames SET content = NULL WHERE key = ?", [row[:1] for row in changed]
-        )

@@ -1,27 +1,8 @@
 """The cues' scores of each frame. They can always be measured again."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from hazop_annotator.store.db.database import Store, derived
-
-TOPIC = "cues"
-Measured = tuple[int, str, bytes, str]  # the frame's key, its stamp, its scores, a problem
-
-
-def save(store: Store, edition: str, measured: Sequence[Measured]) -> None:
-    """A frame whose dataset was removed meanwhile is left out."""
-    with store.writing(TOPIC) as db:
-        db.executemany(
-            "INSERT OR REPLACE INTO cue_scores SELECT key, ?, ?, ?, ? FROM frames WHERE key = ?",
-            [(edition, *values, key) for key, *values in measured],
-        )
-
-
-def forget(store: Store, frames: Sequence[int]) -> None:
-    with store.writing(TOPIC) as db:
-        db.executemany("DELETE FROM cue_scores WHERE frame = ?", [(key,) for key in frames])
 
 
 def stamps(store: Store, edition: str) -> dict[int, str]:
@@ -38,7 +19,7 @@ def problems(store: Store, edition: str, dataset: int) -> list[tuple[str, str]]:
     )
 
 
-@derived(TOPIC)
+@derived
 def scores(store: Store, edition: str, place: int) -> tuple[np.ndarray, np.ndarray]:
     """The measured frames' keys in rising order, and the scores of the cue at that place."""
     rows = store.rows(

@@ -9,13 +9,11 @@ from hazop_annotator.checklist import Checklist, Entry
 from hazop_annotator.errors import UserError
 from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.db.database import Store, derived
-from hazop_annotator.store.log.objects import Kind
-from hazop_annotator.store.log.revision_state import COUNTS
+from hazop_annotator.store.log.objects import Kind, topics_of
+from hazop_annotator.store.log.revision_state import EXISTS
 
 REWORDED, REMOVED = "reworded", "removed"  # what the `tags` table says of an opinion's entry
 BEFORE = "before"  # and of a review, with the HIDs that its checklist did not have yet
-_COLUMNS = "arrival, kind, dataset, frame, name, hid, value, outline"
-_COUNTING = f"standing = {COUNTS} AND value IS NOT NULL"
 
 
 class InForce(NamedTuple):
@@ -25,7 +23,7 @@ class InForce(NamedTuple):
     removed: frozenset[int]
 
 
-@derived("checklist")
+@derived
 def checklists(store: Store) -> dict[str, Checklist]:
     """Every checklist that the study has used, by digest."""
     rows = store.rows("SELECT digest, document FROM checklists")
@@ -34,11 +32,8 @@ def checklists(store: Store) -> dict[str, Checklist]:
 
 def keep(store: Store, checklist: Checklist) -> str:
     """Store a list, so that work can name it by the digest that this returns."""
-    with store.writing("checklist") as db:
-        db.execute(
-            "INSERT OR IGNORE INTO checklists VALUES (?, ?)",
-            (checklist.digest, to_json(checklist.to_data())),
-        )
+    document = to_json(checklist.to_data())
+    store.execute("INSERT OR IGNORE INTO checklists VALUES (?, ?)", (checklist.digest, document))
     return checklist.digest
 
 
@@ -47,13 +42,11 @@ def first_digest(store: Store) -> str:
     return store.rows("SELECT value FROM study WHERE key = 'checklist'")[0][0]
 
 
-@derived("checklist")
+@derived
 def in_force(store: Store) -> InForce:
     known = checklists(store)
-    rows = store.rows(
-        f"SELECT value FROM revisions WHERE kind = ? AND {_COUNTING}", [Kind.CHECKLIST]
-    )
-    if rows:
+    query = f"SELECT value FROM revisions WHERE kind = ? AND {EXISTS}"
+    if rows := store.rows(query, [Kind.CHECKLIST], topics_of(Kind.CHECKLIST)):
         digest, checklist, merged = from_value(json.loads(rows[0][0]), known)
     else:
         digest = first_digest(store)
@@ -98,22 +91,7 @@ def from_value(
     return value["digest"], replace(stored, entries=tuple(entries), **about), dict(value["merged"])
 
 
-@derived("checklist")
-def current(store: Store, *, with_removed: bool = False) -> str:
-    """Like `log.CURRENT`, for work that names an entry: as it reads under the list in force."""
-    now = in_force(store)
-    removed = "" if with_removed else ",".join(map(str, sorted(now.removed)))
-    listed = removed and f" AND hid NOT IN ({removed})"
-    given = f"SELECT {_COLUMNS} FROM revisions WHERE {_COUNTING}{listed}"
-    if not now.merged:
-        return f"({given})"
-    return (
-        f"({given} AND arrival NOT IN (SELECT arrival FROM followed) "
-        f"UNION ALL SELECT {_COLUMNS} FROM followed WHERE value IS NOT NULL{listed})"
-    )
-
-
-@derived("checklist")
+@derived
 def every_entry(store: Store) -> Checklist:
     """The list in force, and then the merged and removed entries of the earlier ones."""
     listed = in_force(store).checklist
@@ -127,7 +105,7 @@ def earlier_list(store: Store, digest: str | None) -> Checklist | None:
     return checklists(store).get(digest or first_digest(store))
 
 
-@derived("checklist")
+@derived
 def reworded_since(store: Store, digest: str | None) -> frozenset[int]:
     """The entries in force that ask for something other than they did in that list."""
     now, then = in_force(store), earlier_list(store, digest)

@@ -2,14 +2,14 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.db.database import Store
-from hazop_annotator.store.log.objects import ABSENT, FOLLOWING, Key, Kind, State
-from hazop_annotator.store.log.revisions import CURRENT
+from hazop_annotator.store.log.objects import ABSENT, IS_KEY, OF_ENTRY, Key, Kind, State, topics_of
+from hazop_annotator.store.log.revision_state import EXISTS
 from hazop_annotator.store.review.rulings import ACCEPT, REJECT, RELABEL
 from hazop_annotator.store.tagging import outlines
 from hazop_annotator.store.tagging.opinions import LONGEST_NOTE, ORIGINS, YES
@@ -25,29 +25,40 @@ class _Part(NamedTuple):
     outline: int
 
 
-def catch_up(store: Store, before: int) -> None:
-    """Take in the revisions that arrived after that one, in their own transaction."""
-    query = "SELECT 1 FROM revisions WHERE kind = ? AND arrival > ?"
-    if store.rows(query, (Kind.CHECKLIST, before)):
-        with store.writing("checklist", *(kind.topic for kind in FOLLOWING)) as db:
-            db.execute("DELETE FROM followed")
-            _follow(store, "1")
-            # Also if nothing is merged, the work reads otherwise: this write raises the topics.
-            db.execute("UPDATE study SET value = value WHERE key = 'checklist'")
+class Joined(NamedTuple):
+    state: State
+    hids: set[int]  # under which its parts were given
+
+
+def joined(store: Store, key: Key) -> Joined | None:
+    """How an object reads with the work on merged entries. None if there is no such work."""
+    query = f"SELECT given_hid, value, outline FROM followed WHERE {IS_KEY} ORDER BY value DESC"
+    rows = store.rows(query, key)
+    return Joined(State(*rows[0][1:]), {row[0] for row in rows}) if rows else None
+
+
+def dissolve(store: Store, key: Key) -> None:
+    """Before the object gets a state of its own."""
+    store.execute(f"DELETE FROM followed WHERE {IS_KEY}", key, topics_of(key.kind))
+
+
+def catch_up(store: Store, before: int, kinds: Collection[str]) -> None:
+    """Take in the revisions of those kinds that arrived after that one, in their transaction."""
+    if Kind.CHECKLIST in kinds:
+        _follow(store, "1", ())
     elif checklist_versions.in_force(store).merged:
         news = f"({_HOLDER}) IN (SELECT {_HOLDER} FROM revisions WHERE arrival > {before})"
-        with store.writing() as db:
-            db.execute(f"DELETE FROM followed WHERE {news}")
-            _follow(store, news)
+        _follow(store, news, topics_of(*kinds))
 
 
-def _follow(store: Store, which: str) -> None:
+def _follow(store: Store, which: str, only: Collection[str]) -> None:
+    store.execute(f"DELETE FROM followed WHERE {which}", only=only)
     merged = checklist_versions.in_force(store).merged
     hids = ",".join(map(str, {*merged, *merged.values()}))
-    kinds = ",".join(f"'{kind}'" for kind in FOLLOWING)
+    kinds = ",".join(f"'{kind}'" for kind in OF_ENTRY)
     groups: dict[Key, list[_Part]] = defaultdict(list)
     for *holder, hid, arrival, value, outline in store.rows(
-        f"SELECT {_HOLDER}, hid, arrival, value, outline FROM {CURRENT} WHERE {which} "
+        f"SELECT {_HOLDER}, hid, arrival, value, outline FROM revisions WHERE {EXISTS} AND {which} "
         f"AND +kind IN ({kinds}) AND (+hid IN ({hids}) OR +kind = '{Kind.RULING}')"
     ):
         key = Key._make((*holder, merged.get(hid, hid)))
@@ -57,13 +68,12 @@ def _follow(store: Store, which: str) -> None:
         relabels = key.kind == Kind.RULING and parts[0].value["new_hid"] in merged
         if relabels or any(part.hid in merged for part in parts):
             parts.sort(key=lambda part: (part.hid in merged, part.hid))
-            joined = _joined(store, key, parts, merged)
+            state = _joined(store, key, parts, merged)
             for part in parts:
                 rows.append(
-                    (part.arrival, *key, *(joined if part is parts[0] else ABSENT), part.hid)
+                    (part.arrival, *key, *(state if part is parts[0] else ABSENT), part.hid)
                 )
-    with store.writing() as db:
-        db.executemany("INSERT INTO followed VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+    store.execute_many("INSERT INTO followed VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows, only)
 
 
 def _joined(store: Store, key: Key, parts: list[_Part], merged: Mapping[int, int]) -> State:
@@ -109,5 +119,4 @@ def _ruling(store: Store, key: Key, parts: list[_Part], merged: Mapping[int, int
 
 def _outline(store: Store, parts: list[_Part]) -> int:
     regions = (region for part in parts for region in outlines.load(store, part.outline))
-    with store.writing() as db:
-        return outlines.save(db, tuple(dict.fromkeys(regions)))
+    return outlines.save(store, tuple(dict.fromkeys(regions)))

@@ -1,1 +1,1 @@
-"""The study's datasets and frames, and whether their files have changed."""
+"""The study's datasets and frames."""

@@ -43,7 +43,7 @@ class FrameIndex:
         return sorted(rows, key=lambda row: next(counters[self.sequences[row]]))
 
 
-@derived("frames")
+@derived
 def index(store: Store, dataset: int) -> FrameIndex:
     """The frames that have not gone."""
     rows = store.rows(
@@ -59,15 +59,33 @@ def keys_of(store: Store, dataset: StoredDataset, frames: str | Iterable[str] | 
     if frames is None:
         return list(index(store, dataset.key).keys)
     keys = []
-    with store.reading() as db:
+    with store.reading():
         for frame in [frames] if isinstance(frames, str) else frames:
             query = "SELECT key FROM frames WHERE dataset = ? AND id = ?"
-            if (row := db.execute(query, (dataset.key, frame)).fetchone()) is None:
+            if not (rows := store.rows(query, (dataset.key, frame))):
                 examples = index(store, dataset.key).ids[:1]
                 hint = "".join(f" Its frames have ids like {example}." for example in examples)
                 raise UserError(f"The dataset “{dataset.name}” has no frame “{frame}”.{hint}")
-            keys.append(row[0])
+            keys.append(rows[0][0])
     return keys
+
+
+def keys_by_id(store: Store, dataset: int) -> dict[str, int]:
+    """With the frames that have gone."""
+    return dict(store.rows("SELECT id, key FROM frames WHERE dataset = ?", [dataset]))
+
+
+def every_frame(store: Store) -> list[tuple[int, int, str, str, str, bool, bool]]:
+    """Key, dataset's key and name, sequence, id, has_truth and gone; in order, gone ones last."""
+    return store.rows(
+        "SELECT frames.key, dataset, name, sequence, id, has_truth, gone FROM frames "
+        "JOIN datasets ON datasets.key = dataset ORDER BY dataset, gone, position, id"
+    )
+
+
+def owner(store: Store, key: int) -> tuple[int, str]:
+    """A frame's dataset key, and its id there."""
+    return store.rows("SELECT dataset, id FROM frames WHERE key = ?", [key])[0]
 
 
 def frame(store: Store, key: int) -> Frame:
@@ -82,11 +100,11 @@ def frames(store: Store, dataset: int) -> dict[int, Frame]:
 def replace(store: Store, dataset: int, found: Sequence[Frame]) -> None:
     """Make these the dataset's frames. Those that are missing stay, marked as gone."""
     details_keys: dict[int, int] = {}
-    with store.writing("frames") as db:
+    with store.writing():
         for each in found:
             if id(each.details) not in details_keys:
-                details_keys[id(each.details)] = details_key(store, each.details)
-        db.execute("UPDATE frames SET gone = 1 WHERE dataset = ?", [dataset])
+                details_keys[id(each.details)] = _details_key(store, each.details)
+        store.execute("UPDATE frames SET gone = 1 WHERE dataset = ?", [dataset])
         for start in range(0, len(found), _ROWS_AT_ONCE):
             part = found[start : start + _ROWS_AT_ONCE]
             ids, sequences, files, details = zip(*part, strict=True)
@@ -98,7 +116,7 @@ def replace(store: Store, dataset: int, found: Sequence[Frame]) -> None:
                 each_to_json(files),
                 (details_keys[id(each)] for each in details),
             )
-            db.execute(
+            store.execute(
                 "INSERT INTO frames (dataset, id, position, sequence, has_truth, files, details) "
                 f"VALUES {', '.join([f'({dataset:d}, ?, ?, ?, ?, ?, ?)'] * len(part))} "
                 "ON CONFLICT DO UPDATE SET gone = 0, position = excluded.position, "
@@ -108,11 +126,10 @@ def replace(store: Store, dataset: int, found: Sequence[Frame]) -> None:
             )
 
 
-def details_key(store: Store, details: Mapping[str, Any]) -> int:
+def _details_key(store: Store, details: Mapping[str, Any]) -> int:
     text = to_json(details)
-    with store.writing() as db:
-        db.execute("INSERT OR IGNORE INTO frame_details (details) VALUES (?)", [text])
-        return db.execute("SELECT key FROM frame_details WHERE details = ?", [text]).fetchone()[0]
+    store.execute("INSERT OR IGNORE INTO frame_details (details) VALUES (?)", [text])
+    return store.rows("SELECT key FROM frame_details WHERE details = ?", [text])[0][0]
 
 
 def _load(store: Store, condition: str, parameter: int) -> dict[int, Frame]:

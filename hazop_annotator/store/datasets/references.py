@@ -52,24 +52,24 @@ class StoredDataset:
         return folder
 
 
-@derived("datasets")
+@derived
 def datasets(store: Store) -> list[StoredDataset]:
     """Those that were added, without their companions."""
     return [each for each in _stored(store) if each.layout != COMPANION]
 
 
-@derived("datasets")
+@derived
 def real_datasets(store: Store) -> list[StoredDataset]:
     """For results, so that synthetic frames enter none that does not ask for them."""
     return [each for each in datasets(store) if not each.is_synthetic]
 
 
-@derived("datasets")
+@derived
 def synthetic_keys(store: Store) -> set[int]:
     return {each.key for each in _stored(store) if each.layout == COMPANION or each.injected}
 
 
-@derived("datasets")
+@derived
 def companions(store: Store) -> list[StoredDataset]:
     """The datasets of injected frames that have any. Each is where its source is."""
     filled = "SELECT 1 FROM frames WHERE dataset = ? AND NOT gone LIMIT 1"
@@ -112,7 +112,7 @@ def _companion(store: Store, source: int) -> StoredDataset | None:
     return next((each for each in _stored(store) if (each.layout, each.options) == own), None)
 
 
-@derived("datasets")
+@derived
 def _stored(store: Store) -> list[StoredDataset]:
     rows = store.rows(
         "SELECT key, name, layout, options, fingerprint, absolute_path, relative_path "
@@ -153,18 +153,16 @@ def insert(
     """Add a dataset that has no place and no frames yet, and return its key."""
     if any(each.name == name for each in _stored(store)):
         raise UserError(f"The name “{name}” is in use in {store.path}. Give another (--name).")
-    with store.writing("datasets") as db:
-        return db.execute(
-            "INSERT INTO datasets VALUES (NULL, ?, ?, ?, ?, '', '') RETURNING key",
-            (name, layout, to_json(options), to_json(fingerprint)),
-        ).fetchall()[0][0]
+    return store.execute(
+        "INSERT INTO datasets VALUES (NULL, ?, ?, ?, ?, '', '') RETURNING key",
+        (name, layout, to_json(options), to_json(fingerprint)),
+    )[0][0]
 
 
 def update(store: Store, key: int, **columns: Any) -> None:
     assignments = ", ".join(f"{column} = ?" for column in columns)
     values = [value if isinstance(value, str) else to_json(value) for value in columns.values()]
-    with store.writing("datasets") as db:
-        db.execute(f"UPDATE datasets SET {assignments} WHERE key = ?", (*values, key))
+    store.execute(f"UPDATE datasets SET {assignments} WHERE key = ?", (*values, key))
 
 
 def rename(store: Store, key: int, name: str) -> None:
@@ -178,20 +176,20 @@ def delete(store: Store, source: int) -> None:
     """With its companion, and every row that refers to either."""
     companion = _companion(store, source)
     keys = [(source,), (companion.key,)] if companion else [(source,)]
-    with store.writing("datasets", "frames", "extents", "scores") as db:
-        keyed_by_frame = db.execute(
+    with store.writing():
+        keyed_by_frame = store.rows(
             "SELECT tables.name FROM sqlite_master AS tables, pragma_table_info(tables.name) "
             "AS columns WHERE tables.type = 'table' AND columns.name = 'frame' "
             "AND tables.name != 'revisions'"
-        ).fetchall()
+        )
         for (table,) in keyed_by_frame:
-            db.executemany(
+            store.execute_many(
                 f"DELETE FROM {table} WHERE frame IN (SELECT key FROM frames WHERE dataset = ?)",
                 keys,
             )
         for table in ("revisions", "followed", "frames"):
-            db.executemany(f"DELETE FROM {table} WHERE dataset = ?", keys)
-        db.executemany("DELETE FROM datasets WHERE key = ?", keys)
+            store.execute_many(f"DELETE FROM {table} WHERE dataset = ?", keys)
+        store.execute_many("DELETE FROM datasets WHERE key = ?", keys)
 
 
 def paths_to(store: Store, folder: Path) -> dict[str, str]:
@@ -215,7 +213,9 @@ def anchor_paths(copy: Store, folder: Path) -> None:
 def places(store: Store, absolute_path: str, relative_path: str) -> tuple[Path, ...]:
     """The inverse of `paths_to`."""
     beside = Path(os.path.normpath(store.path.parent / relative_path))
-    ways = [beside] * bool(relative_path) + [Path(absolute_path)] * bool(absolute_path)
+    ways = [beside] if relative_path else []
+    if absolute_path:
+        ways.append(Path(absolute_path))
     # A path of only ".." exists wherever the study is copied to, so it is the weaker guess.
     if set(relative_path.split("/")) <= {".", ".."}:
         ways.reverse()

@@ -15,6 +15,7 @@ from hazop_annotator.errors import UserError
 from hazop_annotator.locations import user_folder
 from hazop_annotator.store.db import file
 from hazop_annotator.store.db.database import Store
+from hazop_annotator.store.db.topics import Topic
 
 NEWEST_KEPT = 4
 DAYS_KEPT = 7  # besides those, the last backup of each of so many days of work
@@ -35,11 +36,11 @@ class AutoBackup:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._backed_up = store.versions().get("log")
+        self._backed_up = store.versions().get(Topic.LOG)
 
     def back_up_if_changed(self) -> None:
         store = self._store
-        if not store.read_only and (version := store.versions().get("log")) != self._backed_up:
+        if not store.read_only and (version := store.versions().get(Topic.LOG)) != self._backed_up:
             back_up(store)
             self._backed_up = version
 
@@ -67,10 +68,8 @@ def back_up(store: Store) -> None:
     except OSError as error:
         raise UserError(f"No backup can be made in {folder}: {error.strerror}.") from error
     path = folder / f"{datetime.now(UTC):{_TIME}}.hazop"
-    with appearing(path) as draft, store.reading() as db, file.explained(path):  # noqa: SIM117
-        with closing(sqlite3.connect(draft)) as copy:
-            copy.execute("PRAGMA journal_mode = OFF")
-            db.backup(copy)
+    with appearing(path) as draft:
+        store.copy_to(draft, path)
     every = backups(store.path)
     last_of_day = {backup.made_at.date(): backup for backup in reversed(every)}
     kept = {*every[:NEWEST_KEPT], *sorted(last_of_day.values())[-DAYS_KEPT:]}

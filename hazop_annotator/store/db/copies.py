@@ -7,6 +7,7 @@ from pathlib import Path
 
 from hazop_annotator.disk.writing import appearing
 from hazop_annotator.errors import UserError
+from hazop_annotator.store import freshness
 from hazop_annotator.store.datasets import references
 from hazop_annotator.store.db import file
 from hazop_annotator.store.db.database import Store
@@ -40,11 +41,10 @@ def hand_out(store: Store, path: Path) -> None:
     if path.exists():
         raise UserError(f"{path} exists already, and may hold someone's work. Choose another name.")
     with appearing(path) as draft:
-        with store.reading() as db, file.explained(path), closing(sqlite3.connect(draft)) as target:
-            db.backup(target)
-        with closing(Store(draft)) as copy, copy.writing() as db:
-            db.execute("DELETE FROM steps")
-            db.execute("UPDATE frames SET stamp = NULL")
+        store.copy_to(draft, path)
+        with closing(Store(draft)) as copy, copy.writing():
+            copy.execute("DELETE FROM steps")
+            freshness.forget_stamps(copy)
             for dataset in references.datasets(store):
                 if folder := dataset.folder:
                     references.update(copy, dataset.key, **references.paths_to(copy, folder))

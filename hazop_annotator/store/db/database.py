@@ -2,14 +2,15 @@
 
 import sqlite3
 import threading
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from functools import wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.store.db import file
+from hazop_annotator.store.db.connection import Connection, Parameters
 from hazop_annotator.store.db.topics import Topic
 
 P = ParamSpec("P")
@@ -18,15 +19,16 @@ T = TypeVar("T")
 
 class _ThreadState(threading.local):
     def __init__(self) -> None:
-        self.db: sqlite3.Connection | None = None
-        self.is_writing = False
-        self.touched: set[str] = set()  # the topics that the open write may have changed
-        self.versions: dict[str, int] | None = None  # they cannot change during a read
+        self.connection: Connection | None = None  # of its open transaction
         self.action: Any = None  # the log's open action, which inner ones join
 
 
 class Store:
-    """Any thread may use it, and so may other programs at the same time."""
+    """Any thread may use it, and so may other programs at the same time.
+
+    It sees which topics a statement reads or changes. One that keeps to some kinds of revision,
+    or to some score sets, can say so by giving their topics as `only`.
+    """
 
     def __init__(self, path: Path, read_only: bool = False) -> None:
         if path.is_dir():
@@ -36,9 +38,9 @@ class Store:
         self.path = path.resolve()
         self.read_only = read_only or not file.is_writable(self.path)
         self.thread = _ThreadState()
-        self._idle: list[sqlite3.Connection] = []
+        self._idle: list[Connection] = []
         self._is_closed = False
-        self._derived: dict[Hashable, tuple[tuple[int, ...], Any]] = {}
+        self._derived: dict[Hashable, tuple[dict[str, int | None], Any]] = {}
         with file.explained(path), closing(file.connect(self.path, self.read_only)) as db:
             file.recognise(db, path)
 
@@ -47,101 +49,118 @@ class Store:
         self._derived.clear()
         with suppress(IndexError):
             while True:
-                self._idle.pop().close()
-
-    @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
-        """A connection on which every query sees the same moment."""
-        if self.thread.db is not None:
-            yield self.thread.db
-            return
-        with self._transaction("BEGIN") as db:
-            yield db
-
-    @contextmanager
-    def writing(self, *topics: str) -> Iterator[sqlite3.Connection]:
-        """A transaction, on disk when the outermost block ends, that may change those topics."""
-        if self.thread.db is None:
-            with self._transaction("BEGIN IMMEDIATE"):
-                self.thread.is_writing = True
-                with self.writing(*topics) as db:
-                    yield db
-            return
-        if not self.thread.is_writing:
-            raise RuntimeError("A write cannot start inside a read")
-        db = self.thread.db
-        self.thread.touched.update(topics)
-        changes = db.total_changes
-        yield db
-        if db.total_changes != changes:
-            db.executemany(
-                "INSERT INTO versions VALUES (?, 1) "
-                "ON CONFLICT DO UPDATE SET version = version + 1",
-                [(topic,) for topic in topics],
-            )
+                self._idle.pop().db.close()
 
     @property
     def in_transaction(self) -> bool:
-        return self.thread.db is not None
+        return self.thread.connection is not None
 
-    def rows(self, query: str, parameters: Sequence[Any] | dict[str, Any] = ()) -> list[Any]:
-        with self.reading() as db:
-            return db.execute(query, parameters).fetchall()
+    def reading(self) -> AbstractContextManager[None]:
+        """A block in which every query sees the same moment."""
+        return nullcontext() if self.thread.connection else self._transaction(is_writing=False)
+
+    def writing(self, *, trial: bool = False) -> AbstractContextManager[None]:
+        """A transaction, which is on disk when the outermost block ends. A trial is rolled back."""
+        if self.thread.connection is None:
+            return self._transaction(is_writing=True, trial=trial)
+        if trial or not self.thread.connection.is_writing:
+            raise RuntimeError("A write cannot start inside a read, nor a trial inside a write")
+        return nullcontext()
+
+    @contextmanager
+    def outside_read(self) -> Iterator[None]:
+        """Step out of this thread's open read, if it has one, in order to write."""
+        held = self.thread.connection
+        if held and not held.is_writing:
+            self.thread.connection = None
+        try:
+            yield
+        finally:
+            self.thread.connection = held
+
+    def rows(
+        self, query: str, parameters: Parameters = (), only: Collection[str] = ()
+    ) -> list[Any]:
+        with self.reading():
+            return list(self._connection.run(query, parameters, only))
+
+    def iterate(self, query: str, parameters: Parameters, only: Collection[str]) -> Iterable[Any]:
+        """Like `rows`, but each is read only when it is asked for. Use it inside `reading`."""
+        return self._connection.run(query, parameters, only)
+
+    def execute(
+        self, statement: str, parameters: Parameters = (), only: Collection[str] = ()
+    ) -> list[Any]:
+        with self.writing():
+            return list(self._connection.run(statement, parameters, only))
+
+    def execute_many(
+        self, statement: str, rows: Iterable[Parameters], only: Collection[str] = ()
+    ) -> None:
+        with self.writing():
+            self._connection.run(statement, rows, only, many=True)
+
+    def copy_to(self, draft: Path, path: Path) -> None:
+        """Write the whole study, as it is at one moment, into the draft of a new file."""
+        with self.reading(), file.explained(path), closing(sqlite3.connect(draft)) as copy:
+            copy.execute("PRAGMA journal_mode = OFF")
+            self._connection.db.backup(copy)
 
     def versions(self) -> dict[str, int]:
         """Per topic, a number that rises whenever this or any other program changes it."""
         with self.reading():
-            if self.thread.versions is None or self.thread.is_writing:
-                self.thread.versions = dict(self.rows("SELECT topic, version FROM versions"))
-            return self.thread.versions
+            return self._connection.versions()
 
-    def remembered(self, key: Hashable, topics: Sequence[str], compute: Callable[[], T]) -> T:
-        if not self.thread.touched.isdisjoint(topics):  # that write may yet be rolled back
-            return compute()
+    def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """What `compute` gives. It is kept until a topic that it read has changed."""
         with self.reading():
-            versions = self.versions()
-            state = tuple(versions.get(topic, 0) for topic in topics)
-            known = self._derived.get(key)
-            if known is not None and known[0] == state:
-                return known[1]
-            result = compute()
-            self._derived[key] = (state, result)
+            connection = self._connection
+            versions, outer = connection.versions(), connection.read
+            if known := self._derived.get(key):
+                read, result = known
+                is_current = all(versions.get(topic) == read[topic] for topic in read)
+                if is_current and connection.changed.isdisjoint(read):
+                    outer.update(read)
+                    return result
+            inner = connection.read = set()
+            try:
+                result = compute()
+            finally:
+                outer.update(inner)
+                connection.read = outer
+            if connection.changed.isdisjoint(inner):  # else the write may yet be rolled back
+                self._derived[key] = ({topic: versions.get(topic) for topic in inner}, result)
             return result
 
+    @property
+    def _connection(self) -> Connection:
+        if self.thread.connection is None:
+            raise RuntimeError("There is no open transaction")
+        return self.thread.connection
+
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
+    def _transaction(self, *, is_writing: bool, trial: bool = False) -> Iterator[None]:
         if self._is_closed:
             raise UserError(f"{self.path} has been closed. Open it again.")
         with file.explained(self.path):
             try:
-                db = self._idle.pop()
+                connection = self._idle.pop()
             except IndexError:
-                db = file.connect(self.path, self.read_only)
+                connection = Connection(self.path, self.read_only)
             try:
-                db.execute(begin)
-                self.thread.db = db
-                with db:
-                    yield db
+                connection.begin(is_writing)
+                self.thread.connection = connection
+                yield
+                if not trial:
+                    connection.commit()
             finally:
-                self.thread.db, self.thread.versions, self.thread.is_writing = None, None, False
-                self.thread.touched.clear()
-                self._empty_journal(db)
-                self._idle.append(db)
+                self.thread.connection = None
+                connection.db.rollback()  # of whatever has not been committed
+                if not self.read_only:
+                    connection.empty_journal(self.path)
+                self._idle.append(connection)
                 if self._is_closed:
                     self.close()
-
-    def _empty_journal(self, db: sqlite3.Connection) -> None:
-        """Move the journal into the file, so that a plain copy of an idle study is complete.
-
-        It waits for nobody: whoever is in the way does the same when they finish.
-        """
-        with suppress(OSError, sqlite3.Error):  # the commit is durable either way
-            if not self.read_only and Path(f"{self.path}-wal").stat().st_size:
-                db.execute("PRAGMA busy_timeout = 0")
-                try:
-                    db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
-                finally:
-                    db.execute(f"PRAGMA busy_timeout = {file.PATIENCE_MS}")
 
 
 class Watcher:
@@ -157,19 +176,12 @@ class Watcher:
         return frozenset(topic for topic in Topic if self._seen.get(topic) != before.get(topic))
 
 
-def derived(
-    *topics: str,
-) -> Callable[[Callable[Concatenate[Store, P], T]], Callable[Concatenate[Store, P], T]]:
-    """Keep a function's result until one of the topics changes. Callers must not alter it."""
+def derived(function: Callable[Concatenate[Store, P], T]) -> Callable[Concatenate[Store, P], T]:
+    """Keep a function's result until something that it read changes. Callers must not alter it."""
 
-    def decorate(
-        function: Callable[Concatenate[Store, P], T],
-    ) -> Callable[Concatenate[Store, P], T]:
-        @wraps(function)
-        def remembering(store: Store, /, *args: P.args, **kwargs: P.kwargs) -> T:
-            key = (function, args, tuple(kwargs.items()))
-            return store.remembered(key, topics, lambda: function(store, *args, **kwargs))
+    @wraps(function)
+    def remembering(store: Store, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        key = (function, args, tuple(kwargs.items()))
+        return store.remembered(key, lambda: function(store, *args, **kwargs))
 
-        return remembering
-
-    return decorate
+    return remembering

@@ -17,6 +17,7 @@ from hazop_annotator.store.db.canonical_json import to_json
 APPLICATION_ID = int.from_bytes(b"HZOP")
 FORMAT_VERSION = 1
 PATIENCE_MS = 60_000
+CACHED_STATEMENTS = 128
 JOURNALS = ("-wal", "-shm")
 
 _NOT_A_STUDY = "is not a study. Choose a .hazop file that this program made."
@@ -103,6 +104,7 @@ def connect(path: Path, read_only: bool) -> sqlite3.Connection:
         uri=True,
         isolation_level=None,
         timeout=PATIENCE_MS / 1000,
+        cached_statements=CACHED_STATEMENTS,
         check_same_thread=False,  # each thread has its own, but one thread closes them all
     )
     try:

@@ -21,3 +21,48 @@ class Topic(StrEnum):
 
 # A change to any of these can change which scores are current.
 SCORE_TOPICS = frozenset({Topic.SCORES, Topic.SETTING, Topic.FRAMES, Topic.DATASETS})
+
+_STAMPS = "stamps"  # nothing that is shown depends on them, so no watcher hears of them
+EVERY_SCORE_SET = "scores:all"
+
+# By table, or by table and column.
+OF_TABLE: dict[str, str] = {
+    "study": Topic.CHECKLIST,
+    "checklists": Topic.CHECKLIST,
+    "actions": Topic.LOG,
+    "revisions": Topic.LOG,
+    "followed": Topic.LOG,
+    "steps": Topic.LOG,
+    "outlines": Topic.WORK,
+    "datasets": Topic.DATASETS,
+    "frames": Topic.FRAMES,
+    "frames.stamp": _STAMPS,
+    "frames.content": Topic.SCORES,
+    "frame_details": Topic.FRAMES,
+    "extents": Topic.EXTENTS,
+    "algorithms": Topic.SCORES,
+    "scores": Topic.SCORES,
+    "failures": Topic.SCORES,
+    "search_ranges": Topic.SCORES,
+    "result_sources": Topic.SCORES,
+    "result_files": Topic.SCORES,
+    "result_files.stamp": _STAMPS,
+    "cue_scores": Topic.CUES,
+}
+
+# The rows of these tables also have topics of their own, so that a tag does not outdate the
+# settings, nor one algorithm's scores another's. A write that names none changes them all.
+_OF_WORK = (Topic.WORK, Topic.EXPOSURE, Topic.DISMISSAL)
+OF_ROWS: dict[str, tuple[str, ...]] = {
+    "revisions": (*_OF_WORK, Topic.SETTING, Topic.ALIAS, Topic.SERIES, Topic.CHECKLIST),
+    "followed": _OF_WORK,
+    "scores": (EVERY_SCORE_SET,),
+}
+
+# For watchers: work reads otherwise under another checklist, and a synthetic dataset is listed
+# only while it has frames.
+IMPLIED: dict[str, tuple[str, ...]] = {Topic.CHECKLIST: _OF_WORK, Topic.FRAMES: (Topic.DATASETS,)}
+
+
+def of_score_set(score_set: int) -> str:
+    return f"{Topic.SCORES}:{score_set}"

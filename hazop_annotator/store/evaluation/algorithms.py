@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from hazop_annotator.errors import UserError, listing
+from hazop_annotator.store.db import topics
 from hazop_annotator.store.db.canonical_json import digest, to_json
 from hazop_annotator.store.db.database import Store, derived
 from hazop_annotator.store.settings import MASKS, PROTOCOLS
@@ -20,24 +21,19 @@ class StoredAlgorithm(NamedTuple):
     version: str = ""
     parameters: Mapping[str, Any] = {}
 
-    def series(self, protocol: str, mask: str, *, of_regions: bool = False) -> int:
+    def score_set_id(self, protocol: str, mask: str, *, of_regions: bool = False) -> int:
         """The id of its scores under those rules. It is the same on every machine."""
         return digest(to_json([*self, protocol, mask, of_regions, _SCORING_VERSION]).encode())
 
     def score_set_ids(self, *, of_regions: bool = False) -> list[int]:
         return [
-            self.series(protocol, mask, of_regions=of_regions)
+            self.score_set_id(protocol, mask, of_regions=of_regions)
             for protocol in PROTOCOLS
             for mask in MASKS
         ]
 
 
-def topics_of(series: Iterable[int]) -> list[str]:
-    """What a write to those series changes. Each has a topic, so the others need no reloading."""
-    return ["scores", *(f"scores:{each}" for each in set(series))]
-
-
-@derived("scores")
+@derived
 def algorithms(store: Store) -> dict[str, StoredAlgorithm]:
     """By name, in the order in which they came."""
     return read(store, "main")
@@ -65,22 +61,31 @@ def algorithm(store: Store, name: str) -> StoredAlgorithm:
 def put(store: Store, new: StoredAlgorithm) -> None:
     """Make this what its name stands for. Scores of what it stood for before stop being shown."""
     if algorithms(store).get(new.name) != new:
-        with store.writing("scores") as db:
-            db.execute(
-                "INSERT INTO algorithms VALUES (NULL, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
-                "kind = excluded.kind, matcher = excluded.matcher, version = excluded.version, "
-                "parameters = excluded.parameters",
-                (*new[:-1], to_json(new.parameters)),
-            )
+        store.execute(
+            "INSERT INTO algorithms VALUES (NULL, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
+            "kind = excluded.kind, matcher = excluded.matcher, version = excluded.version, "
+            "parameters = excluded.parameters",
+            (*new[:-1], to_json(new.parameters)),
+        )
 
 
 def remove(store: Store, name: str) -> None:
     """Forget an algorithm and its scores."""
     gone = algorithm(store, name)
-    series = [*gone.score_set_ids(), *gone.score_set_ids(of_regions=True)]
-    with store.writing("results", *topics_of(series)) as db:
-        for table in ("scores", "failures"):
-            db.executemany(f"DELETE FROM {table} WHERE series = ?", zip(series))
+    with store.writing():
+        forget_scores(store, gone, None)
         for table in ("result_sources", "result_files"):
-            db.execute(f"DELETE FROM {table} WHERE algorithm = ?", [name])
-        db.execute("DELETE FROM algorithms WHERE name = ?", [name])
+            store.execute(f"DELETE FROM {table} WHERE algorithm = ?", [name])
+        store.execute("DELETE FROM algorithms WHERE name = ?", [name])
+
+
+def forget_scores(store: Store, algorithm: StoredAlgorithm, frames: Iterable[int] | None) -> None:
+    """Drop its scores and failures under all protocols, on those frames or with None on all."""
+    condition, keys = "series = :set", to_json(list(frames or ()))
+    if frames is not None:
+        condition += " AND +frame IN (SELECT value FROM json_each(:keys))"
+    with store.writing():
+        for score_set in (*algorithm.score_set_ids(), *algorithm.score_set_ids(of_regions=True)):
+            parameters, only = {"set": score_set, "keys": keys}, [topics.of_score_set(score_set)]
+            for table in ("scores", "failures"):
+                store.execute(f"DELETE FROM {table} WHERE {condition}", parameters, only)

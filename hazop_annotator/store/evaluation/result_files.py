@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hazop_annotator.store.datasets import references
+from hazop_annotator.store.db.columns import numbers
 from hazop_annotator.store.db.database import Store, derived
-from hazop_annotator.store.evaluation.score_records import Keys, numbers
+from hazop_annotator.store.evaluation.score_records import Keys
 
 
 class StoredSource(NamedTuple):
@@ -19,7 +20,7 @@ class StoredSource(NamedTuple):
         return next((place for place in self.places if place.exists()), None)
 
 
-@derived("results", "datasets")
+@derived
 def sources(store: Store) -> dict[tuple[str, int], StoredSource]:
     """By algorithm and dataset key."""
     rows = store.rows(
@@ -32,7 +33,7 @@ def sources(store: Store) -> dict[tuple[str, int], StoredSource]:
     }
 
 
-@derived("results", "datasets")
+@derived
 def frames_with_files(store: Store, algorithm: str) -> Keys:
     query = "SELECT group_concat(frame) FROM result_files WHERE algorithm = ?"
     return numbers(store.rows(query, [algorithm])[0][0])
@@ -62,25 +63,17 @@ def replace(
 ) -> None:
     """Make these the algorithm's results on the dataset. They have no stamps yet."""
     paths = references.paths_to(store, path)
-    with store.writing("results", "scores") as db:
-        db.execute(
+    with store.writing():
+        store.execute(
             "INSERT OR REPLACE INTO result_sources VALUES (?, ?, ?, ?, ?)",
             (algorithm, dataset, paths["absolute_path"], paths["relative_path"], scale),
         )
-        db.execute(
+        store.execute(
             "DELETE FROM result_files WHERE algorithm = ? "
             "AND frame IN (SELECT key FROM frames WHERE dataset = ?)",
             (algorithm, dataset),
         )
-        db.executemany(
+        store.execute_many(
             "INSERT INTO result_files VALUES (?, ?, ?, '')",
             [(algorithm, frame, name) for frame, name in names.items()],
-        )
-
-
-def restamp(store: Store, algorithm: str, stamps: Mapping[int, str]) -> None:
-    with store.writing() as db:
-        db.executemany(
-            "UPDATE result_files SET stamp = ? WHERE algorithm = ? AND frame = ?",
-            [(stamp, algorithm, frame) for frame, stamp in stamps.items()],
         )

@@ -1,8 +1,4 @@
-"""A score as bytes, and a series of them as one array.
-
-Python takes about a microsecond for each cell of a row. Joined by SQLite and cut up by numpy,
-the same scores load ten times as fast, and without holding the interpreter's lock.
-"""
+"""A score as bytes, so that a whole score set is read as one array."""
 
 import struct
 from collections.abc import Sequence
@@ -12,10 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hazop_annotator.store.db import topics
+from hazop_annotator.store.db.columns import Integers, numbers
 from hazop_annotator.store.db.database import Store
 
 Records = NDArray[Any]  # with the fields of `Score`
-Keys = NDArray[np.int64]
+Keys = Integers
 
 _HEAD = struct.Struct("<16sqqdq")
 _FIELDS = [
@@ -46,18 +44,14 @@ class Score(NamedTuple):
         return head + np.asarray(self.figures, "<f8").tobytes()
 
 
-def load(store: Store, series: int, schema: str = "main") -> tuple[Keys, Records]:
-    """The frame keys and records of a series, stale ones too."""
+def load(store: Store, score_set: int, schema: str = "main") -> tuple[Keys, Records]:
+    """The frame keys and records of a score set, stale ones too."""
     ((frames, joined),) = store.rows(
         "SELECT group_concat(frame), CAST(group_concat(record, '') AS BLOB) "
         f"FROM {schema}.scores WHERE series = ?",
-        [series],
+        [score_set],
+        (topics.of_score_set(score_set), topics.EVERY_SCORE_SET),
     )
     keys = numbers(frames)
     figures = (len(joined) // len(keys) - _HEAD.size) // 8 if len(keys) else 1
     return keys, np.frombuffer(joined or b"", [*_FIELDS, ("figures", "<f8", (figures,))])
-
-
-def numbers(listed: str | None) -> Keys:
-    """What `group_concat` made of a column of integers."""
-    return np.fromstring(listed or "", np.int64, sep=",")

@@ -2,32 +2,24 @@
 
 from hazop_annotator.store.datasets import references
 from hazop_annotator.store.db.database import Store, derived
-from hazop_annotator.store.log import revisions
+from hazop_annotator.store.log import current, revisions
 from hazop_annotator.store.log.objects import Key, Kind
 
 _SETTING = "search_range"
 
 
-@derived("scores", "setting", "datasets")
+@derived
 def search_ranges(store: Store) -> dict[int, int]:
     """By dataset key, for those that have one. A companion has its source's."""
-    chosen = store.rows(
-        f"SELECT dataset, CAST(value AS INTEGER) FROM {revisions.CURRENT} "
-        "WHERE kind = ? AND name = ?",
-        (Kind.SETTING, _SETTING),
-    )
-    ranges = estimates(store) | dict(chosen)
+    query = "SELECT dataset, CAST(value AS INTEGER) FROM current WHERE name = ?"
+    chosen = current.rows(store, [Kind.SETTING], query, [_SETTING])
+    ranges = dict(store.rows("SELECT dataset, estimate FROM search_ranges") + chosen)
     owners = {each.key: each.real_key for each in references.with_companions(store)}
     return {key: ranges[owner] for key, owner in owners.items() if owner in ranges}
 
 
-def estimates(store: Store) -> dict[int, int]:
-    return dict(store.rows("SELECT dataset, estimate FROM search_ranges"))
-
-
 def keep_estimate(store: Store, dataset: int, estimate: int) -> None:
-    with store.writing("scores") as db:
-        db.execute("INSERT OR IGNORE INTO search_ranges VALUES (?, ?)", (dataset, estimate))
+    store.execute("INSERT OR IGNORE INTO search_ranges VALUES (?, ?)", (dataset, estimate))
 
 
 def choose(store: Store, by: str, dataset: int, search_range: int | None) -> None:

@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.db.database import Store, derived
-from hazop_annotator.store.log import revisions
+from hazop_annotator.store.log import current, revisions
 from hazop_annotator.store.log.objects import Key, Kind
 
-TOPICS = ("series", "frames", "datasets")
 MOST_LEVELS, MOST_SEED, FULL = 20, 2**31 - 1, 100
 
 
@@ -36,19 +35,18 @@ class InjectionRecipe(NamedTuple):
         return f"{self.frame}-{self.hid}-{self.effect}{seed}-s{strength:03d}"
 
 
-@derived(*TOPICS)
+@derived
 def all_recipes(store: Store) -> list[InjectionRecipe]:
     """In frame order, but for those whose frame has gone or has lost its ground truth."""
-    rows = store.rows(
-        f"SELECT made.dataset, frame, id, hid, value FROM {revisions.CURRENT} AS made "
-        "CROSS JOIN frames ON frames.key = frame WHERE kind = ? AND has_truth AND NOT gone "
-        "ORDER BY made.dataset, position, id, hid, name",
-        [Kind.SERIES],
+    query = (
+        "SELECT current.dataset, frame, id, hid, value FROM current "
+        "CROSS JOIN frames ON key = frame WHERE has_truth AND NOT gone "
+        "ORDER BY current.dataset, position, id, hid, name"
     )
-    return [_series(*row) for row in rows]
+    return [_recipe(*row) for row in current.rows(store, [Kind.SERIES], query)]
 
 
-@derived(*TOPICS)
+@derived
 def frame_keys(store: Store) -> dict[InjectionRecipe, list[int]]:
     """Each series' synthetic frames, by rising strength."""
     indexes = {each.source: frames.index(store, each.key) for each in references.companions(store)}
@@ -61,7 +59,7 @@ def frame_keys(store: Store) -> dict[InjectionRecipe, list[int]]:
     return found
 
 
-@derived(*TOPICS)
+@derived
 def originals(store: Store, source: int) -> dict[int, int]:
     """For each frame key of that dataset's companion, the key of the frame that it is made from."""
     own = ((each, keys) for each, keys in frame_keys(store).items() if each.dataset == source)
@@ -102,7 +100,7 @@ def is_recipe(value: Any) -> bool:
     )
 
 
-def _series(dataset: int, key: int, frame: str, hid: int, value: str) -> InjectionRecipe:
+def _recipe(dataset: int, key: int, frame: str, hid: int, value: str) -> InjectionRecipe:
     recipe = json.loads(value)
     strengths = tuple(recipe["strengths"])
     return InjectionRecipe(dataset, key, frame, hid, recipe["effect"], recipe["seed"], strengths)

@@ -1,14 +1,18 @@
 """The objects that exist now, as they read under the checklist in force."""
 
-from collections.abc import Collection, Iterator, Sequence
+import json
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from hazop_annotator.store.checklist import checklist_versions
+from hazop_annotator.store.db.columns import Integers, numbers
 from hazop_annotator.store.db.database import Store
-from hazop_annotator.store.log.objects import FOLLOWING, Kind, State
-from hazop_annotator.store.log.revision_state import COUNTS
+from hazop_annotator.store.log.objects import OF_ENTRY, Kind, State, topics_of
+from hazop_annotator.store.log.revision_state import EXISTS
 
 _COLUMNS = "arrival, kind, dataset, frame, name, hid, value, outline"
+# No JSON value holds the unit separator, but a name might.
+_JOINED = {"name": "json_group_array(name)", "value": "group_concat(value, char(31))"}
 
 
 class Record(NamedTuple):
@@ -47,6 +51,16 @@ def records(
     return list(map(Record._make, found))
 
 
+def columns(
+    store: Store, kind: Kind, parts: Sequence[str], with_removed: bool
+) -> dict[str, Integers | list[str]]:
+    """Those fields of every `Record` of a kind, each as a whole column."""
+    joins = [_JOINED.get(part, f"group_concat({part})") for part in parts]
+    query = f"SELECT {', '.join(joins)} FROM current"
+    (joined,) = rows(store, [kind], query, with_removed=with_removed)
+    return {part: _split(part, text) for part, text in zip(parts, joined, strict=True)}
+
+
 def rows(
     store: Store,
     kinds: Sequence[Kind],
@@ -66,17 +80,22 @@ def iterate(
     query: str,
     parameters: Sequence[Any],
     with_removed: bool = False,
-) -> Iterator[Any]:
+) -> Iterable[Any]:
     source = _source(store, kinds, with_removed)
-    with store.reading() as db:
-        return db.execute(f"WITH current AS ({source}) {query}", parameters)
+    return store.iterate(f"WITH current AS ({source}) {query}", parameters, topics_of(*kinds))
+
+
+def _split(part: str, joined: str) -> Integers | list[str]:
+    if part == "value":
+        return joined.split("\x1f") if joined else []
+    return json.loads(joined) if part == "name" else numbers(joined)
 
 
 def _source(store: Store, kinds: Sequence[Kind], with_removed: bool) -> str:
     names = ", ".join(f"'{kind}'" for kind in kinds)
-    wanted = f"kind IN ({names}) AND value IS NOT NULL"
-    given = f"SELECT {_COLUMNS} FROM revisions WHERE standing = {COUNTS} AND"
-    if set(kinds).isdisjoint(FOLLOWING):
+    wanted = f"kind IN ({names})"
+    given = f"SELECT {_COLUMNS} FROM revisions WHERE {EXISTS} AND"
+    if set(kinds).isdisjoint(OF_ENTRY):
         return f"{given} {wanted}"
     now = checklist_versions.in_force(store)
     if now.removed and not with_removed:
@@ -85,5 +104,5 @@ def _source(store: Store, kinds: Sequence[Kind], with_removed: bool) -> str:
         return f"{given} {wanted}"
     return (
         f"{given} {wanted} AND arrival NOT IN (SELECT arrival FROM followed) "
-        f"UNION ALL SELECT {_COLUMNS} FROM followed WHERE {wanted}"
+        f"UNION ALL SELECT {_COLUMNS} FROM followed WHERE value IS NOT NULL AND {wanted}"
     )

@@ -22,8 +22,8 @@ class Event(NamedTuple):
 
 def history(store: Store, key: Key) -> list[Event]:
     """Each revision after those that it replaces, whatever the clocks said."""
-    with store.reading() as db:
-        revisions = {each.action: each for each in revisions_of(db, key)}
+    with store.reading():
+        revisions = {each.action: each for each in revisions_of(store, key)}
         earlier = {action: revisions[action].replaced_actions for action in sorted(revisions)}
         try:
             order = list(TopologicalSorter(earlier).static_order())
@@ -32,7 +32,7 @@ def history(store: Store, key: Key) -> list[Event]:
         events = []
         for revision in (revisions[action] for action in order if action in revisions):
             query = "SELECT author, made_at, label FROM actions WHERE id = ?"
-            author, made_at, label = db.execute(query, [revision.action]).fetchone()
+            author, made_at, label = store.rows(query, [revision.action])[0]
             name = analysts.current_name(store, author)
             events.append(Event(name, made_at, label, revision.state, revision.standing))
     return events

@@ -1,7 +1,10 @@
 """The things that the revision log keeps, and what their values hold."""
 
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
+
+from hazop_annotator.store.db.topics import Topic
 
 NO_HID = -1  # 0 is a real HID
 WHOLE_FRAME = 0  # in place of an outline
@@ -22,18 +25,25 @@ class Kind(StrEnum):
     DISMISSAL = "dismissal"  # of a candidate; dataset, frame, analyst, hid: true
     SETTING = "setting"  # its name, and a dataset if it has one: any value
     ALIAS = "alias"  # a spelling of an analyst's name: the name that it stands for
-    CHECKLIST = "checklist"  # nothing: the list in force, and its merged entries (succession.py)
-
-    @property
-    def topic(self) -> str:
-        """What a change to such an object changes, besides "log"."""
-        if self in (Kind.SETTING, Kind.DISMISSAL, Kind.ALIAS, Kind.SERIES, Kind.CHECKLIST):
-            return self.value
-        return "exposure" if self in (Kind.SAW_TAGS, Kind.SAW_ERRORS) else "work"
+    CHECKLIST = "checklist"  # nothing: the list in force, and its merged entries
 
 
 # These go with their entry when it is merged into another.
-FOLLOWING = (Kind.OPINION, Kind.UNPROMPTED, Kind.RULING, Kind.SEARCH, Kind.SAW_TAGS, Kind.DISMISSAL)
+OF_ENTRY = (Kind.OPINION, Kind.UNPROMPTED, Kind.RULING, Kind.SEARCH, Kind.SAW_TAGS, Kind.DISMISSAL)
+EXPOSURES = (Kind.SAW_TAGS, Kind.SAW_ERRORS)
+_NOT_WORK: dict[str, Topic] = {
+    **dict.fromkeys(EXPOSURES, Topic.EXPOSURE),
+    Kind.SERIES: Topic.SERIES,
+    Kind.DISMISSAL: Topic.DISMISSAL,
+    Kind.SETTING: Topic.SETTING,
+    Kind.ALIAS: Topic.ALIAS,
+    Kind.CHECKLIST: Topic.CHECKLIST,
+}
+
+
+@cache
+def topics_of(*kinds: str) -> frozenset[Topic]:
+    return frozenset(_NOT_WORK.get(kind, Topic.WORK) for kind in kinds)
 
 
 class Key(NamedTuple):

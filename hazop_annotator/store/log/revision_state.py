@@ -1,13 +1,14 @@
 """Which of an object's revisions counts. It follows from the set of revisions alone."""
 
-import sqlite3
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from hazop_annotator.store.log.objects import IS_KEY, Key, State
+from hazop_annotator.store.db.database import Store
+from hazop_annotator.store.log.objects import IS_KEY, Key, State, topics_of
 
 REPLACED, COUNTS, OUTVOTED = 0, 1, 2
 ACTION_BYTES = 16
+EXISTS = f"standing = {COUNTS} AND value IS NOT NULL"  # it counts, and is no deletion
 
 
 class Revision(NamedTuple):
@@ -31,10 +32,9 @@ class Revision(NamedTuple):
 COLUMNS = ", ".join(Revision._fields)
 
 
-def revisions_of(db: sqlite3.Connection, key: Key) -> list[Revision]:
-    return [
-        Revision(*row) for row in db.execute(f"SELECT {COLUMNS} FROM revisions WHERE {IS_KEY}", key)
-    ]
+def revisions_of(store: Store, key: Key) -> list[Revision]:
+    rows = store.rows(f"SELECT {COLUMNS} FROM revisions WHERE {IS_KEY}", key, topics_of(key.kind))
+    return list(map(Revision._make, rows))
 
 
 def winner(concurrent: Iterable[Revision]) -> Revision:
@@ -42,7 +42,7 @@ def winner(concurrent: Iterable[Revision]) -> Revision:
     return max(concurrent, key=lambda revision: (revision.value is None, revision.action))
 
 
-def settle(db: sqlite3.Connection, revisions: Sequence[Revision]) -> None:
+def settle(store: Store, kind: str, revisions: Sequence[Revision]) -> None:
     """Store the standing of all the revisions of one object, after some arrived from elsewhere."""
     replaced = {action for revision in revisions for action in revision.replaced_actions}
     heads = [revision for revision in revisions if revision.action not in replaced]
@@ -53,6 +53,5 @@ def settle(db: sqlite3.Connection, revisions: Sequence[Revision]) -> None:
         else:
             standing = REPLACED if revision.action in replaced else OUTVOTED
         if standing != revision.standing:
-            db.execute(
-                "UPDATE revisions SET standing = ? WHERE arrival = ?", (standing, revision.arrival)
-            )
+            statement = "UPDATE revisions SET standing = ? WHERE arrival = ?"
+            store.execute(statement, (standing, revision.arrival), topics_of(kind))

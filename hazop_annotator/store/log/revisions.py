@@ -1,24 +1,39 @@
 """Human work, as an append-only log of revisions."""
 
 import secrets
-import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
 from hazop_annotator.errors import UserError
-from hazop_annotator.store.checklist import checklist_versions
+from hazop_annotator.store.checklist import checklist_versions, merged_entries
 from hazop_annotator.store.datasets import references
 from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.db.database import Store
 from hazop_annotator.store.log.installation import installation_id
-from hazop_annotator.store.log.objects import ABSENT, IS_KEY, WHOLE_FRAME, Key, Kind, State
-from hazop_annotator.store.log.revision_state import ACTION_BYTES, COUNTS, OUTVOTED, REPLACED
+from hazop_annotator.store.log.objects import (
+    ABSENT,
+    EXPOSURES,
+    IS_KEY,
+    WHOLE_FRAME,
+    Key,
+    Kind,
+    State,
+    topics_of,
+)
+from hazop_annotator.store.log.revision_state import (
+    ACTION_BYTES,
+    COUNTS,
+    EXISTS,
+    OUTVOTED,
+    REPLACED,
+)
 
-# The revisions that say what exists now. Use it as a table: `SELECT ... FROM {CURRENT}`.
-# For work that names an entry use `succession.current`, which heeds changes of the checklist.
-CURRENT = f"(SELECT * FROM revisions WHERE standing = {COUNTS} AND value IS NOT NULL)"
+_HEADS = (
+    "SELECT arrival, action, value, outline FROM revisions "
+    f"WHERE {IS_KEY} AND standing != {REPLACED}"
+)
 _NO_WORK_ON_SYNTHETIC = (
     "These frames are synthetic: their hazard is known from their recipe, so they are not tagged "
     "or reviewed. Choose a real dataset."
@@ -28,18 +43,12 @@ _NO_WORK_ON_SYNTHETIC = (
 class Action:
     """One thing that a person did. All of its revisions are stored, or none."""
 
-    def __init__(
-        self,
-        db: sqlite3.Connection,
-        touched: set[str],
-        synthetic: set[int],
-        rules: checklist_versions.InForce,
-    ) -> None:
+    def __init__(self, store: Store) -> None:
+        rules = checklist_versions.in_force(store)
+        self.store = store
         self.checklist = rules.digest
         self._has_merged = bool(rules.merged)
-        self.db = db
-        self._touched = touched
-        self._synthetic = synthetic
+        self._synthetic = references.synthetic_keys(store)
         self.id = secrets.token_bytes(ACTION_BYTES)
         self.kinds: set[str] = set()
 
@@ -51,13 +60,13 @@ class Action:
         """Many objects at once, none of which has ever had a revision."""
         for key in states if self._synthetic else ():
             self._require_real(key)
-        for kind in {key.kind for key in states}:
-            self.kinds.add(kind)
-            self._touched.update(("log", Kind(kind).topic))
-        self.db.executemany(
+        kinds = {key.kind for key in states}
+        self.kinds |= kinds
+        self.store.execute_many(
             f"INSERT INTO revisions VALUES (NULL, ?, ?, ?, ?, ?, x'{self.id.hex()}', ?, ?, x'', "
             f"{COUNTS})",
             (key + state for key, state in states.items()),
+            topics_of(*kinds),
         )
 
     def delete(self, key: Key) -> bool:
@@ -65,96 +74,76 @@ class Action:
 
     def read(self, key: Key) -> State:
         """The object's state, with the work on the entries that were merged into its own."""
-        parts = self._followed(key)
-        return State(*parts[0][1:]) if parts else state_of(self.db, key)
+        joined = self._has_merged and merged_entries.joined(self.store, key)
+        return joined.state if joined else state_of(self.store, key)
 
     def write(self, key: Key, state: State) -> bool:
         """The state also takes the place of the work on entries that were merged into its own."""
-        if not (parts := self._followed(key)):
+        joined = self._has_merged and merged_entries.joined(self.store, key)
+        if not joined:
             return self.write_as_given(key, state)
-        if parts[0][1:] == state:
+        if joined.state == state:
             return False
-        self.db.execute(f"DELETE FROM followed WHERE {IS_KEY}", key)
-        for hid in {hid for hid, _, _ in parts} - {key.hid}:
+        merged_entries.dissolve(self.store, key)
+        for hid in joined.hids - {key.hid}:
             self.write_as_given(key._replace(hid=hid), ABSENT)
         self.write_as_given(key, state)
         return True
 
-    def _require_real(self, key: Key) -> None:
-        if key.dataset in self._synthetic and Kind(key.kind).topic not in ("setting", "exposure"):
-            raise UserError(_NO_WORK_ON_SYNTHETIC)
-
-    def _followed(self, key: Key) -> list[Any]:
-        query = f"SELECT given_hid, value, outline FROM followed WHERE {IS_KEY} ORDER BY 2 DESC"
-        return self.db.execute(query, key).fetchall() if self._has_merged else []
-
     def write_as_given(self, key: Key, state: State) -> bool:
         self._require_real(key)
-        heads = self.db.execute(
-            f"SELECT arrival, action, value, outline FROM revisions "
-            f"WHERE {IS_KEY} AND standing != {REPLACED}",
-            key,
-        ).fetchall()
+        store, only = self.store, topics_of(key.kind)
+        heads = store.rows(_HEADS, key)
         # In a conflict even the value that counts is news, since it settles the conflict.
         if ({head[2:] for head in heads} or {ABSENT}) == {state}:
             return False
-        if key.kind not in self.kinds:
-            self.kinds.add(key.kind)
-            self._touched.update(("log", Kind(key.kind).topic))
+        self.kinds.add(key.kind)
         if heads and heads[0][1] == self.id:
-            self.db.execute(
-                "UPDATE revisions SET value = ?, outline = ? WHERE arrival = ?",
-                (*state, heads[0][0]),
-            )
+            statement = "UPDATE revisions SET value = ?, outline = ? WHERE arrival = ?"
+            store.execute(statement, (*state, heads[0][0]), only)
             return True
         for head in heads:
-            self.db.execute(
-                f"UPDATE revisions SET standing = {REPLACED} WHERE arrival = ?", head[:1]
-            )
-        self.db.execute(
+            statement = f"UPDATE revisions SET standing = {REPLACED} WHERE arrival = ?"
+            store.execute(statement, head[:1], only)
+        store.execute(
             f"INSERT INTO revisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, {COUNTS})",
             (*key, self.id, *state, b"".join(sorted(head[1] for head in heads))),
+            only,
         )
         return True
+
+    def _require_real(self, key: Key) -> None:
+        if key.dataset in self._synthetic and key.kind not in (Kind.SETTING, *EXPOSURES):
+            raise UserError(_NO_WORK_ON_SYNTHETIC)
 
 
 @contextmanager
 def action(store: Store, author: str, label: str, *, undoable: bool = True) -> Iterator[Action]:
     """Open an action, or join the one that this thread has open. An empty one leaves no trace."""
-    from hazop_annotator.store.checklist import (
-        merged_entries,  # it reads the values that are built on this log
-    )
-
     if store.thread.action is not None:
         yield store.thread.action
         return
-    with store.writing() as db:
+    with store.writing():
         before = last_arrival(store)
-        made = store.thread.action = Action(
-            db,
-            store.thread.touched,
-            references.synthetic_keys(store),
-            checklist_versions.in_force(store),
-        )
+        made = store.thread.action = Action(store)
         try:
             yield made
         finally:
             store.thread.action = None
         if not made.kinds:
             return
-        merged_entries.catch_up(store, before)
-        with store.writing("log", *{Kind(kind).topic for kind in made.kinds}):
-            now = datetime.now(UTC).isoformat(timespec="seconds")
-            db.execute(
-                "INSERT INTO actions VALUES (?, ?, ?, ?, ?)",
-                (made.id, author, installation_id(), label, now),
+        merged_entries.catch_up(store, before, made.kinds)
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        store.execute(
+            "INSERT INTO actions VALUES (?, ?, ?, ?, ?)",
+            (made.id, author, installation_id(), label, now),
+        )
+        if undoable:
+            store.execute("DELETE FROM steps WHERE author = ? AND undone = 1", (author,))
+            store.execute(
+                "INSERT INTO steps (author, label, first, last) VALUES (?, ?, ?, ?)",
+                (author, label, before + 1, last_arrival(store)),
             )
-            if undoable:
-                db.execute("DELETE FROM steps WHERE author = ? AND undone = 1", (author,))
-                db.execute(
-                    "INSERT INTO steps (author, label, first, last) VALUES (?, ?, ?, ?)",
-                    (author, label, before + 1, last_arrival(store)),
-                )
 
 
 def last_arrival(store: Store) -> int:
@@ -180,12 +169,23 @@ def is_worked_on(store: Store, dataset: int) -> bool:
     query = (
         "SELECT 1 FROM revisions WHERE dataset = ? AND frame != 0 AND kind NOT IN (?, ?, ?) LIMIT 1"
     )
-    return bool(store.rows(query, (dataset, Kind.SAW_TAGS, Kind.SAW_ERRORS, Kind.SERIES)))
+    return bool(store.rows(query, (dataset, *EXPOSURES, Kind.SERIES)))
 
 
-def state_of(db: sqlite3.Connection, key: Key) -> State:
-    row = db.execute(f"SELECT value, outline FROM {CURRENT} WHERE {IS_KEY}", key).fetchone()
-    return State(*row) if row else ABSENT
+def state_of(store: Store, key: Key) -> State:
+    rows = store.rows(f"SELECT value, outline FROM revisions WHERE {EXISTS} AND {IS_KEY}", key)
+    return State(*rows[0]) if rows else ABSENT
+
+
+def last_states(store: Store, *kinds: Kind) -> list[tuple[Any, ...]]:
+    """Of each object that has ever existed, the parts of its key and then of its state.
+
+    An object that has taken in the work on merged entries comes again, further down.
+    """
+    query = "SELECT kind, dataset, frame, name, hid, value, outline FROM {} AND kind IN ({})"
+    places = ", ".join("?" * len(kinds))
+    sources = (f"revisions WHERE standing = {COUNTS}", "followed WHERE value IS NOT NULL")
+    return [row for source in sources for row in store.rows(query.format(source, places), kinds)]
 
 
 def conflicts(store: Store) -> list[tuple[Key, State, State]]:

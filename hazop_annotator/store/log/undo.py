@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from hazop_annotator.store.db.database import Store
 from hazop_annotator.store.log import revisions
-from hazop_annotator.store.log.objects import ABSENT, Key, Kind, State
+from hazop_annotator.store.log.objects import ABSENT, EXPOSURES, Key, Kind, State
 from hazop_annotator.store.log.revision_state import COLUMNS, Revision, revisions_of, winner
 from hazop_annotator.store.team import analysts
 
@@ -54,29 +54,29 @@ def last_author(store: Store) -> str | None:
 
 def turn(store: Store, author: str, *, redo: bool) -> Turned | None:
     """Undo the author's last action, or redo the last undone. None if there is none."""
-    with store.writing() as db:
+    with store.writing():
         step = next_step(store, author, redo=redo)
         if step is None:
             return None
-        rows = db.execute(
+        rows = store.rows(
             f"SELECT kind, dataset, frame, name, hid, {COLUMNS} FROM revisions "
             "WHERE arrival BETWEEN ? AND ?",
             (step.first, step.last),
-        ).fetchall()
+        )
         changed, skipped = [], 0
         label = f"{'Redo' if redo else 'Undo'}: {step.label}"
         with revisions.action(store, author, label, undoable=False) as action:
             for row in rows:
                 key, made = Key(*row[:5]), Revision(*row[5:])
-                if Kind(key.kind).topic == "exposure":  # what was seen cannot be unseen
+                if key.kind in EXPOSURES:  # what was seen cannot be unseen
                     continue
-                before = _state_before(made, revisions_of(db, key) if made.replaces else [])
+                before = _state_before(made, revisions_of(store, key) if made.replaces else [])
                 expected, wanted = (before, made.state) if redo else (made.state, before)
-                if revisions.state_of(db, key) != expected:
+                if revisions.state_of(store, key) != expected:
                     skipped += 1
                 elif action.write_as_given(key, wanted):
                     changed.append(key)
-        db.execute("UPDATE steps SET undone = ? WHERE id = ?", (not redo, step.id))
+        store.execute("UPDATE steps SET undone = ? WHERE id = ?", (not redo, step.id))
         return Turned(step.label, changed, skipped)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from hazop_annotator.store import freshness
 from hazop_annotator.store.db.database import Store
 from hazop_annotator.store.evaluation import algorithms, score_records, scores
 from hazop_annotator.store.evaluation.algorithms import StoredAlgorithm
@@ -17,23 +18,22 @@ def copy_from(store: Store, schema: str, frame_keys: Mapping[int, int]) -> int:
     study afterwards: that compares the files of frames that are scored here for the first time.
     """
     copied = 0
-    with store.writing("scores"):
-        ours = _adopt_frames(store, schema, frame_keys)
-        for name, theirs in algorithms.read(store, schema).items():
-            if name not in algorithms.algorithms(store):
-                algorithms.put(store, theirs)
-            if algorithms.algorithm(store, name) != theirs:
-                continue
-            # Where we have results of that name ourselves, they may be other files.
-            query = "SELECT dataset FROM result_sources WHERE algorithm = ?"
-            own_results = [dataset for (dataset,) in store.rows(query, [name])]
-            wanted = np.where(
-                np.isin(scores.frame_states(store).datasets[ours], own_results), 0, ours
-            )
-            for series in theirs.score_set_ids():
-                copied += _copy_series(store, schema, theirs, series, wanted)
-            for series in theirs.score_set_ids(of_regions=True):
-                _copy_series(store, schema, theirs, series, wanted)
+    ours = _adopt_frames(store, schema, frame_keys)
+    for name, theirs in algorithms.read(store, schema).items():
+        if name not in algorithms.algorithms(store):
+            algorithms.put(store, theirs)
+        if algorithms.algorithm(store, name) != theirs:
+            continue
+        # Where we have results of that name ourselves, they may be other files.
+        query = "SELECT dataset FROM result_sources WHERE algorithm = ?"
+        own_results = [dataset for (dataset,) in store.rows(query, [name])]
+        wanted = np.where(
+            np.isin(freshness.frame_states(store).datasets[ours], own_results), 0, ours
+        )
+        for score_set in theirs.score_set_ids():
+            copied += _copy_score_set(store, schema, theirs, score_set, wanted)
+        for score_set in theirs.score_set_ids(of_regions=True):
+            _copy_score_set(store, schema, theirs, score_set, wanted)
     return copied
 
 
@@ -46,33 +46,29 @@ def _adopt_frames(store: Store, schema: str, frame_keys: Mapping[int, int]) -> K
     ours = np.zeros(max((row[0] for row in rows), default=0) + 1, np.int64)
     rows = [row for row in rows if row[1] and row[0] in frame_keys]
     ours[[row[0] for row in rows]] = [frame_keys[row[0]] for row in rows]
-    with store.writing("scores") as db:
-        db.executemany(  # no file has the empty stamp, so the next refresh compares contents
-            "UPDATE frames SET content = ?, stamp = '' WHERE key = ? AND content IS NULL",
-            [(content, frame_keys[key]) for key, content, _, _ in rows],
-        )
-        db.executemany(
-            "INSERT OR IGNORE INTO search_ranges SELECT dataset, ? FROM frames WHERE key = ?",
-            {row[2]: (row[3], frame_keys[row[0]]) for row in rows if row[3]}.values(),
-        )
+    freshness.adopt_contents(store, [(content, frame_keys[key]) for key, content, _, _ in rows])
+    store.execute_many(
+        "INSERT OR IGNORE INTO search_ranges SELECT dataset, ? FROM frames WHERE key = ?",
+        {row[2]: (row[3], frame_keys[row[0]]) for row in rows if row[3]}.values(),
+    )
     return ours
 
 
-def _copy_series(
-    store: Store, schema: str, algorithm: StoredAlgorithm, series: int, ours: Keys
+def _copy_score_set(
+    store: Store, schema: str, algorithm: StoredAlgorithm, score_set: int, ours: Keys
 ) -> int:
-    keys, records = score_records.load(store, series, schema)
+    keys, records = score_records.load(store, score_set, schema)
     if not len(keys):
         return 0
     keys = ours[keys]
-    fits = scores.is_current(store, algorithm, keys, records)
-    own_keys, own = score_records.load(store, series)
-    stays = scores.is_current(store, algorithm, own_keys, own)
+    fits = freshness.is_current(store, algorithm, keys, records)
+    own_keys, own = score_records.load(store, score_set)
+    stays = freshness.is_current(store, algorithm, own_keys, own)
     held = set(zip(own_keys[stays].tolist(), own["region"][stays].tolist(), strict=True))
     places = zip(keys[fits].tolist(), records["region"][fits].tolist(), strict=True)
     packed = records[fits].view(f"V{records.itemsize}").tolist()
     rows = [
-        (series, *place, record)
+        (score_set, *place, record)
         for place, record in zip(places, packed, strict=True)
         if place not in held
     ]

@@ -1,6 +1,5 @@
 """Bringing other studies' work into this one: the union of their logs, all or nothing."""
 
-import sqlite3
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
@@ -10,13 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hazop_annotator.errors import counted, listing
+from hazop_annotator.store import freshness
 from hazop_annotator.store.checklist import merged_entries
 from hazop_annotator.store.datasets import references
 from hazop_annotator.store.datasets.references import StoredDataset
 from hazop_annotator.store.db.database import Store
 from hazop_annotator.store.evaluation import algorithms
 from hazop_annotator.store.log import revision_state, revisions
-from hazop_annotator.store.log.objects import Kind
+from hazop_annotator.store.log.objects import Kind, topics_of
 from hazop_annotator.store.log.revision_state import COUNTS, OUTVOTED, REPLACED, Revision
 from hazop_annotator.store.merge import compatibility, score_merging
 from hazop_annotator.store.merge.validation import check_files, refusing
@@ -100,28 +100,27 @@ def merge(target: Store, others: Sequence[Incoming], *, preview: bool = False) -
         with closing(Store(others[-1].copy)) as holder:
             merged.places.update(merge(holder, [extra]).places)
     # A store of its own, so that no other thread gets a connection with files attached.
-    with closing(Store(target.path, target.read_only)) as store, store.writing() as db:
+    with closing(Store(target.path, target.read_only)) as store, store.writing(trial=preview):
         before = revisions.last_arrival(store)
         for number, incoming in enumerate(others):
-            db.execute(f"ATTACH ? AS other{number}", [str(incoming.copy)])
+            store.execute(f"ATTACH ? AS other{number}", [str(incoming.copy)])
             with refusing(incoming.path), closing(Store(incoming.copy, read_only=True)) as other:
                 _merge_one(store, other, f"other{number}", incoming.path, merged)
         _sum_up(store, before, merged)
         if preview:
             remark(store, merged)
-            db.rollback()
     return merged
 
 
-def _map_frames(db: sqlite3.Connection, schema: str, homes: _Homes) -> None:
+def _map_frames(store: Store, schema: str, homes: _Homes) -> None:
     """Fill the temporary tables that turn the other's dataset and frame keys into ours."""
     for table in ("dataset_keys", "frame_keys"):
-        db.execute(f"CREATE TEMP TABLE IF NOT EXISTS {table} (theirs INTEGER PRIMARY KEY, ours)")
-        db.execute(f"DELETE FROM {table}")
-        db.execute(f"INSERT INTO {table} VALUES (0, 0)")
+        store.execute(f"CREATE TEMP TABLE IF NOT EXISTS {table} (theirs INTEGER PRIMARY KEY, ours)")
+        store.execute(f"DELETE FROM {table}")
+        store.execute(f"INSERT INTO {table} VALUES (0, 0)")
     pairs = [(theirs, ours) for theirs, keys in homes.items() for ours in keys]
-    db.executemany("INSERT OR IGNORE INTO dataset_keys VALUES (?, ?)", pairs)
-    db.executemany(
+    store.execute_many("INSERT OR IGNORE INTO dataset_keys VALUES (?, ?)", pairs)
+    store.execute_many(
         f"INSERT OR IGNORE INTO frame_keys SELECT other.key, own.key FROM {schema}.frames AS other "
         "JOIN main.frames AS own USING (id) WHERE other.dataset = ? AND own.dataset = ?",
         pairs,
@@ -138,22 +137,11 @@ def _merge_one(store: Store, other: Store, schema: str, path: Path, merged: Merg
         )
         for theirs in references.datasets(other)
     }
-    with store.writing() as db:
-        _map_frames(db, schema, homes)
-        db.execute(f"INSERT OR IGNORE INTO study SELECT * FROM {schema}.study WHERE {IS_ORIGIN}")
-    with store.writing("checklist") as db:
-        db.execute(f"INSERT OR IGNORE INTO checklists SELECT * FROM {schema}.checklists")
-        before = revisions.last_arrival(store)
+    _map_frames(store, schema, homes)
+    store.execute(f"INSERT OR IGNORE INTO study SELECT * FROM {schema}.study WHERE {IS_ORIGIN}")
+    store.execute(f"INSERT OR IGNORE INTO checklists SELECT * FROM {schema}.checklists")
     _take_log(store, schema)
-    merged_entries.catch_up(store, before)
-    with store.writing("extents") as db:
-        db.execute(
-            "INSERT OR IGNORE INTO extents SELECT ours, outline, width, height, drawn, pixels, "
-            f"truth_pixels FROM {schema}.extents CROSS JOIN frame_keys ON theirs = frame "
-            f"WHERE theirs NOT IN (SELECT theirs FROM frame_keys JOIN {schema}.frames AS other "
-            "ON other.key = theirs JOIN main.frames AS own ON own.key = ours "
-            "WHERE other.content != own.content OR other.has_truth != own.has_truth)"
-        )
+    freshness.adopt_extents(store, schema)
     if store.rows(f"SELECT 1 FROM {schema}.algorithms LIMIT 1"):
         _take_companions(store, other, schema, homes)
         frame_keys = dict(store.rows("SELECT theirs, ours FROM frame_keys WHERE theirs != 0"))
@@ -170,11 +158,9 @@ def _take_companions(store: Store, other: Store, schema: str, homes: _Homes) -> 
     """Add the synthetic frames to `frame_keys`, for their scores. Their recipes are in the log."""
     for theirs in references.companions(other):
         homes[theirs.key] = [references.companion_key(store, homes[theirs.real_key][0])]
-        with store.writing("datasets"):
-            _take_frames(store, schema, theirs.key, homes[theirs.key], as_gone=False)
+        _take_frames(store, schema, theirs.key, homes[theirs.key], as_gone=False)
     if references.companions(other):
-        with store.writing() as db:
-            _map_frames(db, schema, homes)
+        _map_frames(store, schema, homes)
 
 
 def _take_dataset(
@@ -212,57 +198,56 @@ def _take_dataset(
 def _take_frames(store: Store, schema: str, theirs: int, ours: list[int], *, as_gone: bool) -> int:
     """Add the frames that none of our datasets has to the first of them, and count them."""
     listed = ", ".join(map(str, ours))
-    with store.writing("frames") as db:
-        db.execute(
-            f"INSERT INTO frame_details (details) SELECT details FROM {schema}.frame_details "
-            "WHERE details NOT IN (SELECT details FROM main.frame_details)"
-        )
-        added = db.execute(
-            "INSERT INTO frames (dataset, id, position, sequence, has_truth, files, details, gone) "
-            "SELECT :ours, id, position, sequence, has_truth, files, own.key, gone OR :gone "
-            f"FROM {schema}.frames AS other "
-            f"CROSS JOIN {schema}.frame_details AS given ON given.key = other.details "
-            "CROSS JOIN main.frame_details AS own ON own.details = given.details "
-            "WHERE other.dataset = :theirs AND NOT EXISTS "
-            f"(SELECT 1 FROM main.frames WHERE dataset IN ({listed}) AND id = other.id) "
-            "RETURNING id, sequence, files",
-            {"ours": ours[0], "gone": as_gone, "theirs": theirs},
-        ).fetchall()
-        for _, _, files in added:
-            check_files(files)
+    store.execute(
+        f"INSERT INTO frame_details (details) SELECT details FROM {schema}.frame_details "
+        "WHERE details NOT IN (SELECT details FROM main.frame_details)"
+    )
+    added = store.execute(
+        "INSERT INTO frames (dataset, id, position, sequence, has_truth, files, details, gone) "
+        "SELECT :ours, id, position, sequence, has_truth, files, own.key, gone OR :gone "
+        f"FROM {schema}.frames AS other "
+        f"CROSS JOIN {schema}.frame_details AS given ON given.key = other.details "
+        "CROSS JOIN main.frame_details AS own ON own.details = given.details "
+        "WHERE other.dataset = :theirs AND NOT EXISTS "
+        f"(SELECT 1 FROM main.frames WHERE dataset IN ({listed}) AND id = other.id) "
+        "RETURNING files",
+        {"ours": ours[0], "gone": as_gone, "theirs": theirs},
+    )
+    for (files,) in added:
+        check_files(files)
     return len(added)
 
 
 def _take_log(store: Store, schema: str) -> None:
     """An action's revisions always travel together, so those of a known action are known."""
-    with store.writing() as db:
-        before = revisions.last_arrival(store)
-        db.execute(
-            "INSERT INTO revisions SELECT NULL, kind, coalesce(own.dataset, dataset_keys.ours), "
-            f"frame_keys.ours, name, hid, action, value, outline, replaces, {COUNTS} "
-            f"FROM {schema}.revisions AS other "
-            "CROSS JOIN dataset_keys ON dataset_keys.theirs = other.dataset "
-            "CROSS JOIN frame_keys ON frame_keys.theirs = frame "
-            "LEFT JOIN main.frames AS own ON own.key = frame_keys.ours "
-            "WHERE action NOT IN (SELECT id FROM main.actions) ORDER BY arrival "
-            "ON CONFLICT DO NOTHING"  # one action on two of their datasets that are one here
-        )
-        kinds = db.execute("SELECT DISTINCT +kind FROM revisions WHERE arrival > ?", [before])
-        topics = {Kind(kind).topic for (kind,) in kinds}
-    if not topics:
+    is_new = "action NOT IN (SELECT id FROM main.actions)"
+    query = f"SELECT DISTINCT +kind FROM {schema}.revisions WHERE {is_new}"
+    if not (kinds := [kind for (kind,) in store.rows(query)]):
         return
-    with store.writing("log", *topics) as db:
-        for table in ("actions", "outlines"):
-            db.execute(f"INSERT OR IGNORE INTO {table} SELECT * FROM {schema}.{table}")
-        rows = db.execute(
-            f"SELECT {_OBJECT}, {revision_state.COLUMNS} FROM (SELECT DISTINCT {_OBJECT} "
-            f"FROM revisions AS new NOT INDEXED CROSS JOIN revisions AS rival USING ({_OBJECT}) "
-            "WHERE new.arrival > ? AND rival.arrival < new.arrival) "
-            f"CROSS JOIN revisions USING ({_OBJECT})",
-            [before],
-        ).fetchall()
-        for _, history in groupby(rows, lambda row: row[:5]):
-            revision_state.settle(db, [Revision(*row[5:]) for row in history])
+    before = revisions.last_arrival(store)
+    store.execute(
+        "INSERT INTO revisions SELECT NULL, kind, coalesce(own.dataset, dataset_keys.ours), "
+        f"frame_keys.ours, name, hid, action, value, outline, replaces, {COUNTS} "
+        f"FROM {schema}.revisions AS other "
+        "CROSS JOIN dataset_keys ON dataset_keys.theirs = other.dataset "
+        "CROSS JOIN frame_keys ON frame_keys.theirs = frame "
+        "LEFT JOIN main.frames AS own ON own.key = frame_keys.ours "
+        f"WHERE {is_new} ORDER BY arrival "
+        "ON CONFLICT DO NOTHING",  # one action on two of their datasets that are one here
+        only=topics_of(*kinds),
+    )
+    for table in ("actions", "outlines"):
+        store.execute(f"INSERT OR IGNORE INTO {table} SELECT * FROM {schema}.{table}")
+    rows = store.rows(
+        f"SELECT {_OBJECT}, {revision_state.COLUMNS} FROM (SELECT DISTINCT {_OBJECT} "
+        f"FROM revisions AS new NOT INDEXED CROSS JOIN revisions AS rival USING ({_OBJECT}) "
+        "WHERE new.arrival > ? AND rival.arrival < new.arrival) "
+        f"CROSS JOIN revisions USING ({_OBJECT})",
+        [before],
+    )
+    for key, history in groupby(rows, lambda row: row[:5]):
+        revision_state.settle(store, key[0], [Revision(*row[5:]) for row in history])
+    merged_entries.catch_up(store, before, kinds)
 
 
 def _sum_up(store: Store, before: int, merged: Merged) -> None:

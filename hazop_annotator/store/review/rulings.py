@@ -3,13 +3,16 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from hazop_annotator.regions import Region
-from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.store.db.database import Store
-from hazop_annotator.store.log import revisions
+from hazop_annotator.store.log import current
 from hazop_annotator.store.log.objects import IS_KEY, Key, Kind, State
 from hazop_annotator.store.tagging import outlines
+
+if TYPE_CHECKING:  # an action needs this module, to join the work on merged entries
+    from hazop_annotator.store.log.revisions import Action
 
 ACCEPT, REJECT, RELABEL = VERDICTS = ("accept", "reject", "relabel")
 
@@ -27,10 +30,9 @@ class Ruling:
 
 
 def ruling(store: Store, key: Key) -> Ruling | None:
-    with store.reading():
-        source = checklist_versions.current(store, with_removed=True)
-        rows = store.rows(f"SELECT value, outline FROM {source} WHERE {IS_KEY}", key)
-        return from_state(store, State(*rows[0])) if rows else None
+    query = f"SELECT value, outline FROM current WHERE {IS_KEY}"
+    rows = current.rows(store, [Kind.RULING], query, key, with_removed=True)
+    return from_state(store, State(*rows[0])) if rows else None
 
 
 def from_state(store: Store, state: State) -> Ruling | None:
@@ -39,14 +41,10 @@ def from_state(store: Store, state: State) -> Ruling | None:
     return Ruling(regions=outlines.load(store, state.outline), **json.loads(state.value))
 
 
-def write(store: Store, action: revisions.Action, key: Key, made: Ruling) -> bool:
+def write(store: Store, action: "Action", key: Key, made: Ruling) -> bool:
     """Store the ruling with the opinions that stand on its finding now."""
-    seen = action.db.execute(
-        f"SELECT name, json_extract(value, '$.says'), outline "
-        f"FROM {checklist_versions.current(store)} "
-        "WHERE kind = ? AND dataset = ? AND frame = ? AND hid = ? ORDER BY name",
-        (Kind.OPINION, key.dataset, key.frame, key.hid),
-    ).fetchall()
+    given = current.records(store, Kind.OPINION, dataset=key.dataset, frame=key.frame, hid=key.hid)
+    seen = sorted((each.name, json.loads(each.value)["says"], each.outline) for each in given)
     value = {
         "verdict": made.verdict,
         "reviewer": made.reviewer,
@@ -54,4 +52,4 @@ def write(store: Store, action: revisions.Action, key: Key, made: Ruling) -> boo
         "new_hid": made.new_hid,
         "seen": seen,
     }
-    return action.put(key, value, outlines.save(action.db, made.regions))
+    return action.put(key, value, outlines.save(store, made.regions))

@@ -1,11 +1,11 @@
 """How large each tagged area is, and how much of it has ground truth."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from hazop_annotator.store.checklist import checklist_versions
+from hazop_annotator.store.db.columns import Integers, integers
 from hazop_annotator.store.db.database import Store
+from hazop_annotator.store.log import current
 from hazop_annotator.store.log.objects import WHOLE_FRAME, Kind
 from hazop_annotator.store.tagging import outlines
 
@@ -20,17 +20,26 @@ class Extent(NamedTuple):
     truth_pixels: int
 
 
-def save(store: Store, frames: Iterable[tuple[int, str, Mapping[int, Extent]]]) -> None:
-    """Keep extents by outline, for each frame key with the stamp of the files that were read."""
-    with store.writing("extents") as db:
-        for frame, stamp, extents in frames:
-            db.execute(
-                "UPDATE frames SET stamp = ? WHERE key = ? AND stamp IS NULL", (stamp, frame)
-            )
-            db.executemany(
-                "INSERT OR REPLACE INTO extents VALUES (?, ?, ?, ?, ?, ?, ?)",
-                [(frame, outline, *extent) for outline, extent in extents.items()],
-            )
+def columns(store: Store) -> dict[str, Integers]:
+    """frame_key, outline, and the fields of `Extent`."""
+    names = {name: name for name in ("outline", *Extent._fields)}
+    return integers(store, "extents", {"frame_key": "frame", **names})
+
+
+def image_sizes(store: Store) -> dict[int, tuple[int, int]]:
+    """Width and height by frame key, of the frames that have been measured."""
+    rows = store.rows("SELECT frame, width, height FROM extents GROUP BY frame")
+    return {frame: (width, height) for frame, width, height in rows}
+
+
+def largest_size(store: Store, dataset: int) -> tuple[int, int] | None:
+    """Among the frames that have been measured, as a few are when a dataset is added."""
+    rows = store.rows(
+        "SELECT width, height FROM extents JOIN frames ON key = frame WHERE dataset = ? "
+        "ORDER BY width * height DESC LIMIT 1",
+        [dataset],
+    )
+    return rows[0] if rows else None
 
 
 def image_size(store: Store, frame: int) -> tuple[int, int] | None:
@@ -40,14 +49,13 @@ def image_size(store: Store, frame: int) -> tuple[int, int] | None:
 
 def unmeasured(store: Store, only: tuple[int, int] | None = None) -> Wanted:
     """The outlines of tags and rulings that have no extent yet, on one frame or on all."""
-    rows = store.rows(
-        f"SELECT dataset, frame, outline "
-        f"FROM {checklist_versions.current(store, with_removed=True)} "
-        "AS made WHERE kind IN (?, ?, ?) "
-        f"{_on(only)} AND NOT EXISTS "
-        "(SELECT 1 FROM extents WHERE frame = made.frame AND outline = made.outline)",
-        (Kind.OPINION, Kind.UNPROMPTED, Kind.RULING, *(only or ())),
+    query = (
+        "SELECT dataset, frame, outline FROM current WHERE NOT EXISTS "
+        "(SELECT 1 FROM extents WHERE frame = current.frame AND outline = current.outline) "
+        + _on(only)
     )
+    kinds = (Kind.OPINION, Kind.UNPROMPTED, Kind.RULING)
+    rows = current.rows(store, kinds, query, only or (), with_removed=True)
     wanted: Wanted = defaultdict(set)
     for dataset, frame, outline in rows:
         wanted[dataset, frame].add(frozenset({outline}))
@@ -60,16 +68,14 @@ def undecided_unions(store: Store, min_truth: float, only: tuple[int, int] | Non
     For all others the outlines' pooled share is on the same side of the threshold as the
     union's, so that a merge seldom has to read any files.
     """
-    rows = store.rows(
-        f"SELECT dataset, frame, group_concat(outline) "
-        f"FROM {checklist_versions.current(store)} "
-        "JOIN extents "
-        f"USING (frame, outline) WHERE kind = ? {_on(only)} AND outline != {WHOLE_FRAME} "
+    query = (
+        "SELECT dataset, frame, group_concat(outline) FROM current JOIN extents "
+        f"USING (frame, outline) WHERE outline != {WHOLE_FRAME} {_on(only)} "
         "AND json_extract(value, '$.says') = 'yes' GROUP BY dataset, frame, hid "
         "HAVING min(outline) != max(outline) AND max(truth_pixels) < ? * sum(pixels) "
-        "AND sum(truth_pixels) >= ? * max(pixels)",
-        (Kind.OPINION, *(only or ()), min_truth, min_truth),
+        "AND sum(truth_pixels) >= ? * max(pixels)"
     )
+    rows = current.rows(store, [Kind.OPINION], query, (*(only or ()), min_truth, min_truth))
     wanted: Wanted = defaultdict(set)
     for dataset, frame, listed in rows:
         parts = frozenset(map(int, listed.split(",")))

@@ -3,16 +3,19 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.regions import Region
-from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.db.database import Store
-from hazop_annotator.store.log import revisions
+from hazop_annotator.store.log import current
 from hazop_annotator.store.log.objects import ABSENT, Key, Kind, State
 from hazop_annotator.store.tagging import outlines
 from hazop_annotator.store.team import analysts
+
+if TYPE_CHECKING:  # an action needs this module, to join the work on merged entries
+    from hazop_annotator.store.log.revisions import Action
 
 YES, NO = "yes", "no"
 BLIND, PROMPTED, SUGGESTED = ORIGINS = ("blind", "prompted", "suggested")
@@ -51,15 +54,11 @@ def on_frame(store: Store, dataset: int, frame: int) -> list[Opinion]:
     """Everyone's opinions, by HID and analyst. It knows nothing of the blind."""
     with store.reading():
         aliases = analysts.aliases(store)
-        rows = store.rows(
-            f"SELECT name, hid, value, outline FROM {checklist_versions.current(store)} "
-            "WHERE kind = ? AND dataset = ? AND frame = ?",
-            (Kind.OPINION, dataset, frame),
-        )
+        given = current.records(store, Kind.OPINION, dataset=dataset, frame=frame)
         found: dict[tuple[int, str], Opinion] = {}
-        for name, hid, *state in sorted(rows, key=lambda row: (row[0] in aliases, row[0])):
-            analyst = aliases.get(name, name)
-            found.setdefault((hid, analyst), from_state(store, analyst, hid, State(*state)))
+        for each in sorted(given, key=lambda each: (each.name in aliases, each.name)):
+            analyst = aliases.get(each.name, each.name)
+            found.setdefault((each.hid, analyst), from_state(store, analyst, each.hid, each.state))
     return [found[key] for key in sorted(found)]
 
 
@@ -68,7 +67,7 @@ def from_state(store: Store, analyst: str, hid: int, state: State) -> Opinion:
     return Opinion(analyst, hid, regions=regions, **json.loads(state.value or "{}"))
 
 
-def to_state(action: revisions.Action, opinion: Opinion) -> State:
+def to_state(action: "Action", opinion: Opinion) -> State:
     value = {
         "says": opinion.says,
         "severity": opinion.severity and int(opinion.severity),
@@ -77,23 +76,23 @@ def to_state(action: revisions.Action, opinion: Opinion) -> State:
         "assisted": bool(opinion.assisted),
         "checklist": opinion.checklist or action.checklist,
     }
-    return State(to_json(value), outlines.save(action.db, opinion.regions))
+    return State(to_json(value), outlines.save(action.store, opinion.regions))
 
 
-def held(action: revisions.Action, key: Key, spellings: Sequence[str]) -> State:
+def held(action: "Action", key: Key, spellings: Sequence[str]) -> State:
     """The object's state under the first of an analyst's spellings that has one."""
     states = (action.read(key._replace(name=spelling)) for spelling in spellings)
     return next((state for state in states if state != ABSENT), ABSENT)
 
 
-def set_own(action: revisions.Action, key: Key, spellings: Sequence[str], state: State) -> bool:
+def set_own(action: "Action", key: Key, spellings: Sequence[str], state: State) -> bool:
     """Set an analyst's object under their current name, and drop it under their others."""
     dropped = [action.delete(key._replace(name=spelling)) for spelling in spellings[1:]]
     return action.write(key._replace(name=spellings[0]), state) or any(dropped)
 
 
 def write(
-    action: revisions.Action, key: Key, spellings: Sequence[str], state: State, *, prompted: bool
+    action: "Action", key: Key, spellings: Sequence[str], state: State, *, prompted: bool
 ) -> bool:
     """Set or remove an opinion. One that a prompt changes is kept for the blind agreement."""
     if prompted:

@@ -2,24 +2,25 @@
 
 import json
 import operator
-import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import reduce
+from typing import Any
 
 from hazop_annotator.regions import Box, Region, bounds, from_data, to_data
 from hazop_annotator.store.db.canonical_json import digest, to_json
+from hazop_annotator.store.db.columns import Integers, integers
 from hazop_annotator.store.db.database import Store
 from hazop_annotator.store.log.objects import WHOLE_FRAME
 
 
-def save(db: sqlite3.Connection, regions: Sequence[Region]) -> int:
+def save(store: Store, regions: Sequence[Region]) -> int:
     if not regions:
         return WHOLE_FRAME
     text = to_json([to_data(region) for region in regions])
     outline = id_of(text)
     views = {region.view for region in regions}
     is_box = len(regions) == 1 and isinstance(regions[0], Box)
-    db.execute(
+    store.execute(
         "INSERT OR IGNORE INTO outlines VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (outline, text, views.pop() if len(views) == 1 else "both", is_box, *bounds(regions)),
     )
@@ -34,6 +35,20 @@ def load(store: Store, outline: int) -> tuple[Region, ...]:
     if outline == WHOLE_FRAME:
         return ()
     return parse(store.rows("SELECT regions FROM outlines WHERE id = ?", [int(outline)])[0][0])
+
+
+def load_data(store: Store, outlines: Collection[int]) -> dict[int, list[dict[str, Any]]]:
+    """Many at once, with each region as `regions.to_data` gives it."""
+    query = "SELECT id, regions FROM outlines WHERE id IN (SELECT value FROM json_each(?))"
+    texts = dict(store.rows(query, [to_json(list(outlines))]))
+    return dict(zip(texts, json.loads(f"[{','.join(texts.values())}]"), strict=True))
+
+
+def shapes(store: Store) -> dict[str, Integers]:
+    """The columns outline, is_box, x0, y0, x1, y1, and views, which has one bit for each view."""
+    views = "(view != 'right') + (view != 'left') * 2"
+    columns = {name: name for name in ("is_box", "x0", "y0", "x1", "y1")}
+    return integers(store, "outlines", {"outline": "id", "views": views, **columns})
 
 
 def parse(text: str) -> tuple[Region, ...]:

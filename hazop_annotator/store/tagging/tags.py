@@ -1,10 +1,12 @@
 """Finding tags among the opinions. It knows nothing of the blind."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable
 
-from hazop_annotator.store.db.database import Store
-from hazop_annotator.store.log import current, revisions
+from hazop_annotator.store.db.columns import Integers, numbers
+from hazop_annotator.store.db.database import Store, derived
+from hazop_annotator.store.log import current
 from hazop_annotator.store.log.objects import WHOLE_FRAME, Kind
+from hazop_annotator.store.log.revision_state import EXISTS
 from hazop_annotator.store.tagging.opinions import YES
 
 _SAYS = "json_extract(value, '$.says')"
@@ -12,7 +14,7 @@ _IS_TAG = f"{_SAYS} = '{YES}'"
 _ON_FRAMES = f"current CROSS JOIN frames ON key = frame WHERE {_IS_TAG} AND NOT gone"
 
 
-def of_entry(store: Store, dataset: int, hid: int) -> Iterator[tuple[int, str, str, str]]:
+def of_entry(store: Store, dataset: int, hid: int) -> Iterable[tuple[int, str, str, str]]:
     """Frame key, analyst, frame id and sequence, one by one. Use it inside `Store.reading`."""
     query = f"SELECT frame, name, id, sequence FROM {_ON_FRAMES}"
     query += " AND current.dataset = ? AND hid = ?"
@@ -33,12 +35,17 @@ def of_analyst(
 
 def counts(store: Store) -> dict[int, int]:
     """By HID. A merged entry has those that it gets back if it returns."""
-    query = (
-        f"SELECT hid, count(*) FROM {{}} WHERE kind = '{Kind.OPINION}' AND {_IS_TAG} GROUP BY hid"
-    )
-    as_given = store.rows(query.format(revisions.CURRENT))
-    now = current.rows(store, [Kind.OPINION], query.format("current"), with_removed=True)
+    query = f"SELECT hid, count(*) FROM {{}} kind = ? AND {_IS_TAG} GROUP BY hid"
+    kinds = [Kind.OPINION]
+    as_given = store.rows(query.format(f"revisions WHERE {EXISTS} AND"), kinds)
+    now = current.rows(store, kinds, query.format("current WHERE"), kinds, with_removed=True)
     return dict(as_given + now)
+
+
+@derived
+def tagged_frames(store: Store) -> Integers:
+    query = f"SELECT group_concat(DISTINCT frame) FROM current WHERE {_IS_TAG}"
+    return numbers(current.rows(store, [Kind.OPINION], query)[0][0])
 
 
 def marks(
@@ -48,14 +55,14 @@ def marks(
     kinds = (Kind.OPINION, Kind.REVIEW, Kind.SEARCH, Kind.ASSIGNMENT)
     query = f"SELECT frame, kind, name, hid, {_SAYS} FROM current WHERE dataset = ?"
     if frames is not None:
-        query += f" AND frame IN ({', '.join(map(str, frames))})"
-    return current.rows(store, kinds, query, [dataset])
+        query += f" AND frame IN ({', '.join('?' * len(frames))})"
+    return current.rows(store, kinds, query, [dataset, *(frames or ())])
 
 
 def regions_version(store: Store) -> tuple[int, float]:
     """Cheap, and the same until a region or a ruling changes."""
     return store.rows(
-        f"SELECT count(*), total(arrival) FROM {revisions.CURRENT} "
-        f"WHERE outline != {WHOLE_FRAME} OR kind = ?",
+        f"SELECT count(*), total(arrival) FROM revisions "
+        f"WHERE {EXISTS} AND (outline != {WHOLE_FRAME} OR kind = ?)",
         [Kind.RULING],
     )[0]

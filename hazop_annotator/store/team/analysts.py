@@ -5,8 +5,9 @@ import unicodedata
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.store.db.database import Store, derived
-from hazop_annotator.store.log.objects import Kind
-from hazop_annotator.store.log.revisions import CURRENT
+from hazop_annotator.store.log import current
+from hazop_annotator.store.log.objects import Kind, topics_of
+from hazop_annotator.store.log.revision_state import EXISTS
 
 LONGEST_NAME = 100
 
@@ -18,11 +19,10 @@ def tidy_name(name: str) -> str:
     return tidy
 
 
-@derived("alias")
+@derived
 def aliases(store: Store) -> dict[str, str]:
     """Each spelling that stands for another name, and the name at the end of that chain."""
-    rows = store.rows(f"SELECT name, value FROM {CURRENT} WHERE kind = ?", [Kind.ALIAS])
-    links = {name: json.loads(value) for name, value in rows}
+    links = {each.name: json.loads(each.value) for each in current.records(store, Kind.ALIAS)}
     ends = {}
     for spelling in links:
         chain = [spelling]
@@ -45,11 +45,10 @@ def spellings(store: Store, analyst: str) -> list[str]:
     return [name, *sorted(spelling for spelling in known if known[spelling] == name)]
 
 
-@derived("work", "alias")
+@derived
 def names(store: Store) -> list[str]:
     """Everyone who has an opinion, a review, a search or an assignment."""
-    rows = store.rows(
-        f"SELECT DISTINCT name FROM {CURRENT} WHERE +kind IN (?, ?, ?, ?)",
-        [Kind.OPINION, Kind.REVIEW, Kind.SEARCH, Kind.ASSIGNMENT],
-    )
+    kinds = (Kind.OPINION, Kind.REVIEW, Kind.SEARCH, Kind.ASSIGNMENT)
+    query = f"SELECT DISTINCT name FROM revisions WHERE {EXISTS} AND +kind IN (?, ?, ?, ?)"
+    rows = store.rows(query, kinds, topics_of(*kinds))
     return sorted({current_name(store, name) for (name,) in rows})

@@ -38,12 +38,12 @@ class Header(NamedTuple):
     frame_lists: frozenset[str]  # of the datasets whose frames it lists in full
 
 
-@derived("log")
+@derived
 def action_ids(store: Store) -> frozenset[str]:
     return frozenset(each for (each,) in store.rows("SELECT hex(id) FROM actions"))
 
 
-@derived("frames", "datasets")
+@derived
 def frame_lists(store: Store) -> dict[int, str]:
     """By dataset key, a digest of its data and frames that is the same on any machine."""
     return {

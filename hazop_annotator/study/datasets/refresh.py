@@ -4,21 +4,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from hazop_annotator.datasets import Dataset, Frame, fingerprint, same_data, scan_again
+from hazop_annotator.datasets import Dataset, fingerprint, same_data, scan_again
 from hazop_annotator.errors import UserError, counted
 from hazop_annotator.evaluation.added_results import adding
 from hazop_annotator.evaluation.algorithms import update_versions
 from hazop_annotator.evaluation.injection.synthetic_datasets import follow_recipes
 from hazop_annotator.evaluation.measuring import measure, measure_these
-from hazop_annotator.progress import Progress, in_threads
-from hazop_annotator.store import Store
-from hazop_annotator.store.datasets import frames, references, stamps
+from hazop_annotator.progress import Progress
+from hazop_annotator.store import Store, freshness
+from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.datasets.references import StoredDataset
 from hazop_annotator.store.log.objects import WHOLE_FRAME
 from hazop_annotator.store.tagging import extents
 
 _SURVEYED_FRAMES = 8
-_REPORT_EVERY = 200  # frames
 
 
 class Changes(NamedTuple):
@@ -70,7 +69,7 @@ def relink(store: Store, name: str | None, folder: Path, progress: Progress | No
             "Choose the folder that the dataset was moved to, or `add` this one as a new dataset."
         )
     changes = take_in(store, stored, found, sample)
-    changed = _forget_changed(store, stored.key, found, progress)
+    changed = freshness.check_frames(store, stored.key, found.folder, found.frames, progress)
     _refresh_companions(store, progress)
     return changes._replace(changed=changed)
 
@@ -98,7 +97,7 @@ def refresh(store: Store, progress: Progress | None = None) -> list[Changes]:
         sample = fingerprint(found)
         is_other = same_data(stored.fingerprint, sample) is False
         changes = take_in(store, stored, found, dict(stored.fingerprint) if is_other else sample)
-        changed = _forget_changed(store, stored.key, found, progress)
+        changed = freshness.check_frames(store, stored.key, found.folder, found.frames, progress)
         results.append(
             changes._replace(changed=changed, other_data_at=found.folder if is_other else None)
         )
@@ -158,42 +157,5 @@ def _refresh_companions(store: Store, progress: Progress | None = None) -> None:
     follow_recipes(store)
     for each in [] if store.read_only else references.companions(store):
         if folder := each.folder:
-            made = list(frames.frames(store, each.key).values())
-            _forget_changed(store, each.key, Dataset(each.name, folder, "", "", made), progress)
-
-
-def _forget_changed(store: Store, dataset: int, found: Dataset, progress: Progress | None) -> int:
-    """Outdate the scores and extents of frames whose files have changed, and count those frames.
-
-    A file that was only copied or touched has a new stamp but its old content, and keeps both.
-    """
-    by_id = {frame.id: frame for frame in found.frames}
-    rows = store.rows(
-        "SELECT key, id, stamp, content FROM frames WHERE dataset = ? AND NOT gone "
-        "AND (content IS NOT NULL OR key IN (SELECT frame FROM extents))",
-        [dataset],
-    )
-    touched = []
-    for number, (key, frame, was_stamped, content) in enumerate(rows, 1):
-        if frame in by_id and (stamp := stamps.stamp(found.folder, by_id[frame])) != was_stamped:
-            touched.append((key, by_id[frame], stamp, was_stamped, content))
-        if progress and number % _REPORT_EVERY == 0:
-            progress(number, len(rows))
-
-    def reread(
-        job: tuple[int, Frame, str, str | None, str | None],
-    ) -> tuple[str, str | None, int, bool]:
-        key, frame, stamp, was_stamped, content = job
-        if content is None:
-            return stamp, None, key, was_stamped is not None
-        now = stamps.content(found.folder, frame)
-        return stamp, now, key, now != content
-
-    results = list(in_threads(reread, touched, progress))
-    changed = [(key,) for _, _, key, has_changed in results if has_changed]
-    if results:
-        with store.writing(*("scores", "extents") * bool(changed)) as db:
-            query = "UPDATE frames SET stamp = ?, content = ? WHERE key = ?"
-            db.executemany(query, [result[:3] for result in results])
-            db.executemany("DELETE FROM extents WHERE frame = ?", changed)
-    return len(changed)
+            made = frames.frames(store, each.key).values()
+            freshness.check_frames(store, each.key, folder, made, progress)

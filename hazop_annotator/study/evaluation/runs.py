@@ -166,7 +166,7 @@ def _jobs_for(plan: Plan) -> int | None:
     return None if plan.seconds > _WORTH_WORKERS_SECONDS else 0
 
 
-@derived("work", "alias")
+@derived
 def _drawn(store: Store) -> Drawn:
     has_regions = outlines.any_drawn(store)
     if not has_regions or not study_task(store).region_figures:  # no need for pandas then

@@ -8,7 +8,6 @@ from itertools import islice
 import numpy as np
 
 from hazop_annotator.errors import UserError
-from hazop_annotator.evaluation.planning import tagged_frames
 from hazop_annotator.evaluation.sources import open_frame, scene_of
 from hazop_annotator.injection import Effect
 from hazop_annotator.store import Store
@@ -16,6 +15,7 @@ from hazop_annotator.store.datasets import frames
 from hazop_annotator.store.datasets.references import StoredDataset
 from hazop_annotator.store.injection import recipes
 from hazop_annotator.store.injection.recipes import InjectionRecipe
+from hazop_annotator.store.tagging.tags import tagged_frames
 
 _SPARE_FRAMES = 8  # tried beyond those wanted, in place of damaged or grey ones
 

@@ -114,4 +114,4 @@ class Blind:
             looks = current.records(store, kind, dataset=key, names=names, with_removed=True)
             return Seen((each.frame, each.hid) for each in looks)
 
-        return store.remembered((kind, key, self._analyst), ("exposure", "alias"), read)
+        return store.remembered((kind, key, self._analyst), read)

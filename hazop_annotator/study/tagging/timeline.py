@@ -35,6 +35,6 @@ def track(desk: Desk, dataset: str, algorithm: str | None) -> Track:
     return Track(labels, shown)
 
 
-@derived("frames")
+@derived
 def _labels(store: Store, dataset: int) -> NDArray[np.float64]:
     return np.array([each.details[LABEL] for each in frames.frames(store, dataset).values()], float)

@@ -11,7 +11,7 @@ from hazop_annotator.analysis.review import queues
 from hazop_annotator.analysis.team import agreement, coefficients
 from hazop_annotator.checklist import Checklist, Entry
 from hazop_annotator.regions import Box, Mask, Polygon
-from hazop_annotator.store.db.canonical_json import to_json
+from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.study import Desk, Study
 from hazop_annotator.study.review import rulings
 from tests.builders import huge_dataset, kitti_id, sequence_dataset
@@ -142,11 +142,8 @@ def test_a_pass_covers_only_the_entries_of_its_own_checklist(make):
     ann, ben = desks(study, "Ann", "Ben")
     ann.mark_reviewed(None, None)
     longer = replace(study.checklist, entries=(*study.checklist.entries, Entry(3)))
-    with study.store.writing("checklist") as db:
-        db.execute(
-            "INSERT INTO checklists VALUES (?, ?)", (longer.digest, to_json(longer.to_data()))
-        )
-        db.execute("UPDATE study SET value = ? WHERE key = 'checklist'", [longer.digest])
+    checklist_versions.keep(study.store, longer)
+    study.store.execute("UPDATE study SET value = ? WHERE key = 'checklist'", [longer.digest])
     ben.mark_reviewed(None, None)
     ben.tag(None, F0, 3)
     assert (row_of(study).units, row_of(study).one_yes) == (8, 0)

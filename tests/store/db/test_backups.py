@@ -76,8 +76,8 @@ def test_the_newest_backups_stay_and_one_for_each_recent_day(path):
 
 def test_a_full_disk_is_named_and_leaves_the_study_whole(path):
     with Study.open(path) as study:
-        with study.store.reading() as db:  # the connection that the next write takes
-            db.execute("PRAGMA max_page_count = 1")  # SQLite's own way to run out of room
+        # SQLite's own way to run out of room, on the connection that the next write takes.
+        study.store.rows("PRAGMA max_page_count = 1")
         with pytest.raises(UserError, match="disk is full") as refusal:
             study.desk("Ann").tag(None, None, 5, note="x" * 20_000)
     assert isinstance(refusal.value.__cause__, sqlite3.OperationalError)

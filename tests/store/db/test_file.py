@@ -48,8 +48,8 @@ def test_a_confirmed_tag_survives_a_kill(path, confirmed):
 
 def test_a_plain_copy_of_an_open_study_is_complete(path, tmp_path):
     with Study.open(path) as study:
-        with Study.open(path) as other, other.store.reading() as db:
-            db.execute("SELECT count(*) FROM revisions")  # a reader holds the journal back
+        with Study.open(path) as other, other.store.reading():
+            other.store.rows("SELECT count(*) FROM revisions")  # a reader holds the journal back
             study.desk("Ann").tag(None, None, 444)
         shutil.copyfile(path, tmp_path / "copy.hazop")
     with Study.open(tmp_path / "copy.hazop") as copy:
