@@ -77,12 +77,12 @@ class Driver:
         """Until the canvas has been painted with the frame that the workspace is at."""
 
         def is_loaded() -> bool:
-            loaded = self.space and self.space.stage.loaded
+            loaded = self.space and self.space.view.loaded
             return bool(loaded) and loaded.layers.frame.id == self.space.browser.frame
 
         if not is_loaded():
             self.until(is_loaded)
-        canvas, before = self.space.stage.canvases[0], self.watch.paints
+        canvas, before = self.space.view.canvases[0], self.watch.paints
         canvas.installEventFilter(self.watch)
         canvas.update()  # joins the paint that is due, or repeats one that was just missed
         self.until(lambda: self.watch.paints > before)
@@ -93,7 +93,7 @@ class Driver:
         began = now()
         # In Qt's own loop, since polling would take the interpreter from the scan.
         *_, stall = wait_for(
-            lambda: bool(self.space and self.space.stage.loaded),
+            lambda: bool(self.space and self.space.view.loaded),
             lambda: self.window.open_path(path),
         )
         self.until_painted()
@@ -172,13 +172,13 @@ class Driver:
 
         from hazop_annotator.regions import Polygon
 
-        space, canvas = self.space, self.space.stage.canvases[0]
+        space, canvas = self.space, self.space.view.canvases[0]
         x, y = canvas.picture.width / 2, canvas.picture.height / 2
         turns = [(2 * math.pi * n / corners, y * (0.6 + 0.1 * (n % 2))) for n in range(corners)]
         points = [(x + reach * math.cos(turn), y + reach * math.sin(turn)) for turn, reach in turns]
         space.tagger.choose(457)
         space.tagger.set_regions([Polygon(points)])
-        space.choose_tool("select")
+        space.editor.choose_tool("select")
         times = []
         for grip in (lambda: (x, y), lambda: space.tagger.regions[0].points[0]):
             before, at = space.tagger.regions, canvas.to_screen().map(QPointF(*grip())).toPoint()

@@ -7,11 +7,11 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from itertools import groupby
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from hazop_annotator.gui.widgets import icon, no_mnemonic, tooltip
+from hazop_annotator.gui.widgets import icon, no_mnemonic, timer, tooltip
 
 _AFTER_PAINTING_MS = 8
 _FIRST_MENUS = ("File", "Edit", "View")
@@ -51,8 +51,7 @@ class ActionTable(QObject):
         self._active: list[str] = []
         self._is_running = self._is_update_wanted = False
         self._last_run = -math.inf
-        self._soon = QTimer(self, singleShot=True, interval=_AFTER_PAINTING_MS)
-        self._soon.timeout.connect(self.update)
+        self._soon = timer(self, _AFTER_PAINTING_MS, self.update)
         # Around each update, so that all commands can ask their study in one transaction.
         self.at_once: Callable[[], AbstractContextManager[object]] = nullcontext
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QToolButton
 
@@ -17,7 +17,7 @@ from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.background import Background, Cancelled
 from hazop_annotator.gui.commands import ActionTable
 from hazop_annotator.gui.current import Current
-from hazop_annotator.gui.widgets import tool_button
+from hazop_annotator.gui.widgets import timer, tool_button
 from hazop_annotator.progress import Progress
 from hazop_annotator.study import Study, Topic
 from hazop_annotator.study.tagging import NO_HID, lifts
@@ -68,8 +68,7 @@ class Context(QObject):
         self.background.failed.connect(self.complain)
         self._watcher = study.watch()
         self._needs_measuring = False
-        self._watch = QTimer(self, interval=_LOOK_EVERY_MS)
-        self._watch.timeout.connect(self._look)
+        self._watch = timer(self, _LOOK_EVERY_MS, self._look, repeats=True)
         self._watch.start()
 
     def act(self, function: Callable[[], T]) -> T | None:

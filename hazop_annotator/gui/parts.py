@@ -43,7 +43,7 @@ EXTENSIONS = [
     "exchange.extension:Exchange",
     "team.extension:Team",
     "checklist.extension:Revisions",
-    "candidates.extension:Scanner",
+    "tagging.candidates.extension:Scanner",
     "injection.extension:Injector",
 ]
 

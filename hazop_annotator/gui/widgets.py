@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Literal, TypeVar
 
 import qtawesome
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QColor, QIcon
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -100,6 +100,15 @@ def tool_button(action: QAction, *, with_text: bool = False) -> QToolButton:
     made.setDefaultAction(action)
     if with_text:
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made
+
+
+def timer(
+    parent: QObject, milliseconds: int, action: Callable[[], object], *, repeats: bool = False
+) -> QTimer:
+    """It has yet to be started."""
+    made = QTimer(parent, interval=milliseconds, singleShot=not repeats)
+    made.timeout.connect(action)
     return made
 
 

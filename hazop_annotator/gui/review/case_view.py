@@ -6,38 +6,26 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QWidget
 
 from hazop_annotator.errors import counted
+from hazop_annotator.figures.frames.layers import Mode
 from hazop_annotator.figures.palette import analyst_colours
 from hazop_annotator.gui.context import Context
-from hazop_annotator.gui.viewer import Canvas, Failure, FrameLoader, Overlay, Request, Viewport
+from hazop_annotator.gui.viewer import FrameView, Overlay
 from hazop_annotator.gui.widgets import STRETCH, Role, column, icon, label, row
 from hazop_annotator.regions import VIEWS
-from hazop_annotator.store.log.history import Event, describe
-from hazop_annotator.store.log.objects import Kind
-from hazop_annotator.store.tagging.opinions import BLIND, YES, Opinion
-from hazop_annotator.study.review.cases import Case, Finding
+from hazop_annotator.study.review.cases import Case, Event, Finding, describe_ruling
+from hazop_annotator.study.tagging import BLIND, YES, Opinion
 
+_BOTH = Mode("both", "Both", "Both views", VIEWS)
 _RULED_COLOUR = "#ffffff"
 _STATUS_ROLES: dict[str, Role] = {"confirmed": "good", "disputed": "danger", "single": ""}
 
 
-class CasePicture(QWidget):
+class CasePicture(FrameView):
     """The left view, and the right one too if someone drew on it."""
-
-    def __init__(self, context: Context) -> None:
-        super().__init__()
-        self._context = context
-        viewport = Viewport()
-        self.canvases = {view: Canvas(context.theme, viewport) for view in VIEWS}
-        self.loader = FrameLoader(context, self)
-        self.loader.loaded.connect(self._show_pictures)
-        self.overlays: list[Overlay] = []
-        self.hides_regions = False
-        self._request: Request | None = None
-        self.setLayout(column(*self.canvases.values(), spacing=2))
 
     def show_case(self, case: Case, upcoming: list[Finding]) -> None:
         finding, colours = case.finding, analyst_colours(self._context.study.analysts)
-        self.overlays = [
+        overlays = [
             Overlay(
                 region,
                 colours[each.analyst],
@@ -48,41 +36,15 @@ class CasePicture(QWidget):
             for region in each.regions
         ]
         ruled = case.ruling.regions if case.ruling else ()
-        self.overlays += [Overlay(region, _RULED_COLOUR, "Ruling", strong=True) for region in ruled]
-        has_right = any(each.region.view == VIEWS[1] for each in self.overlays)
-        self.canvases[VIEWS[1]].setVisible(has_right)
-        request = Request(finding.dataset, finding.frame, VIEWS[: 1 + has_right])
-        self.loader.want([request, *(Request(each.dataset, each.frame) for each in upcoming)])
-        if self._request is None or request[:2] != self._request[:2]:
+        overlays += [Overlay(region, _RULED_COLOUR, "Ruling", strong=True) for region in ruled]
+        has_right = any(each.region.view == VIEWS[1] for each in overlays)
+        frames = [(each.dataset, each.frame) for each in (finding, *upcoming)]
+        if frames[:1] != self._frames[:1]:
             self.fit()
-        self._request = request
-        self._show_pictures()
-
-    def toggle_regions(self) -> None:
-        self.hides_regions = not self.hides_regions
-        self._show_pictures()
-
-    def fit(self) -> None:
-        self.canvases[VIEWS[0]].fit()
-
-    def restyle(self) -> None:
-        for canvas in self.canvases.values():
-            canvas.set_theme(self._context.theme)
-
-    def _show_pictures(self) -> None:
-        if self._request is None:
-            return
-        loaded = self.loader.get(self._request)
-        for place, view in enumerate(self._request.layers):
-            canvas = self.canvases[view]
-            if loaded is None or isinstance(loaded, Failure):
-                canvas.set_message(loaded.message if loaded else "")
-                continue
-            canvas.set_picture(
-                loaded.pictures[place], view.capitalize() * (len(loaded.pictures) > 1)
-            )
-            shown = [] if self.hides_regions else self.overlays
-            canvas.set_overlays([each for each in shown if each.region.view == view])
+        self.regions.show(overlays)
+        self.show_frames(frames)
+        if has_right != (self.mode is _BOTH):
+            self.set_mode(_BOTH if has_right else self.modes[0])
 
 
 class CaseDetails(QScrollArea):
@@ -115,8 +77,7 @@ class CaseDetails(QScrollArea):
         if case.history:
             parts.append(_section("Rulings, newest first"))
         for event in reversed(case.history):
-            text = describe(study.store, Kind.RULING, event.state)
-            parts.append(label(text[0].upper() + text[1:], wrap=True))
+            parts.append(label(describe_ruling(self._context.desk, event), wrap=True))
             parts.append(label(_signature(event), "muted", wrap=True))
         page = QWidget()
         page.setLayout(column(*parts, STRETCH, spacing=6, margin=12))
@@ -138,7 +99,10 @@ def _stance(case: Case, opinion: Opinion) -> str:
         parts.append(counted(len(opinion.regions), "region") if opinion.regions else "no region")
     if opinion.severity:
         parts.append(f"severity {opinion.severity}")
-    parts += [opinion.origin] * (opinion.origin != BLIND) + ["assisted"] * opinion.assisted
+    if opinion.origin != BLIND:
+        parts.append(opinion.origin)
+    if opinion.assisted:
+        parts.append("assisted")
     return " · ".join(parts)
 
 
@@ -160,4 +124,4 @@ def _signature(event: Event) -> str:
     except (ValueError, OverflowError, OSError):  # a colleague's clock may have said anything
         when = event.made_at
     turned = event.label.partition(":")[0].lower()
-    return " · ".join([event.author, when, *[turned] * (turned in ("undo", "redo"))])
+    return " · ".join([event.author, when, *([turned] if turned in ("undo", "redo") else [])])

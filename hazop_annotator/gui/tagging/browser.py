@@ -7,14 +7,14 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from hazop_annotator.gui.context import Context, FrameList
-from hazop_annotator.store.datasets.frames import FrameIndex
-from hazop_annotator.store.evaluation import scores
-from hazop_annotator.study.evaluation.progress import USUAL_ALGORITHM
-from hazop_annotator.study.tagging import browsing
+from hazop_annotator.study import Topic
+from hazop_annotator.study.evaluation.progress import USUAL_ALGORITHM, algorithm_names
+from hazop_annotator.study.tagging import FrameIndex, browsing
 from hazop_annotator.study.tagging.browsing import Choice, Grade, Group
 from hazop_annotator.study.tagging.frame_marks import UNMARKED, Marks, Overview
 
 _NO_FRAMES = FrameIndex((), (), (), ())
+_NEIGHBOURS = (1, 2, -1, 3)  # to load ahead, counted the way that the analyst is going
 
 
 class Browser(QObject):
@@ -28,6 +28,7 @@ class Browser(QObject):
     moved = Signal()
     listed = Signal()
     marked = Signal()  # badges, counts or the selection have changed
+    algorithm_changed = Signal()
 
     def __init__(self, context: Context, parent: QObject) -> None:
         super().__init__(parent)
@@ -37,7 +38,7 @@ class Browser(QObject):
         self.rows: Sequence[int] = ()
         self.groups: list[Group] = []
         self.place = 0
-        self.heading = 1  # the way that the analyst went last
+        self._heading = 1  # the way that the analyst went last
         self.selection: set[int] = set()  # places; empty unless there are several
         self.is_synthetic = False
         self.queue: FrameList | None = None
@@ -53,7 +54,7 @@ class Browser(QObject):
 
     @property
     def frame(self) -> str | None:
-        return self.index.ids[self.rows[self.place]] if self.rows else None
+        return self.frame_at(self.place) if self.rows else None
 
     @property
     def frame_key(self) -> int:
@@ -62,8 +63,17 @@ class Browser(QObject):
     @property
     def targets(self) -> list[str]:
         """The frames that a command acts on."""
-        places = sorted(self.selection) or [self.place] * bool(self.rows)
-        return [self.index.ids[self.rows[place]] for place in places]
+        places = sorted(self.selection) or [self.place]
+        return [self.frame_at(place) for place in places] if self.rows else []
+
+    def frame_at(self, place: int) -> str:
+        return self.index.ids[self.rows[place]]
+
+    def frames_in_reach(self) -> list[tuple[str, str]]:
+        """The one in view, and then those that may be asked for next."""
+        places = (self.place + step * self._heading for step in (0, *_NEIGHBOURS))
+        listed = range(len(self.rows))
+        return [(self.dataset, self.frame_at(place)) for place in places if place in listed]
 
     def marks(self, row: int | None = None) -> Marks:
         """Of that row, or of the frame in view."""
@@ -110,6 +120,7 @@ class Browser(QObject):
             self.set_choice(self.choice)
         self._read_grades()
         self.marked.emit()
+        self.algorithm_changed.emit()
 
     def go(self, place: int, *, extend: bool = False) -> None:
         if not self.rows:
@@ -128,7 +139,7 @@ class Browser(QObject):
         if not group.title:
             self.step(way)
         elif way < 0 or group.start + group.length < len(self.rows):
-            self.go(group.start + group.length * (way > 0))
+            self.go(group.start + group.length if way > 0 else group.start)
 
     def toggle(self, place: int) -> None:
         selection = (self.selection or {self.place}) ^ {place} or {place}
@@ -139,16 +150,16 @@ class Browser(QObject):
         self._go(self.place, set(places))
 
     def refresh(self, topics: frozenset[str]) -> None:
-        if not topics.isdisjoint(("datasets", "frames")):
+        if not topics.isdisjoint((Topic.DATASETS, Topic.FRAMES)):
             self._follow_datasets()
         if not self.dataset:
             return
-        if "log" in topics and self.overview is not None:
+        if Topic.LOG in topics and self.overview is not None:
             if self.overview.catch_up():
                 self.marked.emit()
             else:
                 self._read_overview()
-        if not topics.isdisjoint(("scores", "exposure", "setting")):
+        if not topics.isdisjoint((Topic.SCORES, Topic.EXPOSURE, Topic.SETTING)):
             self._read_grades()
 
     def _go(self, place: int, selection: set[int]) -> None:
@@ -156,7 +167,7 @@ class Browser(QObject):
         is_reselected, self.selection = selection != self.selection, selection
         if place != self.place:
             self.leaving.emit()
-            self.heading = 1 if place > self.place else -1
+            self._heading = 1 if place > self.place else -1
             self.place = place
             self._arrive()
         if is_reselected:
@@ -229,11 +240,11 @@ class Browser(QObject):
                 self.grades = grades
                 self.marked.emit()
 
-        names = scores.algorithm_names(self.context.study.store)
-        if self.algorithm not in names:
-            self.algorithm = (
-                USUAL_ALGORITHM if USUAL_ALGORITHM in names else next(iter(names), None)
-            )
+        names = algorithm_names(self.context.study)
+        usual = USUAL_ALGORITHM if USUAL_ALGORITHM in names else next(iter(names), None)
+        if self.algorithm not in (*names, usual):
+            self.algorithm = usual
+            self.algorithm_changed.emit()
         asked = self.dataset, self.algorithm
         job = partial(browsing.grades_in_sight, self.context.desk, *asked)
         self.context.in_background(job, take, key=(self, "grades"), on_error=_ignore)

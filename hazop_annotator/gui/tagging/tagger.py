@@ -5,12 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from hazop_annotator.errors import counted
+from hazop_annotator.errors import UserError, counted
 from hazop_annotator.figures.palette import location_colours
+from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.progress import Progress
 from hazop_annotator.regions import Region
-from hazop_annotator.store.tagging.opinions import BLIND, YES, Opinion
+from hazop_annotator.study.tagging import BLIND, SUGGESTED, Opinion
 from hazop_annotator.study.tagging.recent_entries import Recents
 
 _MOST_AT_ONCE = 200  # frames; more are done in the background, in parts of this size
@@ -21,31 +22,33 @@ class Tagger(QObject):
     changed = Signal()
     acting = Signal()  # the entry or its tag is about to change
     entry_wanted = Signal()  # a region has been drawn with no entry chosen
+    _work_ended = Signal()
 
-    def __init__(self, browser: Browser) -> None:
+    def __init__(self, context: Context, browser: Browser) -> None:
         super().__init__(browser)
-        self.browser = browser
-        self.context = browser.context
+        self._context, self._desk, self._browser = context, context.desk, browser
         self.tags: list[Opinion] = []  # on the frame in view, as far as the blind is lifted
         self.recents = Recents()
-        self.origin = BLIND  # of the tags that are made now
-        self.is_busy = False  # with many frames
+        self._origin = BLIND  # of the tags that are made now
+        self._is_busy = False  # with many frames
         self._unnamed: dict[int, tuple[Region, ...]] = {}  # by frame key
         self.read_study()
         browser.moved.connect(self.read_tags)
+        context.current.entry_changed.connect(self.changed)
+        self._work_ended.connect(self._end_work)
 
     @property
     def hid(self) -> int | None:
-        return self.context.current.hid
+        return self._context.current.hid
 
     @property
     def is_fixed(self) -> bool:
         """Whether these frames can only be looked at."""
-        return self.browser.is_synthetic or self.context.study.store.read_only
+        return self._browser.is_synthetic or self._desk.is_read_only
 
     @property
     def may_act(self) -> bool:
-        return bool(self.browser.rows) and not (self.is_busy or self.is_fixed)
+        return bool(self._browser.rows) and not (self._is_busy or self.is_fixed)
 
     @property
     def tag(self) -> Opinion | None:
@@ -60,7 +63,7 @@ class Tagger(QObject):
     @property
     def unnamed(self) -> tuple[Region, ...]:
         """Regions that wait for an entry."""
-        return self._unnamed.get(self.browser.frame_key, ())
+        return self._unnamed.get(self._browser.frame_key, ())
 
     @property
     def regions(self) -> tuple[Region, ...]:
@@ -74,23 +77,28 @@ class Tagger(QObject):
         return f"{hid} {self.checklist[hid].title}" if hid in self.checklist else str(hid)
 
     def read_study(self) -> None:
-        self.analyst = self.context.desk.analyst
-        self.checklist = self.context.study.checklist
+        self.analyst = self._desk.analyst
+        self.checklist = self._context.study.checklist
         self.colours = location_colours(self.checklist)
         if self.hid not in self.checklist:
-            self.context.current.choose(None)
+            self._context.current.choose(None)
 
     def read_tags(self) -> None:
-        frame = self.browser.frame
-        opinions = [] if frame is None else self.context.desk.opinions(self.browser.dataset, frame)
-        self.tags = [opinion for opinion in opinions if opinion.says == YES]
+        frame = self._browser.frame
+        self.tags = [] if frame is None else self._desk.tags(self._browser.dataset, frame)
         self.changed.emit()
 
     def choose(self, hid: int | None) -> None:
         if hid != self.hid:
             self.acting.emit()
-            self.context.current.choose(hid if hid in self.checklist else None)
-            self.changed.emit()
+            self._context.current.choose(hid if hid in self.checklist else None)
+
+    def restore_recents(self, on_keys: Sequence[int], by_age: Sequence[int]) -> None:
+        self.recents = Recents(on_keys, by_age)
+
+    def set_suggested(self, is_suggested: bool) -> None:
+        """Whether the tags that are made from now on follow a cue."""
+        self._origin = SUGGESTED if is_suggested else BLIND
 
     def add(self, hid: int | None = None, *, everywhere: bool = False) -> None:
         """Tag the selected frames, or the whole dataset, with that entry or the chosen one."""
@@ -101,79 +109,84 @@ class Tagger(QObject):
             self.outline((*(self.tag.regions if self.tag else ()), *self.unnamed))
             return
         self.recents.use(hid)
-        frames = self.browser.index.ids if everywhere else self.browser.targets
-        tag = partial(self.context.desk.tag, hid=hid, origin=self.origin)
+        frames = self._browser.index.ids if everywhere else self._browser.targets
+        tag = partial(self._desk.tag, hid=hid, origin=self._origin)
         self._on_frames(f"Tag {hid} on", frames, tag)
 
     def remove(self) -> None:
         if (hid := self.hid) is not None:
-            withdraw = partial(self.context.desk.withdraw, hid=hid)
-            self._on_frames(f"Remove {hid} from", self.browser.targets, withdraw)
+            withdraw = partial(self._desk.withdraw, hid=hid)
+            self._on_frames(f"Remove {hid} from", self._browser.targets, withdraw)
 
     def set_regions(self, regions: Sequence[Region]) -> None:
         """Without its last region a tag goes too, rather than spread over the whole frame."""
         if self.unnamed or self.hid is None:
-            self._unnamed[self.browser.frame_key] = tuple(regions)
+            self._unnamed[self._browser.frame_key] = tuple(regions)
             self.changed.emit()
             if regions:
                 self.entry_wanted.emit()
         elif regions:
             self.outline(regions)
         else:
-            withdraw = partial(self.context.desk.withdraw, hid=self.hid)
-            self._on_frames(f"Remove {self.hid} from", [self.browser.frame or ""], withdraw)
+            withdraw = partial(self._desk.withdraw, hid=self.hid)
+            self._on_frames(f"Remove {self.hid} from", [self._browser.frame or ""], withdraw)
 
-    def drop_regions(self) -> None:
-        """Make the tag one for the whole frame."""
-        self.outline(())
+    def set_note(self, dataset: str, frame: str, hid: int, note: str) -> None:
+        try:
+            with self._desk.action(f"Note on {hid} on {frame}"):
+                self._desk.tag(dataset, frame, hid, note=note)
+        except UserError as error:
+            again = partial(self.set_note, dataset, frame, hid, note)
+            text = f"The note “{note}” on {frame} is not saved. {error}"
+            self._context.notify(text, "Try again", again)
+        self._context.announce_changes()
 
     def set_severity(self, severity: int | None) -> None:
         """On those of the selected frames that have the tag."""
-        browser, hid = self.browser, self.hid
+        browser, hid = self._browser, self.hid
         if hid is None or self.tag is None:
             return
         rows = (browser.rows[place] for place in sorted(browser.selection))
         frames = [browser.index.ids[row] for row in rows if hid in browser.marks(row).own]
-        rate = partial(self.context.desk.tag, hid=hid, severity=severity)
+        rate = partial(self._desk.tag, hid=hid, severity=severity)
         self._on_frames(f"Rate {hid} on", frames or [browser.frame or ""], rate)
 
     def copy(self) -> None:
         """To the selected frames, or else to the next and go there. Their own tags stay."""
         self.acting.emit()
-        browser, tag = self.browser, self.tag
+        browser, tag = self._browser, self.tag
         places = sorted(browser.selection) or range(len(browser.rows))[browser.place + 1 :][:1]
         if tag is None or not places:
-            self.context.say("This is the last frame.")
+            self._context.say("This is the last frame.")
             return
-        desk, rows = self.context.desk, [browser.rows[place] for place in places]
-
-        copy_to = partial(desk.copy_tag, tag=tag)
-        self._on_frames(f"Copy {tag.hid} to", [browser.index.ids[row] for row in rows], copy_to)
+        frames = [browser.frame_at(place) for place in places]
+        self._on_frames(f"Copy {tag.hid} to", frames, partial(self._desk.copy_tag, tag=tag))
         if not browser.selection:
             browser.step(1)
 
     def review(self, reviewed: bool = True, *, advance: bool = False) -> None:
-        browser = self.browser
-        mark = partial(self.context.desk.mark_reviewed, reviewed=reviewed)
+        browser = self._browser
+        mark = partial(self._desk.mark_reviewed, reviewed=reviewed)
         verb = "Mark as reviewed:" if reviewed else "Mark as unreviewed:"
         last = max(browser.selection, default=browser.place)
         if self._on_frames(verb, browser.targets, mark) and advance:
             if last + 1 == len(browser.rows):
-                self.context.say("Marked as reviewed. This is the last frame.")
+                self._context.say("Marked as reviewed. This is the last frame.")
             browser.go(last + 1)
 
     def mark_searched(self, searched: bool) -> None:
         if (hid := self.hid) is not None:
-            mark = self.context.desk.mark_searched
-            self.context.act(lambda: mark(self.browser.dataset, hid, searched))
+            mark = self._desk.mark_searched
+            self._context.act(lambda: mark(self._browser.dataset, hid, searched))
 
     def outline(self, regions: Sequence[Region]) -> None:
+        """No regions make it a tag of the whole frame."""
         if self.hid is None:
             return
         self.recents.use(self.hid)
-        draw = partial(self.context.desk.tag, hid=self.hid, regions=regions, origin=self.origin)
-        if self._on_frames(f"Outline {self.hid} on", [self.browser.frame or ""], draw):
-            self._unnamed.pop(self.browser.frame_key, None)
+        draw = partial(self._desk.tag, hid=self.hid, regions=regions, origin=self._origin)
+        if self._on_frames(f"Outline {self.hid} on", [self._browser.frame or ""], draw):
+            self._unnamed.pop(self._browser.frame_key, None)
         self.changed.emit()
 
     def _on_frames(self, verb: str, frames: Sequence[str], change: Callable[..., int]) -> bool:
@@ -181,18 +194,18 @@ class Tagger(QObject):
         if not self.may_act:
             return False
         self.acting.emit()
-        context, dataset = self.context, self.browser.dataset
+        context, dataset = self._context, self._browser.dataset
         label = f"{verb} {frames[0] if len(frames) == 1 else counted(len(frames), 'frame')}"
 
         def work(progress: Progress = lambda done, total: None) -> int:
             changed = 0
             try:
-                with context.desk.action(label):
+                with self._desk.action(label):
                     for start in range(0, len(frames), _MOST_AT_ONCE):
                         progress(start, len(frames))
                         changed += change(dataset, frames[start : start + _MOST_AT_ONCE])
             finally:
-                self.is_busy = False
+                self._work_ended.emit()
             return changed
 
         def report(changed: int) -> None:
@@ -200,9 +213,12 @@ class Tagger(QObject):
                 context.say(f"{label}: {changed:,} changed.")
 
         if len(frames) > _MOST_AT_ONCE:
-            self.is_busy = True
+            self._is_busy = True
             context.with_progress(label, work, report)
             return True
         if (changed := context.act(work)) is not None:
             report(changed)
         return changed is not None
+
+    def _end_work(self) -> None:
+        self._is_busy = False

@@ -4,228 +4,154 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QFrame, QSplitter, QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
-from hazop_annotator.figures.frames.layers import Mode
-from hazop_annotator.gui.candidates.panel import CandidateBar, CandidatesPanel
-from hazop_annotator.gui.candidates.suggester import Suggester
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.gui.parts import Workspace
-from hazop_annotator.gui.tagging import commands, memory, tools
 from hazop_annotator.gui.tagging.browser import Browser
-from hazop_annotator.gui.tagging.checklist_panel import ChecklistPanel
-from hazop_annotator.gui.tagging.filters import Filters
-from hazop_annotator.gui.tagging.grid import Grid
-from hazop_annotator.gui.tagging.meters import Meters
-from hazop_annotator.gui.tagging.pages import Pages
-from hazop_annotator.gui.tagging.player import Player
-from hazop_annotator.gui.tagging.sheet import Sheet
-from hazop_annotator.gui.tagging.stage import Stage
-from hazop_annotator.gui.tagging.strip import Strip
-from hazop_annotator.gui.tagging.tag_bar import TagBar
+from hazop_annotator.gui.tagging.candidates.commands import suggesting
+from hazop_annotator.gui.tagging.candidates.panel import CandidateBar, CandidatesPanel
+from hazop_annotator.gui.tagging.candidates.suggester import Suggester
+from hazop_annotator.gui.tagging.commands import frames, tags, views
+from hazop_annotator.gui.tagging.entries.panel import ChecklistPanel
+from hazop_annotator.gui.tagging.frames.filters import Filters
+from hazop_annotator.gui.tagging.frames.pages import Pages
+from hazop_annotator.gui.tagging.frames.player import Player
+from hazop_annotator.gui.tagging.frames.top_bar import Banner, TopBar
+from hazop_annotator.gui.tagging.memory import Memory
 from hazop_annotator.gui.tagging.tagger import Tagger
+from hazop_annotator.gui.tagging.tags.bar import TagBar
+from hazop_annotator.gui.tagging.tags.editor import Editor
 from hazop_annotator.gui.tagging.timeline import Timeline
-from hazop_annotator.gui.tagging.top_bar import Banner, TopBar
 from hazop_annotator.gui.viewer import Loader
-from hazop_annotator.gui.widgets import STRETCH, column, row, tool_button
-from hazop_annotator.store.log.objects import Kind
-from hazop_annotator.store.log.undo import Turned
+from hazop_annotator.gui.viewer.tools import PolygonTool
+from hazop_annotator.gui.widgets import column, timer
+from hazop_annotator.study import Topic
+from hazop_annotator.study.tagging import Turned
+from hazop_annotator.study.tagging.browsing import find_undone
 
 _REMEMBER_MS = 3000
-_SIDE_TOOLS = ("view.fit", "view.actual", "view.guide", "view.regions")
+_PICTURE_TOPICS = frozenset({Topic.DATASETS, Topic.FRAMES, Topic.SETTING})
 
 
 class TagWorkspace(Workspace):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.browser = Browser(context, self)
-        self.tagger = Tagger(self.browser)
-        self.sheet = Sheet(self.tagger)
-        self.stage = Stage(self.sheet)
-        self.player = Player(self.browser, self.stage)
-        self.meters = Meters(self.stage, self.sheet)
-        self.timeline = None if context.study.task.scores_pixels else Timeline(self.browser)
-        self.filters = Filters(self.tagger)
-        self.top_bar = TopBar(self.browser, self.stage, self.filters)
-        self.banner = Banner(self.browser)
-        self.tag_bar = TagBar(self.tagger)
-        self.strip = Strip(self.tagger)
-        self.grid = Grid(self.tagger)
-        self.panel = ChecklistPanel(self.tagger)
-        self.suggester = Suggester(self.sheet)
-        self.candidates = CandidatesPanel(self.suggester)
-        self.candidate_bar = CandidateBar(self.suggester)
-        self.panel.card.candidates_slot.addWidget(self.candidates)
-        self.tools = {name: kind(self.sheet) for name, kind in tools.TOOLS.items()}
-        self.tool_name = "box"
-        self.shows_grid = False
-        self.shows_strip = True
-        self._shaped_for = ""  # the dataset whose images gave the thumbnails their shape
-        self._state: object = None
+        self.browser = browser = Browser(context, self)
+        self.tagger = tagger = Tagger(context, browser)
+        self.timeline = None if context.study.task.scores_pixels else Timeline(browser)
+        self.editor = Editor(context, browser, tagger, self.timeline)
+        self.view, self.regions = self.editor.view, self.editor.regions
+        self.pages = Pages(context, browser, tagger, self.editor)
+        self.player = Player(browser, self.view)
+        self.filters = Filters(context, browser, tagger)
+        self.top_bar = TopBar(context, browser, self.view, self.filters)
+        self.banner = Banner(context, browser)
+        self.tag_bar = TagBar(context, browser, tagger)
+        self.suggester = Suggester(context, browser, tagger, self.regions)
+        self.candidates = CandidatesPanel(context, browser, self.suggester)
+        self.candidate_bar = CandidateBar(context, tagger, self.suggester)
+        self.panel = ChecklistPanel(context, browser, tagger, self.candidates)
         self._lay_out()
-        self.choose_tool(self.tool_name)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._remembering = QTimer(self, singleShot=True, interval=_REMEMBER_MS)
-        self._remembering.timeout.connect(partial(memory.save, self))
-        self.browser.leaving.connect(self._finish_drawing)
-        self.browser.listed.connect(self.show_page)
-        self.browser.moved.connect(self._remembering.start)
-        self.sheet.changed.connect(self._update_commands)
-        self.browser.marked.connect(self._update_commands)
-        self.suggester.changed.connect(self._update_commands)
+        self._state: object = None
+        # Its own, since the first refresh names every topic, while the pictures are still good.
+        self._watcher = context.study.watch()
+        splitters = {"columns": self.splitter, "panel": self.panel.splitter}
+        self._memory = Memory(context.study, browser, tagger, self.editor, self.pages, splitters)
+        browser.moved.connect(timer(self, _REMEMBER_MS, self._memory.save).start)
+        for signal in (self.regions.changed, browser.marked, self.suggester.changed):
+            signal.connect(self._update_commands)
         self.suggester.went.connect(self._show_candidate)
-        self.stage.shown.connect(self._follow_picture)
-        self.grid.opened.connect(self.toggle_grid)
         context.turned.connect(self._go_to_undone)
-        self._read_from = self._sources()
-        memory.restore(self)
-
-    @property
-    def tool(self) -> tools.SheetTool:
-        return self.tools[self.tool_name]
+        self._memory.restore()
 
     def commands(self) -> list[Command]:
-        return commands.every_command(self) + (self.timeline.commands() if self.timeline else [])
+        context, browser, tagger, editor = self.context, self.browser, self.tagger, self.editor
+        confirm, delete, back = self._general_commands()
+        has_cues = context.study.task.has_cues
+        return [
+            *frames.moving(context, browser, tagger, self.player, self.pages),
+            *frames.selecting(browser),
+            back,
+            confirm,
+            *tags.tagging(context, browser, tagger, self.tag_bar.note),
+            delete,
+            *tags.choosing(browser, tagger, self.panel, self.pages.grid),
+            *views.drawing(context, tagger, editor),
+            *views.layering(context, browser, editor, self.pages, self.top_bar.tones),
+            *views.seeing(editor, self.pages),
+            *views.lifting(context, browser, tagger),
+            *(suggesting(tagger, self.suggester, editor) if has_cues else ()),
+            *self.filters.commands(),
+            *(self.timeline.commands() if self.timeline else ()),
+        ]
 
     def refresh(self, topics: frozenset[str]) -> None:
-        if not topics.isdisjoint(("alias", "checklist")):
+        if not topics.isdisjoint((Topic.ALIAS, Topic.CHECKLIST)):
             self.tagger.read_study()
             self.panel.list_entries()
         self.browser.refresh(topics)
         self.suggester.refresh(topics)
         if self.timeline:
             self.timeline.refresh(topics)
-        if not topics.isdisjoint(("work", "exposure", "alias")):
+        if not topics.isdisjoint((Topic.WORK, Topic.EXPOSURE, Topic.ALIAS)):
             self.tagger.read_tags()
             self.panel.card.look_again()
-        if not topics.isdisjoint(("datasets", "scores")):
+        if not topics.isdisjoint((Topic.DATASETS, Topic.SCORES)):
             self.top_bar.list_names()
-        if (sources := self._sources()) != self._read_from:
-            self._read_from = sources
-            self.reload()
-        elif "exposure" in topics:
-            self.stage.load()
-
-    def reload(self) -> None:
-        """Read the files again."""
-        for gallery in (self.strip, self.grid):
-            gallery.loader.forget()
-            gallery.lay_out()
-        self.stage.reload()
-        self.show_page()
+        if self._watcher.changes() & _PICTURE_TOPICS:
+            self.pages.reload()
+        elif Topic.EXPOSURE in topics:
+            self.view.load()
 
     def restyle(self) -> None:
-        self.stage.restyle()
+        self.view.restyle()
         self.update()
 
     def show_frames(self, frames: FrameList) -> None:
-        queue = frames if frames.frames else None
-        self.shows_grid = False
+        queue, modes = frames if frames.frames else None, self.view.modes
         self.browser.open(frames.dataset, frames.frames[0] if queue else None, queue)
+        self.pages.show_grid(False)
         if frames.hid is not None:
             self.panel.field.clear()
             self.tagger.choose(frames.hid)
         if frames.algorithm is not None:
-            self.top_bar.choose_algorithm(frames.algorithm)
-            results = [mode for mode in self.stage.modes if mode.shows_result]
-            self.stage.set_mode(results[-1] if results else self.stage.modes[0])
-        elif self.stage.mode.shows_result:
-            self.stage.set_mode(self.stage.modes[0])
+            self.browser.set_algorithm(frames.algorithm)
+            results = [mode for mode in modes if mode.shows_result]
+            self.editor.set_mode(results[-1] if results else modes[0])
+        elif self.view.mode.shows_result:
+            self.editor.set_mode(modes[0])
 
     def shut_down(self) -> None:
-        self.browser.leaving.emit()
-        memory.save(self)
-        for timer in self.findChildren(QTimer):
-            timer.stop()
+        self.editor.finish_drawing()
+        self.tag_bar.note.save()
+        self._memory.save()
+        for each in self.findChildren(QTimer):
+            each.stop()
         for loader in self.findChildren(Loader):
             loader.close()
 
-    def choose_tool(self, name: str) -> None:
-        self.tool_name = name
-        self.stage.set_tool(self.tool)
-        self.meters.update_gauge()
-
-    def choose_mode(self, mode: Mode) -> None:
-        def show() -> None:
-            self.shows_grid = False
-            self.show_page()
-            self.stage.set_mode(mode)
-
-        if mode.shows_result:
-            self.context.ask_to_see_errors(self.browser.dataset, self.browser.targets, show)
-        else:
-            show()
-
-    def toggle_grid(self) -> None:
-        self._finish_drawing()
-        self.shows_grid = not self.shows_grid
-        self.show_page()
-
-    def toggle_strip(self) -> None:
-        self.shows_strip = not self.shows_strip
-        self.show_page()
-
-    def stop_typing(self) -> None:
-        self.tag_bar.note.save()
-        self.panel.field.clear()
-        self.setFocus()
-
-    def show_page(self) -> None:
-        browser = self.browser
-        self.pages.show_or_explain(self.grid if self.shows_grid else self._viewer)
-        self.strip.setVisible(self.pages.currentWidget() is self._viewer and self.shows_strip)
-        self.tag_bar.setVisible(bool(browser.rows))
-        self.top_bar.setEnabled(bool(browser.dataset))
-
     def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent):
+            return super().event(event)
         # A held key waits for each frame, so that the view stops when the key does.
-        if event.type() == QEvent.Type.ShortcutOverride and self._is_too_early(event):
+        is_early = event.isAutoRepeat() and self.view.is_waiting and not self.pages.shows_grid
+        if is_early and event.type() == QEvent.Type.ShortcutOverride:
             event.accept()
             return True
         # An open polygon is not stored yet, so Undo itself would turn earlier work round.
-        if (
-            isinstance(event, QKeyEvent)
-            and event.matches(QKeySequence.StandardKey.Undo)
-            and isinstance(self.tool, tools.PolygonTool)
-            and self.tool.is_busy
-        ):
+        if event.matches(QKeySequence.StandardKey.Undo) and (polygon := self._open_polygon()):
             if event.type() == QEvent.Type.KeyPress:
-                self.tool.take_back()
+                polygon.take_back()
             event.accept()
             return True
         return super().event(event)
 
-    def _is_too_early(self, event: QEvent) -> bool:
-        return (
-            isinstance(event, QKeyEvent)
-            and event.isAutoRepeat()
-            and self.stage.is_waiting
-            and not self.shows_grid
-        )
-
-    def _sources(self) -> list[int | None]:
-        """The versions of what the loaded pictures rest on."""
-        versions = self.context.study.store.versions()
-        return [versions.get(topic) for topic in ("datasets", "frames", "setting")]
-
     def _lay_out(self) -> None:
-        context = self.context
-
-        side = QFrame()
-        side.setObjectName("tools")
-        drawing = (tool_button(context.action(f"tool.{name}")) for name in self.tools)
-        names = (name for name in _SIDE_TOOLS if name != "view.guide" or self.meters.has_guide)
-        seeing = (tool_button(context.action(name)) for name in names)
-        side.setLayout(column(*drawing, STRETCH, *seeing, spacing=2, margin=4))
-        self._viewer = QWidget()
-        below = [self.meters, self.timeline] if self.timeline else [self.meters]
-        self._viewer.setLayout(row(side, column(self.stage, *below, spacing=0), spacing=0))
-        self.pages = Pages(self.browser, (self._viewer, self.grid), self.reload)
         middle = QWidget()
-        middle.setLayout(
-            column(self.banner, self.candidate_bar, self.pages, self.tag_bar, self.strip, spacing=0)
-        )
+        parts = (self.banner, self.candidate_bar, self.pages, self.tag_bar, self.pages.strip)
+        middle.setLayout(column(*parts, spacing=0))
         self.splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         self.splitter.addWidget(middle)
         self.splitter.addWidget(self.panel)
@@ -234,12 +160,103 @@ class TagWorkspace(Workspace):
         whole = column(self.top_bar, self.splitter, spacing=0)
         whole.setStretch(1, 1)
         self.setLayout(whole)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def _general_commands(self) -> tuple[Command, Command, Command]:
+        """Enter, Delete and Esc, whose meaning depends on what the analyst is in the middle of."""
+        browser, tagger, editor = self.browser, self.tagger, self.editor
+
+        def may_delete() -> bool:
+            has_target = tagger.tag or tagger.unnamed or browser.selection or editor.tool.is_busy
+            return tagger.may_act and bool(has_target or self.suggester.is_deciding)
+
+        def may_confirm() -> bool:
+            return tagger.may_act and (tagger.hid is not None or editor.tool.is_busy)
+
+        once = partial(Command, repeats=False)
+        return (
+            once(
+                "tag.add",
+                "Tag with the chosen entry",
+                self._confirm,
+                ["Return", "Enter"],
+                "Tag",
+                "tag-plus-outline",
+                enabled=may_confirm,
+                group=10,
+            ),
+            once(
+                "tag.delete",
+                "Delete the region or the tag",
+                self._delete,
+                ["Del", "Backspace"],
+                "Tag",
+                "trash-can-outline",
+                enabled=may_delete,
+                group=20,
+            ),
+            once("back", "Cancel, deselect or leave the queue", self._back_out, ["Esc"]),
+        )
+
+    def _confirm(self) -> None:
+        """End what is being drawn or typed, or else tag."""
+        if self.editor.tool.is_busy:
+            self.editor.finish_drawing()
+            return
+        if self.suggester.is_deciding:
+            self.suggester.accept()
+        elif not self.tag_bar.note.hasFocus():
+            self.tagger.add()
+        if self.tagger.hid is not None:
+            self._stop_typing()
+
+    def _delete(self) -> None:
+        """The last corner of an open polygon, or the selected region, or else the tag."""
+        if polygon := self._open_polygon():
+            polygon.take_back()
+        elif self.regions.selected is not None and not self.browser.selection:
+            self.regions.commit(self.regions.with_selected_as(None))
+        elif self.tagger.unnamed:
+            self.tagger.set_regions(())
+        elif self.suggester.is_deciding:
+            self.suggester.dismiss()
+        else:
+            self.tagger.remove()
+
+    def _back_out(self) -> None:
+        """Leave the innermost thing that the analyst is in."""
+        if self.panel.field.hasFocus() or self.tag_bar.note.hasFocus():
+            self._stop_typing()
+        elif self.editor.tool.is_busy:
+            self.editor.tool.cancel()
+        elif self.player.isActive():
+            self.player.stop()
+        elif self.tagger.unnamed:
+            self.tagger.set_regions(())
+        elif self.browser.selection:
+            self.browser.step(0)
+        elif self.suggester.is_active:
+            self.suggester.leave()
+        elif self.browser.queue is not None:
+            self.browser.open(self.browser.dataset)
+        else:
+            self.regions.select(None)
+            self.tagger.choose(None)
+
+    def _open_polygon(self) -> PolygonTool | None:
+        tool = self.editor.tool
+        return tool if isinstance(tool, PolygonTool) and tool.is_busy else None
+
+    def _stop_typing(self) -> None:
+        self.tag_bar.note.save()
+        self.panel.field.clear()
+        self.setFocus()
 
     def _update_commands(self) -> None:
         """After a click. Most steps and drags change nothing that a command depends on."""
-        tagger, browser = self.tagger, self.browser
+        tagger, browser, tool = self.tagger, self.browser, self.editor.tool
         state = (
-            *(tagger.hid, tagger.tag, tagger.may_act, bool(tagger.unnamed), self.tool.is_busy),
+            *(tagger.hid, tagger.tag, tagger.may_act, bool(tagger.unnamed), tool.is_busy),
             *(bool(browser.selection), browser.marks().reviewed, browser.overview),
             *(self.suggester.is_active, self.suggester.is_deciding, not self.suggester.candidates),
         )
@@ -248,32 +265,12 @@ class TagWorkspace(Workspace):
             self.context.update_commands()
 
     def _show_candidate(self) -> None:
-        self.stop_typing()
-        if self.shows_grid:
-            self.toggle_grid()
-
-    def _finish_drawing(self) -> None:
-        if self.tool.is_busy:
-            self.tool.finish()
-
-    def _follow_picture(self) -> None:
-        loaded = self.stage.loaded
-        self.strip.give_way(self.stage.is_waiting and not self.stage.mode.shows_result)
-        if loaded is not None and self._shaped_for != self.browser.dataset:
-            self._shaped_for = self.browser.dataset
-            for gallery in (self.strip, self.grid):
-                gallery.set_aspect(loaded.pictures[0].width / loaded.pictures[0].height)
-        elif loaded is None and not self.stage.is_waiting:
-            self.show_page()  # its drive may have been unplugged
+        self._stop_typing()
+        self.pages.show_grid(False)
 
     def _go_to_undone(self, turned: Turned) -> None:
-        keys = [key for key in turned.changed if key.frame and key.kind != Kind.SERIES]
-        if not keys or not self.isVisible():
-            return
-        key = next((key for key in keys if key.frame == self.browser.frame_key), keys[0])
-        dataset = next(each.name for each in self.context.study.datasets if each.key == key.dataset)
-        index = self.context.study.frames(dataset)
-        if key.frame in index.row_of_key:
-            self.browser.show(dataset, index.ids[index.row_of_key[key.frame]])
-            if key.kind == Kind.OPINION:
-                self.tagger.choose(key.hid)
+        undone = find_undone(self.context.desk, turned, self.browser.frame_key)
+        if undone and self.isVisible():
+            self.browser.show(undone.dataset, undone.frame)
+            if undone.hid is not None:
+                self.tagger.choose(undone.hid)

@@ -1,19 +1,9 @@
-"""The image view that the workspaces and dialogs share, and the loading of its pictures."""
+"""The frame viewer that every workspace shares. Dialogs show their previews on its `Canvas`."""
 
-from hazop_annotator.gui.viewer.canvas import Canvas, Tool
-from hazop_annotator.gui.viewer.frames import FrameLoader, Loaded, Request
+from hazop_annotator.gui.viewer.canvas import Canvas, Viewport
+from hazop_annotator.gui.viewer.frame_view import FrameView
 from hazop_annotator.gui.viewer.loader import Failure, Loader
 from hazop_annotator.gui.viewer.overlays import Overlay
-from hazop_annotator.gui.viewer.viewport import Viewport
+from hazop_annotator.gui.viewer.region_layer import RegionLayer
 
-__all__ = [
-    "Canvas",
-    "Failure",
-    "FrameLoader",
-    "Loaded",
-    "Loader",
-    "Overlay",
-    "Request",
-    "Tool",
-    "Viewport",
-]
+__all__ = ["Canvas", "Failure", "FrameView", "Loader", "Overlay", "RegionLayer", "Viewport"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QMouseEvent,
@@ -19,11 +19,31 @@ from hazop_annotator.figures.palette import Theme
 from hazop_annotator.gui.viewer import overlays
 from hazop_annotator.gui.viewer.overlays import Guide, Overlay
 from hazop_annotator.gui.viewer.picture import Picture
-from hazop_annotator.gui.viewer.viewport import MOST_ZOOM, Viewport
+from hazop_annotator.gui.widgets import timer
 
+_MOST_ZOOM = 64.0
 _CRISP_ZOOM = 3  # from here on, pixels are squares
 _SETTLE_MS = 120
 _PINCH = Qt.NativeGestureType.ZoomNativeGesture
+
+
+class Viewport(QObject):
+    """Which part of an image is in view. Canvases that share one zoom and pan together."""
+
+    changed = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.zoom: float | None = None  # screen points per image pixel; None fits the image
+        self.centre = QPointF(0.5, 0.5)  # as shares of the image, so that it suits any size
+
+    def fit(self) -> None:
+        self.look(None, QPointF(0.5, 0.5))
+
+    def look(self, zoom: float | None, centre: QPointF) -> None:
+        self.zoom = zoom
+        self.centre = QPointF(min(max(centre.x(), 0), 1), min(max(centre.y(), 0), 1))
+        self.changed.emit()
 
 
 class Tool:
@@ -51,10 +71,8 @@ class Tool:
 class Canvas(QWidget):
     hovered = Signal(object)  # the QPointF under the cursor in image pixels, or None
 
-    def __init__(
-        self, theme: Theme, viewport: Viewport | None = None, parent: QWidget | None = None
-    ) -> None:
-        super().__init__(parent)
+    def __init__(self, theme: Theme, viewport: Viewport | None = None) -> None:
+        super().__init__()
         self.theme = theme
         self.viewport = viewport or Viewport(self)
         self.picture: Picture | None = None
@@ -66,8 +84,7 @@ class Canvas(QWidget):
         self.guide: Guide | None = None
         self._grip: QPointF | None = None
         self._is_tool_down = False
-        self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._settling.timeout.connect(self.update)
+        self._settling = timer(self, _SETTLE_MS, self.update)
         self.viewport.changed.connect(self._moved)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMouseTracking(True)
@@ -140,7 +157,7 @@ class Canvas(QWidget):
         middle = QRectF(self.rect()).center()
         about = middle if about is None else about
         least = min(self._fitting_zoom(self.picture), 1 / self.devicePixelRatioF())
-        zoom = min(self.zoom * factor, MOST_ZOOM)
+        zoom = min(self.zoom * factor, _MOST_ZOOM)
         if zoom < least or (factor < 1 and self.zoom > self._fitting_zoom(self.picture) >= zoom):
             self.fit()
         else:
@@ -235,10 +252,8 @@ class Canvas(QWidget):
         self.update()
 
     def _paint_picture(self, painter: QPainter, picture: Picture) -> None:
-        target, width = (
-            self.image_rect(),
-            picture.painted_width(self.zoom, self.devicePixelRatioF()),
-        )
+        target = self.image_rect()
+        width = picture.painted_width(self.zoom, self.devicePixelRatioF())
         # While the zoom is changing, the well-reduced copy can wait.
         is_rushed = self._settling.isActive() and not picture.has(width)
         image = picture.image(None if is_rushed else width)

@@ -1,6 +1,5 @@
 """Frames of a study, decoded and drawn in the background."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
@@ -13,7 +12,6 @@ from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.viewer.loader import Loader
 from hazop_annotator.gui.viewer.picture import Picture
 
-BUDGET = 400 * 2**20
 _DECODED_BYTES_PER_PIXEL = 12  # of all layers, which may be decoded later
 
 
@@ -23,6 +21,15 @@ class Request(NamedTuple):
     layers: tuple[str, ...] = ("left",)  # of `figures.frames.layers.LAYERS`
     tone: Tone = AS_STORED
     algorithm: str | None = None
+
+
+class Room(NamedTuple):
+    """The canvas that pictures are made for, since threads must not ask the widget."""
+
+    width: int
+    height: int
+    zoom: float | None
+    pixel_ratio: float
 
 
 class Loaded(NamedTuple):
@@ -38,12 +45,11 @@ class Loaded(NamedTuple):
 class FrameLoader(Loader[Request, Loaded]):
     """Ask for the frame in view and then its neighbours, and show it on `loaded` or at once."""
 
-    def __init__(self, context: Context, parent: QObject, budget: int = BUDGET) -> None:
+    def __init__(self, context: Context, parent: QObject, budget: int) -> None:
         super().__init__(self._load, budget, parent=parent)
         self._study, self._desk = context.study, context.desk
         self._decoded: WeakValueDictionary[tuple[str, str], FrameLayers] = WeakValueDictionary()
-        # How wide a picture will be painted, so that it can be reduced ahead too. Any thread.
-        self.painted_width: Callable[[Picture], int] = lambda picture: picture.width
+        self.room = Room(1, 1, None, 1.0)  # so that pictures can be reduced ahead too
 
     def forget(self) -> None:
         self._decoded.clear()
@@ -57,6 +63,7 @@ class FrameLoader(Loader[Request, Loaded]):
         sources = Sources(self._study, self._desk, dataset, layers, tone, algorithm)
         table = LAYERS[self._study.task.name]
         pictures = tuple(Picture(*table[name].draw(sources)) for name in names)
+        width, height, zoom, ratio = self.room
         for picture in pictures:
-            picture.image(self.painted_width(picture))
+            picture.image(picture.painted_width(zoom or picture.zoom_to_fit(width, height), ratio))
         return Loaded(layers, pictures)

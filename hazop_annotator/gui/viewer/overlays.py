@@ -35,6 +35,7 @@ class Overlay:
     strong: bool = False  # selected
     dashed: bool = False  # someone else's, or a proposal
     shift: tuple[int, int] = (0, 0)  # while it is being dragged
+    hid: int | None = None  # which a click on it chooses
 
 
 class Guide(NamedTuple):
@@ -133,6 +134,15 @@ def paint_label(painter: QPainter, box: QRectF, text: str, colour: str = SHADE) 
     painter.drawRoundedRect(box, 4, 4)
     painter.setPen(QColor(ink_on(colour)))
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def paint_tick(painter: QPainter, box: QRectF, colour: str, ink: str) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawEllipse(box)
+    painter.setPen(QPen(QColor(ink), 1.8, c=Qt.PenCapStyle.RoundCap))
+    corners = ((-0.22, 0.02), (-0.06, 0.18), (0.23, -0.16))
+    painter.drawPolyline([box.center() + QPointF(*corner) * box.width() for corner in corners])
 
 
 def paint_colour_bar(painter: QPainter, scale: Scale) -> None:

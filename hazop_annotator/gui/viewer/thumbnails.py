@@ -1,17 +1,23 @@
-"""Small pictures of frames, made in the background."""
+"""Small pictures of frames, made in the background, and a row of a few."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QRectF, QSize
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QObject, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
 
 from hazop_annotator.figures.frames import pictures
+from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.viewer.loader import Loader
 from hazop_annotator.gui.viewer.picture import to_qimage
+from hazop_annotator.gui.widgets import tooltip
 from hazop_annotator.study import Study
 
 ROW_BUDGET = 8 * 2**20  # bytes
 PAGE_BUDGET = 96 * 2**20
+_GAP = 4
+_ROW_HEIGHT = 54
 
 
 class Wanted(NamedTuple):
@@ -51,3 +57,46 @@ def thumbnail_loader(
         return Thumbnail(to_qimage(pictures.resized(image, fitting)))
 
     return Loader(make, budget, threads, parent)
+
+
+class ThumbnailRow(QWidget):
+    MOST = 3
+    clicked = Signal(int)  # the picture's number
+
+    def __init__(self, context: Context, name: str) -> None:
+        super().__init__()
+        self._context = context
+        self.frames: Sequence[tuple[str, str]] = ()  # datasets' names and ids
+        self._chosen: int | None = None
+        self.loader = thumbnail_loader(context.study, self)
+        self.loader.loaded.connect(lambda: self.update())
+        self.setFixedHeight(_ROW_HEIGHT)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAccessibleName(name)
+
+    def show_frames(self, frames: Sequence[tuple[str, str]], chosen: int | None = None) -> None:
+        self.frames, self._chosen = frames, chosen
+        self.setToolTip(tooltip("\n".join(map(": ".join, frames))))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        size, ratio = QSize(self._step - _GAP, _ROW_HEIGHT), self.devicePixelRatioF()
+        wanted = [Wanted.fitting(*each, size, ratio) for each in self.frames]
+        self.loader.want(wanted)
+        with QPainter(self) as painter:
+            painter.setPen(QPen(QColor(self._context.theme.accent), 2))
+            for number, each in enumerate(wanted):
+                box = QRectF(number * self._step, 0, size.width(), size.height())
+                painter.fillRect(box, QColor(self._context.theme.canvas))
+                if isinstance(thumbnail := self.loader.get(each), Thumbnail):
+                    thumbnail.paint(painter, box)
+                if number == self._chosen:
+                    painter.drawRect(box.adjusted(1, 1, -1, -1))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (number := int(event.position().x() // self._step)) < len(self.frames):
+            self.clicked.emit(number)
+
+    @property
+    def _step(self) -> int:
+        return (self.width() + _GAP) // self.MOST

@@ -8,7 +8,7 @@ from hazop_annotator.errors import UserError
 from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.store.datasets import references
 from hazop_annotator.store.log import current, revisions
-from hazop_annotator.store.log.history import Event, history
+from hazop_annotator.store.log.history import Event, describe, history
 from hazop_annotator.store.log.objects import NO_HID, Key, Kind
 from hazop_annotator.store.review import rulings
 from hazop_annotator.store.review.rulings import Ruling
@@ -43,6 +43,11 @@ class Case:
         """The analysts whose region a ruling can pick."""
         own = (each for each in self.opinions if each.hid == self.finding.hid)
         return [each.analyst for each in own if each.says == opinions.YES and each.regions]
+
+
+def describe_ruling(desk: Desk, event: Event) -> str:
+    text = describe(desk.store, Kind.RULING, event.state)
+    return text[0].upper() + text[1:]
 
 
 def is_seen(desk: Desk, finding: Finding) -> bool:

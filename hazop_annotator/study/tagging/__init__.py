@@ -1,5 +1,6 @@
 """What an analyst can say, and what the blind lets them see."""
 
+from hazop_annotator.store.datasets.frames import FrameIndex
 from hazop_annotator.store.log.objects import NO_HID
 from hazop_annotator.store.log.undo import Turned
 from hazop_annotator.store.tagging.opinions import (
@@ -11,4 +12,14 @@ from hazop_annotator.store.tagging.opinions import (
     Opinion,
 )
 
-__all__ = ["BLIND", "LONGEST_NOTE", "NO_HID", "SEVERITIES", "SUGGESTED", "YES", "Opinion", "Turned"]
+__all__ = [
+    "BLIND",
+    "LONGEST_NOTE",
+    "NO_HID",
+    "SEVERITIES",
+    "SUGGESTED",
+    "YES",
+    "FrameIndex",
+    "Opinion",
+    "Turned",
+]

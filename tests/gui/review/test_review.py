@@ -96,7 +96,7 @@ def test_each_ruling_takes_one_key_and_can_be_undone(review, study, qtbot, windo
     tags = said(study)
     ann = review(study)
     ann.choose_queue("Regions apart")
-    assert len({each.colour for each in ann.page.picture.overlays}) == 2
+    assert len({each.colour for each in ann.page.picture.regions.overlays("left")}) == 2
     assert "“<b>sun</b>”" in ann.details
     ann.press("2", "I", "R", "L")
     relabel = dialog(qtbot, window, RelabelDialog)

@@ -17,7 +17,7 @@ class Analyst:
 
     @property
     def canvas(self):
-        return self.space.stage.canvases[0]
+        return self.space.view.canvases[0]
 
     @property
     def where(self):
@@ -29,9 +29,7 @@ class Analyst:
 
     def wait(self):
         QApplication.processEvents()
-        self.until(
-            lambda: self.space.context.background.is_idle and not self.space.stage.is_waiting
-        )
+        self.until(lambda: self.space.context.background.is_idle and not self.space.view.is_waiting)
 
     def press(self, *keys):
         for key in keys:

@@ -26,12 +26,12 @@ def test_hidden_tags_and_bins_change_no_pixel(study, sit_down):
     def pictures():
         ann = sit_down(study)
         ann.space.tagger.choose(444)
-        ann.space.panel.card.examples.look_up()
+        ann.space.panel.card.look_up_examples()
         ann.wait()
         card = ann.space.panel.card
         yield card.state.text(), card.examples.isVisible()
         yield ann.space.panel.entries.grab().toImage()
-        for gallery in (ann.space.strip, ann.space.grid):
+        for gallery in (ann.space.pages.strip, ann.space.pages.grid):
             ann.until(lambda g=gallery: all(g.loader.get(g._wanted(place)) for place in range(5)))
             yield ann.space.splitter.widget(0).grab().toImage()
             ann.press("G")
@@ -46,7 +46,7 @@ def test_hidden_tags_and_bins_change_no_pixel(study, sit_down):
 def test_errors_are_shown_frame_by_frame_after_a_warning(blind):
     blind.press("O")
     assert "assisted" in blind.answer("Cancel")
-    assert blind.space.stage.mode.id == "left" and not blind.space.browser.grades
+    assert blind.space.view.mode.id == "left" and not blind.space.browser.grades
     blind.press("O")
     blind.answer("Lift the blind")
     assert (blind.canvas.picture.values == 2).all()
@@ -88,7 +88,7 @@ def test_a_study_may_forbid_lifting_it(blind, study):
     for command in ("mode.error", "blind.tags", "filter.bin.E", "blind.errors.all"):
         blind.run(command)
         assert "keeps analysts blind" in blind.answer("OK")
-    assert blind.space.stage.mode.id == "left" and len(blind.space.browser.rows) == 5
+    assert blind.space.view.mode.id == "left" and len(blind.space.browser.rows) == 5
     assert not blind.space.browser.grades and not blind.space.tagger.tags
 
 

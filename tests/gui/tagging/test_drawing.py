@@ -96,14 +96,14 @@ def test_a_region_may_come_before_its_entry(ann):
 
 def test_a_region_belongs_to_the_view_that_it_was_drawn_on(drawer):
     drawer.press("E")
-    left, right = drawer.space.stage.canvases
+    left, right = drawer.space.view.canvases
     drawer.drag((10, 10), (50, 40), canvas=right)
     assert regions(drawer) == (Box(10, 10, 40, 30, "right"),)
     assert (len(left.overlays), len(right.overlays)) == (0, 1)
 
 
 def test_the_gauge_tells_while_drawing_whether_it_will_count(drawer):
-    gauge = drawer.space.meters.gauge
+    gauge = drawer.space.editor.meters.gauge
     drawer.drag((10, 10), (19, 20), release=False)
     drawer.until(lambda: "Area 1.46%: too small, needs 1.56%" in gauge.text())
     QTest.mouseMove(drawer.canvas, drawer.at(22, 18))
@@ -121,7 +121,7 @@ def test_stored_pixels_are_the_same_at_any_zoom(drawer):
     )
     for frame, factor in enumerate((1, 0.41, 2.3)):
         drawer.canvas.fit()
-        drawer.space.stage.viewport.look(drawer.canvas.zoom * factor, drawer.canvas.viewport.centre)
+        drawer.space.view.viewport.look(drawer.canvas.zoom * factor, drawer.canvas.viewport.centre)
         drawer.press("B")
         drawer.drag((40, 25), (55, 37))
         drawer.press("P")

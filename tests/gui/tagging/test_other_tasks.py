@@ -66,8 +66,8 @@ def test_segmentation_from_its_folder_to_the_correlation(open_folder, go_to, tmp
     ann.answer("Lift the blind")
     assert np.allclose(ann.canvas.picture.values, arrays[3][3] / 65535)
     ann.press("T", "U")
-    assert ann.space.stage.mode.id == "error"
-    assert ann.space.stage.loaded is not None
+    assert ann.space.view.mode.id == "error"
+    assert ann.space.view.loaded is not None
 
 
 def test_videos_from_their_folder_to_the_correlation(open_folder, go_to, tmp_path):

@@ -30,21 +30,21 @@ def test_layers_show_their_pictures_and_stay_with_the_zoom(ann, study):
     for view in ("Right", "Left"):
         ann.until(lambda view=view: ann.canvas.caption == view)
         assert np.array_equal(ann.canvas.picture.pixels, layers[view.lower()])
-    assert ann.space.stage.viewport.zoom == zoom
+    assert ann.space.view.viewport.zoom == zoom
     ann.window.grab()
 
 
 def test_the_matching_point_and_the_read_out_follow_the_cursor(ann):
     ann.press("E")
     QTest.mouseMove(ann.canvas, ann.at(30.5, 7.5))
-    ann.until(lambda: "disparity 5.00" in ann.space.meters.readout.text())
-    assert [canvas.guide for canvas in ann.space.stage.canvases] == [(7, None), (7, 25)]
+    ann.until(lambda: "disparity 5.00" in ann.space.editor.meters.readout.text())
+    assert [canvas.guide for canvas in ann.space.view.canvases] == [(7, None), (7, 25)]
 
 
 def test_a_held_key_waits_for_each_frame_and_nothing_is_drawn_on_a_stale_one(ann, monkeypatch):
     gate, read = threading.Event(), FrameLayers._read
     monkeypatch.setattr(FrameLayers, "_read", lambda *args: gate.wait(10) and read(*args))
-    ann.space.stage.loader.forget()
+    ann.space.view.loader.forget()
     for number in range(4):
         key = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_D, Qt.KeyboardModifier(0), "d", number > 0)
         QApplication.sendEvent(ann.space, key)
@@ -52,7 +52,7 @@ def test_a_held_key_waits_for_each_frame_and_nothing_is_drawn_on_a_stale_one(ann
     gate.set()
     ann.wait()
     assert tool is None
-    assert ann.space.stage.loaded.layers.frame.id == ann.space.browser.frame == kitti_id(1)
+    assert ann.space.view.loaded.layers.frame.id == ann.space.browser.frame == kitti_id(1)
 
 
 def test_a_damaged_frame_says_so_and_stepping_goes_on(study, sit_down):
@@ -61,7 +61,7 @@ def test_a_damaged_frame_says_so_and_stepping_goes_on(study, sit_down):
     ann.press("D")
     assert ann.canvas.picture is None and f"{kitti_id(1)}.png" in ann.canvas.message
     ann.press("D")
-    assert ann.space.stage.loaded.layers.frame.id == kitti_id(2)
+    assert ann.space.view.loaded.layers.frame.id == kitti_id(2)
 
 
 def test_an_unplugged_dataset_offers_to_be_found(study, sit_down, tmp_path):
@@ -70,7 +70,7 @@ def test_an_unplugged_dataset_offers_to_be_found(study, sit_down, tmp_path):
     assert "is not where it was" in ann.space.pages.currentWidget().title.text()
     assert ann.where == ("road", kitti_id(0))
     study.relink("road", tmp_path / "away")
-    ann.until(lambda: ann.canvas.isVisible() and ann.space.stage.loaded)
+    ann.until(lambda: ann.canvas.isVisible() and ann.space.view.loaded)
 
 
 def test_datasets_may_be_renamed_removed_and_added_meanwhile(ann, study, tmp_path):
@@ -79,14 +79,14 @@ def test_datasets_may_be_renamed_removed_and_added_meanwhile(ann, study, tmp_pat
     study.rename_dataset("road", "<b>lane")
     ann.until(lambda: browser.dataset == "<b>lane")
     ann.wait()
-    assert browser.frame == ann.space.stage.loaded.layers.frame.id == kitti_id(1)
+    assert browser.frame == ann.space.view.loaded.layers.frame.id == kitti_id(1)
     study.remove_dataset("<b>lane")
     ann.until(lambda: not browser.dataset)
     assert ann.space.pages.currentWidget().title.text() == "This study has no dataset yet"
     for command in ann.space.commands():
         ann.run(command.id)
     study.add(tmp_path / "road")
-    ann.until(lambda: ann.space.stage.loaded)
+    ann.until(lambda: ann.space.view.loaded)
 
 
 def test_a_queue_shows_only_its_frames_until_it_is_left(ann):
@@ -119,7 +119,7 @@ def test_sequences_are_grouped_played_selected_and_jumped_to(sit_down, tmp_path,
     with Study.create(tmp_path / "film.hazop") as study:
         study.add(sequence_dataset(tmp_path / "film", sequences=12, frames=3, size=(32, 24)))
         ann = sit_down(study)
-    browser, grid = ann.space.browser, ann.space.grid
+    browser, grid = ann.space.browser, ann.space.pages.grid
     ann.press("PgDown", "Shift+Space")
     ann.until(lambda: not ann.space.player.isActive())
     assert browser.frame == "final/scene_2/frame_0003"

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from hazop_annotator.errors import UserError
-from hazop_annotator.gui.tagging.entry_list import TICK_WIDTH
+from hazop_annotator.gui.tagging.entries.entry_list import TICK_WIDTH
 from hazop_annotator.regions import Box
 from hazop_annotator.study import Study
 from tests.builders import huge_dataset, kitti_id
@@ -46,12 +46,12 @@ def test_a_whole_job_by_mouse(ann, study):
     ann.click_command("tag.severity.3")
     ann.click_command("tag.copy")
     ann.click_command("view.grid")
-    ann.click(space.grid.viewport(), space.grid.cell_rect(3).center())
+    ann.click(space.pages.grid.viewport(), space.pages.grid.cell_rect(3).center())
     shift = Qt.KeyboardModifier.ShiftModifier
-    ann.click(space.grid.viewport(), space.grid.cell_rect(4).center(), shift)
+    ann.click(space.pages.grid.viewport(), space.pages.grid.cell_rect(4).center(), shift)
     ann.click(space.panel.recents, space.panel.recents.boxes()[0].center().toPoint())
     ann.click_command("view.grid")
-    ann.click(space.strip.viewport(), space.strip.cell_rect(3).center())
+    ann.click(space.pages.strip.viewport(), space.pages.strip.cell_rect(3).center())
     ann.click_command("tag.delete")
     click_entry(5, 100)
     ann.click_command("entry.absent")
@@ -76,7 +76,7 @@ def test_a_note_that_is_being_typed_is_never_lost(ann, study, way):
     ann.type("half a thou")
     space = ann.space
     if way == "frame":
-        ann.click(space.strip.viewport(), space.strip.cell_rect(2).center())
+        ann.click(space.pages.strip.viewport(), space.pages.strip.cell_rect(2).center())
     elif way == "entry":
         ann.press("Down")
     elif way == "workspace":

@@ -1,23 +1,24 @@
 """Commands for moving among frames and selecting them."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from hazop_annotator.gui.commands import Command
-from hazop_annotator.gui.tagging.commands.general import back_out
-from hazop_annotator.gui.tagging.frame_finder import ask_for_frame
+from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.tagging.browser import Browser
+from hazop_annotator.gui.tagging.frames.finder import ask_for_frame
+from hazop_annotator.gui.tagging.frames.pages import Pages
+from hazop_annotator.gui.tagging.frames.player import Player
+from hazop_annotator.gui.tagging.tagger import Tagger
 
-if TYPE_CHECKING:
-    from hazop_annotator.gui.tagging.workspace import TagWorkspace
 
-
-def moving(space: "TagWorkspace") -> list[Command]:
-    browser, tagger = space.browser, space.tagger
+def moving(
+    context: Context, browser: Browser, tagger: Tagger, player: Player, pages: Pages
+) -> list[Command]:
     move = partial(Command, menu="Frame", enabled=lambda: bool(browser.rows), group=10)
     mark = partial(Command, menu="Frame", enabled=lambda: tagger.may_act, group=20, repeats=False)
 
     def next_dataset() -> None:
-        names = [each.name for each in space.context.study.all_datasets]
+        names = [each.name for each in context.study.all_datasets]
         browser.open(names[(names.index(browser.dataset) + 1) % len(names)])
 
     return [
@@ -41,14 +42,19 @@ def moving(space: "TagWorkspace") -> list[Command]:
         ),
         move("frame.first", "First frame", partial(browser.go, 0), ["Home"]),
         move("frame.last", "Last frame", lambda: browser.go(len(browser.rows)), ["End"]),
-        move("frame.find", "Go to a frame…", partial(ask_for_frame, browser), ["Ctrl+G"]),
+        move(
+            "frame.find",
+            "Go to a frame…",
+            partial(ask_for_frame, context.window, browser),
+            ["Ctrl+G"],
+        ),
         move(
             "frame.play",
             "Play the sequence",
-            space.player.toggle,
+            player.toggle,
             ["Shift+Space"],
             icon="play-outline",
-            checked=space.player.isActive,
+            checked=player.isActive,
             repeats=False,
         ),
         mark(
@@ -81,17 +87,16 @@ def moving(space: "TagWorkspace") -> list[Command]:
             enabled=lambda: bool(browser.dataset),
             group=40,
         ),
-        move("frames.reload", "Read the images again", space.reload, group=40),
+        move("frames.reload", "Read the images again", pages.reload, group=40),
     ]
 
 
-def selecting(space: "TagWorkspace") -> list[Command]:
-    browser = space.browser
+def selecting(browser: Browser) -> list[Command]:
     select = partial(Command, menu="Frame", enabled=lambda: bool(browser.rows), group=30)
 
     def sequence() -> None:
         group = browser.group_at(browser.place)
-        browser.select(range(group.start, group.start + group.length * bool(group.title)))
+        browser.select(range(group.start, group.start + group.length) if group.title else range(0))
 
     return [
         select(
@@ -112,12 +117,5 @@ def selecting(space: "TagWorkspace") -> list[Command]:
             "Select all listed frames",
             lambda: browser.select(range(len(browser.rows))),
             ["Ctrl+A"],
-        ),
-        Command(
-            "back",
-            "Cancel, deselect or leave the queue",
-            partial(back_out, space),
-            ["Esc"],
-            repeats=False,
         ),
     ]

@@ -1,21 +1,22 @@
 """Commands for choosing entries and tagging with them."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
 
 from hazop_annotator.errors import counted
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.commands import Command
-from hazop_annotator.gui.tagging.commands.general import confirm, delete
-from hazop_annotator.store.tagging.opinions import SEVERITIES
+from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.tagging.browser import Browser
+from hazop_annotator.gui.tagging.entries.panel import ChecklistPanel
+from hazop_annotator.gui.tagging.frames.grid import Grid
+from hazop_annotator.gui.tagging.tagger import Tagger
+from hazop_annotator.study.tagging import SEVERITIES
 from hazop_annotator.study.tagging.recent_entries import KEYS
 
-if TYPE_CHECKING:
-    from hazop_annotator.gui.tagging.workspace import TagWorkspace
 
-
-def tagging(space: "TagWorkspace") -> list[Command]:
-    browser, tagger = space.browser, space.tagger
+def tagging(context: Context, browser: Browser, tagger: Tagger, note: QWidget) -> list[Command]:
     anew = partial(
         Command,
         menu="Tag",
@@ -48,24 +49,11 @@ def tagging(space: "TagWorkspace") -> list[Command]:
         question = (
             f"Tag all {frames} of “{browser.dataset}” with {tagger.title_of(tagger.hid or 0)}?"
         )
-        dialogs.confirm(space, question, "Tag them all", partial(tagger.add, everywhere=True))
-
-    def may_delete() -> bool:
-        has_target = tagger.tag or tagger.unnamed or browser.selection or space.tool.is_busy
-        return tagger.may_act and bool(has_target or space.suggester.is_deciding)
-
-    def may_confirm() -> bool:
-        return tagger.may_act and (tagger.hid is not None or space.tool.is_busy)
+        dialogs.confirm(
+            context.window, question, "Tag them all", partial(tagger.add, everywhere=True)
+        )
 
     return [
-        anew(
-            "tag.add",
-            "Tag with the chosen entry",
-            partial(confirm, space),
-            ["Return", "Enter"],
-            icon="tag-plus-outline",
-            enabled=may_confirm,
-        ),
         anew("tag.dataset", "Tag the whole dataset…", everywhere),
         change(
             "tag.copy",
@@ -74,23 +62,14 @@ def tagging(space: "TagWorkspace") -> list[Command]:
             ["C"],
             icon="content-duplicate",
         ),
-        change("tag.note", "Write a note", space.tag_bar.note.setFocus, ["N"]),
-        change("tag.whole", "Make it a tag of the whole frame", tagger.drop_regions),
-        change(
-            "tag.delete",
-            "Delete the region or the tag",
-            partial(delete, space),
-            ["Del", "Backspace"],
-            icon="trash-can-outline",
-            enabled=may_delete,
-        ),
+        change("tag.note", "Write a note", note.setFocus, ["N"]),
+        change("tag.whole", "Make it a tag of the whole frame", partial(tagger.outline, ())),
         change("tag.severity", "Next severity", rate_higher, ["S"], group=30),
         *map(rating, SEVERITIES),
     ]
 
 
-def choosing(space: "TagWorkspace") -> list[Command]:
-    browser, tagger, panel = space.browser, space.tagger, space.panel
+def choosing(browser: Browser, tagger: Tagger, panel: ChecklistPanel, grid: Grid) -> list[Command]:
     choose = partial(Command, menu="Tag", group=40)
 
     def recent(number: int) -> Command:
@@ -104,8 +83,8 @@ def choosing(space: "TagWorkspace") -> list[Command]:
         )
 
     def vertically(way: int) -> None:
-        if space.grid.isVisible() and not panel.field.hasFocus():
-            browser.step(way * space.grid.columns)
+        if grid.isVisible() and not panel.field.hasFocus():
+            browser.step(way * grid.columns)
         else:
             panel.step(way)
 

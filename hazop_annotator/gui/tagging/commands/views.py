@@ -1,15 +1,18 @@
 """Commands for tools, layers and the blind."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from hazop_annotator.errors import counted
 from hazop_annotator.figures.frames.layers import Mode
 from hazop_annotator.gui.commands import Command
-from hazop_annotator.gui.tagging.tools import BrushTool
-
-if TYPE_CHECKING:
-    from hazop_annotator.gui.tagging.workspace import TagWorkspace
+from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.tagging.browser import Browser
+from hazop_annotator.gui.tagging.frames.pages import Pages
+from hazop_annotator.gui.tagging.tagger import Tagger
+from hazop_annotator.gui.tagging.tags.editor import Editor
+from hazop_annotator.gui.viewer.tone_sliders import ToneSliders
+from hazop_annotator.gui.viewer.tools import BrushTool
+from hazop_annotator.study.evaluation.progress import algorithm_names
 
 _MODE_KEYS = "QWERTYUIO"  # in the order of the modes
 _TOOLS = {
@@ -19,13 +22,12 @@ _TOOLS = {
     "brush": ("Brush", "M", "brush"),
     "eraser": ("Eraser", "Shift+M", "eraser"),
 }
-_BRUSH_SIZES = (1, 3, 5, 9, 15, 21, 31, 45, 65, 91, 131, 181, 255, 361)
 
 
-def drawing(space: "TagWorkspace") -> list[Command]:
+def drawing(context: Context, tagger: Tagger, editor: Editor) -> list[Command]:
     def tool(name: str) -> Command:
         title, key, icon = _TOOLS[name]
-        choose = partial(space.choose_tool, name)
+        choose = partial(editor.choose_tool, name)
         return Command(
             f"tool.{name}",
             title,
@@ -33,61 +35,61 @@ def drawing(space: "TagWorkspace") -> list[Command]:
             [key],
             "Draw",
             icon,
-            enabled=lambda: not space.tagger.is_fixed,
-            checked=lambda: space.tool_name == name and not space.tagger.is_fixed,
+            enabled=lambda: not tagger.is_fixed,
+            checked=lambda: editor.tool_name == name and not tagger.is_fixed,
             group=10,
         )
 
     def resize(way: int) -> None:
-        for brush in space.tools.values():
+        for brush in editor.tools.values():
             if isinstance(brush, BrushTool):
-                place = _BRUSH_SIZES.index(brush.diameter) + way
-                brush.diameter = _BRUSH_SIZES[min(max(place, 0), len(_BRUSH_SIZES) - 1)]
-                space.context.say(f"The brush is {counted(brush.diameter, 'pixel')} wide.")
-        space.stage.update()
+                brush.resize(way)
+                context.say(f"The brush is {counted(brush.diameter, 'pixel')} wide.")
+        editor.update()
 
     return [
-        *map(tool, space.tools),
+        *map(tool, editor.tools),
         Command("brush.larger", "Larger brush", partial(resize, 1), ["]"], "Draw"),
         Command("brush.smaller", "Smaller brush", partial(resize, -1), ["["], "Draw"),
     ]
 
 
-def seeing(space: "TagWorkspace") -> list[Command]:
-    stage, sheet, browser, tones = space.stage, space.sheet, space.browser, space.top_bar.tones
-    view = partial(Command, menu="View", group=20)
+def layering(
+    context: Context, browser: Browser, editor: Editor, pages: Pages, tones: ToneSliders
+) -> list[Command]:
+    view = editor.view
     tone = partial(Command, menu="Layer", group=20)
+
+    def show(mode: Mode) -> None:
+        pages.show_grid(False)
+        editor.set_mode(mode)
+
+    def choose(mode: Mode) -> None:
+        if mode.shows_result:
+            context.ask_to_see_errors(browser.dataset, browser.targets, partial(show, mode))
+        else:
+            show(mode)
 
     def layer(mode: Mode, key: str) -> Command:
         return Command(
             f"mode.{mode.id}",
             mode.description,
-            partial(space.choose_mode, mode),
+            partial(choose, mode),
             [key],
             "Layer",
             enabled=lambda: bool(browser.rows and (browser.algorithm or not mode.shows_result)),
-            checked=lambda: stage.mode is mode,
+            checked=lambda: view.mode is mode,
             group=10,
             repeats=False,
         )
 
-    def zoom(factor: float) -> None:
-        (space.grid if space.shows_grid else stage.canvases[0]).zoom_by(factor)
-
     def next_algorithm() -> None:
-        names = space.top_bar.algorithms
-        space.top_bar.choose_algorithm(names.itemText((names.currentIndex() + 1) % names.count()))
+        names = algorithm_names(context.study)
+        place = names.index(browser.algorithm) if browser.algorithm in names else -1
+        browser.set_algorithm(names[(place + 1) % len(names)])
 
-    guide = view(
-        "view.guide",
-        "Epipolar line",
-        space.meters.toggle_guide,
-        ["L"],
-        icon="ray-vertex",
-        checked=lambda: space.meters.shows_guide,
-    )
     return [
-        *map(layer, stage.modes, _MODE_KEYS),
+        *map(layer, view.modes, _MODE_KEYS),
         tone(
             "algorithm.next",
             "Next algorithm",
@@ -101,49 +103,59 @@ def seeing(space: "TagWorkspace") -> list[Command]:
         tone("tone.lift", "More gamma", partial(tones.nudge, gamma=2), ["K"]),
         tone("tone.sink", "Less gamma", partial(tones.nudge, gamma=-2), ["J"]),
         tone("tone.reset", "Reset exposure and gamma", tones.reset, ["0"]),
-        view(
+    ]
+
+
+def seeing(editor: Editor, pages: Pages) -> list[Command]:
+    view, meters, regions = editor.view, editor.meters, editor.regions
+    see = partial(Command, menu="View", group=20)
+    guide = see(
+        "view.guide",
+        "Epipolar line",
+        meters.toggle_guide,
+        ["L"],
+        icon="ray-vertex",
+        checked=lambda: meters.shows_guide,
+    )
+    return [
+        see(
             "view.grid",
             "Grid of all frames",
-            space.toggle_grid,
+            pages.toggle_grid,
             ["G"],
             icon="view-grid-outline",
-            checked=lambda: space.shows_grid,
+            checked=lambda: pages.shows_grid,
             group=10,
             repeats=False,
         ),
-        view(
+        see(
             "view.strip",
             "Strip of frames",
-            space.toggle_strip,
+            pages.toggle_strip,
             ["Shift+G"],
-            checked=lambda: space.shows_strip,
+            checked=lambda: pages.shows_strip,
             group=10,
         ),
-        view("view.in", "Zoom in", partial(zoom, 1.25), ["+", "="]),
-        view("view.out", "Zoom out", partial(zoom, 0.8), ["-"]),
-        view("view.fit", "Fit the image", stage.viewport.fit, ["F"], icon="fit-to-screen-outline"),
-        view(
-            "view.actual",
-            "Actual pixels",
-            stage.canvases[0].actual_size,
-            ["Z"],
-            icon="magnify-scan",
+        see("view.in", "Zoom in", partial(pages.zoom_by, 1.25), ["+", "="]),
+        see("view.out", "Zoom out", partial(pages.zoom_by, 0.8), ["-"]),
+        see("view.fit", "Fit the image", view.fit, ["F"], icon="fit-to-screen-outline"),
+        see(
+            "view.actual", "Actual pixels", view.canvases[0].actual_size, ["Z"], icon="magnify-scan"
         ),
-        *[guide] * space.meters.has_guide,
-        view(
+        *([guide] if meters.has_guide else []),
+        see(
             "view.regions",
             "Hide the regions",
-            lambda: sheet.show_hidden(not sheet.is_hidden),
+            view.toggle_regions,
             ["H"],
             icon="eye-off-outline",
-            checked=lambda: sheet.is_hidden,
+            checked=lambda: regions.is_hidden,
             repeats=False,
         ),
     ]
 
 
-def lifting(space: "TagWorkspace") -> list[Command]:
-    browser, context = space.browser, space.context
+def lifting(context: Context, browser: Browser, tagger: Tagger) -> list[Command]:
     lift = partial(
         Command, menu="Layer", enabled=lambda: bool(browser.rows), group=30, repeats=False
     )
@@ -151,16 +163,14 @@ def lifting(space: "TagWorkspace") -> list[Command]:
 
     def tags(*, everywhere: bool) -> None:
         def tell() -> None:
-            if not everywhere and all(
-                each.analyst == space.tagger.analyst for each in space.tagger.tags
-            ):
+            if not everywhere and all(each.analyst == tagger.analyst for each in tagger.tags):
                 context.say("Nobody else has tagged this frame.")
 
         context.ask_to_see_tags(browser.dataset, None if everywhere else browser.targets, tell)
 
     def errors(*, everywhere: bool) -> None:
         frames = None if everywhere else browser.targets
-        context.ask_to_see_errors(browser.dataset, frames, space.stage.load)
+        context.ask_to_see_errors(browser.dataset, frames, lambda: None)  # the views follow
 
     return [
         lift(

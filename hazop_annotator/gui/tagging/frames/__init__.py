@@ -1,0 +1,1 @@
+"""Listing, filtering and showing a dataset's frames."""

@@ -1,0 +1,151 @@
+"""Above the image: the dataset, the place in it, the filters and the layers."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QToolButton, QWidget, QWidgetAction
+
+from hazop_annotator.errors import counted
+from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.tagging.browser import Browser
+from hazop_annotator.gui.tagging.frames.filters import Filters
+from hazop_annotator.gui.viewer import FrameView
+from hazop_annotator.gui.viewer.text_line import Line
+from hazop_annotator.gui.viewer.tone_sliders import ToneSliders
+from hazop_annotator.gui.widgets import icon, row
+from hazop_annotator.study.evaluation.progress import algorithm_names
+from hazop_annotator.study.tagging.browsing import IN_ORDER
+
+_LIST_MARGIN = 24
+
+
+class TopBar(QFrame):
+    def __init__(
+        self, context: Context, browser: Browser, view: FrameView, filters: Filters
+    ) -> None:
+        super().__init__()
+        self.setObjectName("toolbar")
+        self._study, self._browser = context.study, browser
+        self.datasets = _combo("Dataset", 14)
+        self.datasets.textActivated.connect(browser.open)
+        self.algorithms = _combo("The algorithm whose bins, results and errors are shown", 7)
+        self.algorithms.textActivated.connect(browser.set_algorithm)
+        self.place = Line(context)
+        self.place.setMinimumWidth(90)
+        self.tones = ToneSliders(view, context.button("tone.reset", "Reset"))
+        holder, tone_menu = QWidgetAction(self), QMenu(self)
+        holder.setDefaultWidget(self.tones)
+        tone_menu.addAction(holder)
+        self.filter_button = _menu_button(
+            "filter-outline", "Filter the frames", filters.filter_menu(self)
+        )
+        self.sort_button = _menu_button("sort", "Sort the frames", filters.sort_menu(self))
+        self.tone_button = _menu_button("brightness-6", "Exposure and gamma", tone_menu)
+        # So that its sliders open towards the image, and not off the window.
+        self.tone_button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+        modes = QFrame()
+        modes.setObjectName("segments")
+        for mode in view.modes:
+            context.action(f"mode.{mode.id}").setIconText(mode.title)
+        buttons = (context.button(f"mode.{mode.id}") for mode in view.modes)
+        modes.setLayout(row(*buttons, spacing=0, margin=2))
+        moves = ("view.grid", "frame.previous", "frame.play", "frame.next")
+        line = row(
+            self.datasets,
+            row(self.filter_button, self.sort_button, *map(context.button, moves), spacing=0),
+            self.place,
+            modes,
+            self.algorithms,
+            self.tone_button,
+        )
+        line.setContentsMargins(8, 4, 8, 4)
+        self.setLayout(line)
+        browser.listed.connect(self.list_names)
+        browser.algorithm_changed.connect(self.list_names)
+        browser.moved.connect(self._show_place)
+        browser.marked.connect(self._show_place)
+
+    def list_names(self) -> None:
+        study = self._study
+        self.setEnabled(bool(self._browser.dataset))
+        _fill(self.datasets, [each.name for each in study.all_datasets], self._browser.dataset)
+        _fill(self.algorithms, algorithm_names(study), self._browser.algorithm or "")
+        self.algorithms.setVisible(self.algorithms.count() > 0)
+
+    def _show_place(self) -> None:
+        browser = self._browser
+        if browser.frame is None:
+            self.place.say()
+            return
+        pieces = [(f"{browser.place + 1:,} of {len(browser.rows):,}", "muted")]
+        if browser.selection:
+            pieces.append((f"{len(browser.selection):,} selected", "accent"))
+        pieces.append((browser.frame, "text"))
+        if grade := browser.grades.get(browser.frame_key):
+            pieces.append((f"bin {grade.bin}, {grade.difficulty:.1f}%", "muted"))
+        if browser.overview and browser.overview.reviewed:
+            pieces.append((f"{browser.overview.reviewed:,} reviewed", "muted"))
+        self.place.say(*pieces)
+
+
+class Banner(QFrame):
+    """Says so while only some frames are listed, or in another order."""
+
+    def __init__(self, context: Context, browser: Browser) -> None:
+        super().__init__()
+        self.setObjectName("banner")
+        self._browser = browser
+        self.line = Line(context)
+        self._leave = context.button("frames.all", "Show all frames")
+        line = row(self.line, self._leave)
+        line.setContentsMargins(10, 1, 4, 1)
+        self.setLayout(line)
+        self.hide()
+        browser.listed.connect(self._describe)
+
+    def _describe(self) -> None:
+        queue, choice = self._browser.queue, self._browser.choice
+        parts = [queue.title or "Chosen frames"] if queue else []
+        parts += choice.filters
+        if choice.order != IN_ORDER:
+            parts.append(choice.order)
+        self._leave.setVisible(bool(parts))
+        if self._browser.is_synthetic:
+            parts.insert(0, "Synthetic frames, which cannot be tagged")
+        self.line.say(
+            (" · ".join(parts), "text"), (counted(len(self._browser.rows), "frame"), "muted")
+        )
+        self.setVisible(bool(parts))
+
+
+def _explain(control: QWidget, purpose: str) -> None:
+    control.setToolTip(purpose)
+    control.setAccessibleName(purpose)
+    control.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # it would take the keys from the commands
+
+
+def _combo(purpose: str, letters: int) -> QComboBox:
+    combo = QComboBox(minimumContentsLength=letters)
+    _explain(combo, purpose)
+    combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    return combo
+
+
+def _fill(combo: QComboBox, names: Sequence[str], current: str) -> None:
+    with QSignalBlocker(combo):
+        if list(names) != [combo.itemText(number) for number in range(combo.count())]:
+            combo.clear()
+            combo.addItems(names)
+        combo.setCurrentText(current)
+    combo.view().setMinimumWidth(combo.view().sizeHintForColumn(0) + _LIST_MARGIN)
+
+
+def _menu_button(icon_name: str, purpose: str, menu: QMenu) -> QToolButton:
+    button = QToolButton()
+    button.setObjectName("menu")
+    _explain(button, purpose)
+    button.setIcon(icon(icon_name))
+    button.setIconSize(QSize(18, 18))
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    button.setMenu(menu)
+    return button

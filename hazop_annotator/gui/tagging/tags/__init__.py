@@ -1,0 +1,1 @@
+"""The tags of the frame in view: their regions, severity and note."""

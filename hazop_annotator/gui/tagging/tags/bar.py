@@ -1,0 +1,67 @@
+"""The tags of the frame in view, and the chosen one's severity and note."""
+
+from PySide6.QtWidgets import QFrame
+
+from hazop_annotator.errors import counted
+from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.tagging.browser import Browser
+from hazop_annotator.gui.tagging.chips import Chip, Chips
+from hazop_annotator.gui.tagging.tagger import Tagger
+from hazop_annotator.gui.tagging.tags.note import NoteField
+from hazop_annotator.gui.widgets import label, row
+from hazop_annotator.study.tagging import SEVERITIES, Opinion
+
+
+class TagBar(QFrame):
+    def __init__(self, context: Context, browser: Browser, tagger: Tagger) -> None:
+        super().__init__()
+        self.setObjectName("bar")
+        self._browser, self._tagger = browser, tagger
+        self.chips = Chips(context)
+        self.chips.clicked.connect(tagger.choose)
+        self.note = NoteField(context, browser, tagger)
+        self.note.setMinimumWidth(120)
+        button = context.button
+        severities = [button(f"tag.severity.{each}", str(each)) for each in SEVERITIES]
+        line = row(
+            self.chips,
+            label("Severity", "muted"),
+            row(*severities, spacing=0),
+            self.note,
+            row(button("tag.copy"), button("tag.delete"), button("blind.tags"), spacing=0),
+            button("frame.reviewed", "Reviewed"),
+        )
+        line.setStretch(0, 2)
+        line.setStretch(3, 1)
+        line.setContentsMargins(10, 5, 6, 5)
+        self.setLayout(line)
+        tagger.changed.connect(self._show_tags)
+        browser.listed.connect(lambda: self.setVisible(bool(browser.rows)))
+
+    def _show_tags(self) -> None:
+        tags = sorted(self._tagger.tags, key=lambda tag: tag.analyst != self._tagger.analyst)
+        advice = "No tags yet. Search with /, then press Enter or draw."
+        if self._browser.is_synthetic:
+            advice = "Its id names the original frame, the hazard and its strength."
+        elif self._tagger.is_fixed:
+            advice = "No tags. The study is read-only."
+        self.chips.show_chips([self._chip(tag) for tag in tags], advice)
+
+    def _chip(self, tag: Opinion) -> Chip:
+        tagger = self._tagger
+        title, is_own = tagger.title_of(tag.hid), tag.analyst == tagger.analyst
+        facts = [
+            tag.analyst,
+            counted(len(tag.regions), "region") if tag.regions else "whole frame",
+            f"severity {tag.severity}" if tag.severity else "",
+            tag.origin,
+            "assisted" if tag.assisted else "",
+        ]
+        return Chip(
+            tag.hid,
+            title if is_own else f"{title} · {tag.analyst}",
+            tagger.colour_of(tag.hid),
+            f"{title}\n{', '.join(filter(None, facts))}\n{tag.note}".strip(),
+            is_chosen=is_own and tag.hid == tagger.hid,
+            is_foreign=not is_own,
+        )
