@@ -58,7 +58,7 @@ class JobResult(NamedTuple):
     cached_bytes: int = 0
 
 
-class Made(NamedTuple):
+class StepResult(NamedTuple):
     result: Any  # as the task reads it
     basis: int
     seconds: float
@@ -113,12 +113,14 @@ class FrameJob:
             for region, figures in regions
         ]
 
-    def make(self, step: Step, shape: tuple[int, int]) -> Made:
+    def make(self, step: Step, shape: tuple[int, int]) -> StepResult:
         """The result: from the user's file, from the cache, or computed."""
         if file := step.file:
             data = file.read()
             result, is_rescaled = self.task.read_result(data, file.scale, shape)
-            return Made(result, file.basis(data), np.nan, Remark.RESCALED.value * is_rescaled)
+            return StepResult(
+                result, file.basis(data), np.nan, Remark.RESCALED if is_rescaled else 0
+            )
         job, algorithm = self.job, step.algorithm
         disparities, is_of_dataset = self.search_range
         key = digest(to_json([*algorithm.stored, self.content, disparities]).encode())
@@ -131,7 +133,7 @@ class FrameJob:
         scenes = algorithm.matcher.trained_on if algorithm.matcher else ()
         is_trained = not {*job.frame.id.split("/"), job.frame.sequence}.isdisjoint(scenes)
         basis = job.search_range if is_of_dataset else 0
-        return Made(result, basis, seconds, Remark.TRAINED_ON.value * is_trained)
+        return StepResult(result, basis, seconds, Remark.TRAINED_ON if is_trained else 0)
 
     def _compute(self, algorithm: Algorithm, disparities: int) -> tuple[np.ndarray, float]:
         if algorithm.matcher is None:

@@ -88,7 +88,7 @@ class Plan:
         self.unreachable: list[str] = []  # messages about work that has to wait for its files
         pairs = [(key, region) for key, regions in drawn.items() for region in regions]
         self._regions = np.array(pairs, np.int64).reshape(-1, 2)
-        known = references.with_companions(store)
+        known = references.all_datasets(store)
         asked = known if names is None else [references.dataset(store, name) for name in names]
         parts = (self._part(dataset) for dataset in {each.key: each for each in asked}.values())
         self.parts = [part for part in parts if part is not None]

@@ -57,7 +57,7 @@ class Outcome(NamedTuple):
     def summary(self) -> str:
         if not self.steps:
             return "There is nothing left to score."
-        failed = f", and {self.failed:,} failed" * bool(self.failed)
+        failed = f", and {self.failed:,} failed" if self.failed else ""
         if self.is_cancelled:
             return f"Stopped after {self.scored:,} of {counted(self.steps, 'score')}{failed}."
         return f"Stored {counted(self.scored, 'score')}{failed}."

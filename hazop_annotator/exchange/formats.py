@@ -74,11 +74,12 @@ def _read_folder(folder: Path) -> Source:
                 foreign += 1
     if not sources:
         raise UserError(f"{folder} holds none of labelme's JSON files. Choose a file in it.")
+    left_out = f"{counted(foreign, 'JSON file')} left out: not labelme's."
     return Source(
         folder,
         [row for source in sources for row in source.rows],
         "shape",
-        remarks=[f"{counted(foreign, 'JSON file')} left out: not labelme's."] * bool(foreign),
+        remarks=[left_out] if foreign else [],
         skipped=[kind for source in sources for kind in source.skipped],
         is_export=all(source.is_export for source in sources),
     )

@@ -56,8 +56,8 @@ class Imported:
             held = "The study has all of it already." if self.unchanged else "It holds no tags."
             return f"Nothing new in {self.path.name}. {held}"
         parts = [counted(n, f"new {one}", f"new {many}") for (one, many), n in self.added.items()]
-        parts += [f"{self.changed:,} changed"] * bool(self.changed)
-        parts += [f"{self.unchanged:,} already there"] * bool(self.unchanged)
+        counts = {"changed": self.changed, "already there": self.unchanged}
+        parts += [f"{count:,} {words}" for words, count in counts.items() if count]
         whose = f" Analysts: {listing(self.analysts)}." if self.analysts else ""
         return f"{self.path.name}: {', '.join(parts)}.{whose}"
 
@@ -172,7 +172,7 @@ class Joiner:
             self._remark("Not overwritten, since the study's is newer than the file's", key)
             return old
         if new.says != old.says:
-            lost = f", without its {counted(len(old.regions), 'region')}" * bool(old.regions)
+            lost = f", without its {counted(len(old.regions), 'region')}" if old.regions else ""
             self._remark("The file reverses the study's opinion", key, f" (now {new.says}{lost})")
         else:
             new = self._with_regions(key, new, old)

@@ -1,4 +1,4 @@
-"""Finding the datasets, frames, entries and analysts that a file means."""
+"""Looking up the datasets, frames, entries and analysts that a file means."""
 
 import re
 from collections import defaultdict

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QRectF
 
 from hazop_annotator.analysis.evaluation.scores import protocol_caption
-from hazop_annotator.analysis.injection.breaking import Trial, trials
+from hazop_annotator.analysis.injection.breaking import SeriesGroup, series_groups
 from hazop_annotator.errors import counted
 from hazop_annotator.figures import parts
 from hazop_annotator.figures.drawing import LARGE, SMALL, Drawing, Link
@@ -22,8 +22,8 @@ _ABOVE, _BELOW = 40, 46
 
 
 def draw(drawing: Drawing, store: Store, selection: Selection) -> None:
-    groups: dict[str, list[Trial]] = {}
-    for trial in trials(store):
+    groups: dict[str, list[SeriesGroup]] = {}
+    for trial in series_groups(store):
         is_chosen = selection.has_dataset(trial.source) or selection.has_dataset(trial.dataset)
         if trial.curves and is_chosen and selection.has_entry(trial.hid):
             groups.setdefault(trial.dataset, []).append(trial)
@@ -59,7 +59,7 @@ def _ring_key(drawing: Drawing, area: QRectF) -> None:
     drawing.box(area.adjusted(1.5, 1.5, -1.5, -1.5), edge=drawing.theme.text, is_round=True)
 
 
-def _panel(drawing: Drawing, area: QRectF, trial: Trial, colours: dict[str, str]) -> None:
+def _panel(drawing: Drawing, area: QRectF, trial: SeriesGroup, colours: dict[str, str]) -> None:
     effect, left, room = trial.effect, area.left() - _AXIS, area.width() + _AXIS + _LETTERS
     heading = f"{trial.hid} {trial.title}"
     drawing.text(left, area.top() - 31, heading, bold=True, room=room)
@@ -84,7 +84,7 @@ def _panel(drawing: Drawing, area: QRectF, trial: Trial, colours: dict[str, str]
     drawing.spot(area, "\n".join(tips), Link(trial.dataset, trial.hid))
 
 
-def _axes(drawing: Drawing, area: QRectF, trial: Trial) -> None:
+def _axes(drawing: Drawing, area: QRectF, trial: SeriesGroup) -> None:
     theme = drawing.theme
     label = partial(drawing.text, colour=theme.muted, size=SMALL)
     for bound in BIN_EDGES:

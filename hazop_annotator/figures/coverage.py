@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 
 from hazop_annotator.analysis.coverage import statuses
 from hazop_annotator.analysis.coverage.statuses import ABSENT, NONE, SYNTHETIC
-from hazop_annotator.analysis.injection.synthetic import companion_names, injected_hids
+from hazop_annotator.analysis.injection.synthetic import injected_hids, synthetic_names
 from hazop_annotator.analysis.tagging.findings import CONFIRMED, DISPUTED, NO_GT, SINGLE, TOO_SMALL
 from hazop_annotator.checklist import Entry
 from hazop_annotator.errors import counted
@@ -91,7 +91,7 @@ class _Matrix:
         }
         analysts = statuses.analysts_per_dataset(store)
         self.labels = [f"{name} †" if analysts[name] == 1 else name for name in names]
-        sources = dict(companion_names(store).values())
+        sources = dict(synthetic_names(store).values())
         is_whole = names == statuses.dataset_names(store)
         for name, hids in injected_hids(store).items():
             if is_whole or sources.get(name) in names:

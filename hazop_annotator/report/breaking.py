@@ -1,6 +1,6 @@
 """The section on injected hazards."""
 
-from hazop_annotator.analysis.injection.breaking import trials
+from hazop_annotator.analysis.injection.breaking import series_groups
 from hazop_annotator.errors import counted
 from hazop_annotator.figures.catalogue import draw
 from hazop_annotator.report.blocks import Block, Chart, Grid, Notice, Paragraph, percent, rest_of
@@ -10,11 +10,11 @@ _MOST_ROWS = 150
 
 
 def points(study: Study, width: int) -> list[Block]:
-    made = trials(study.store)
+    made = series_groups(study.store)
     if not made:
         return []
-    entries = counted(len({trial.hid for trial in made}), "entry", "entries")
-    frames = sum(len(trial.series) * len(trial.strengths) for trial in made)
+    entries = counted(len({group.hid for group in made}), "entry", "entries")
+    frames = sum(len(group.series) * len(group.strengths) for group in made)
     blocks: list[Block] = [
         Paragraph(
             f"This section rests on {counted(frames, 'synthetic frame')}: real frames into which "
@@ -24,18 +24,18 @@ def points(study: Study, width: int) -> list[Block]:
             "harder bin than on the clean frames."
         )
     ]
-    is_mixed = len({trial.source for trial in made}) > 1
+    is_mixed = len({group.source for group in made}) > 1
     rows = [
         (
-            f"{trial.hid} {trial.title}" + (f", in {trial.source}" if is_mixed else ""),
+            f"{group.hid} {group.title}" + (f", in {group.source}" if is_mixed else ""),
             curve.algorithm,
             str(len(curve.values)),
             percent(curve.bad4[0]),
             percent(curve.bad4[-1]),
-            trial.verdict(curve),
+            group.verdict(curve),
         )
-        for trial in made
-        for curve in trial.curves
+        for group in made
+        for curve in group.curves
     ]
     if not rows:
         return [*blocks, Notice("No series has been scored yet. Evaluate the study.")]

@@ -126,13 +126,13 @@ class Study:
 
     @property
     def datasets(self) -> list[StoredDataset]:
-        """The real ones."""
+        """Those that were added."""
         return list(references.datasets(self.store))
 
     @property
     def all_datasets(self) -> list[StoredDataset]:
-        """The real ones, and then their companions of synthetic frames."""
-        return references.with_companions(self.store)
+        """Those that were added, and then the synthetic ones that were made from them."""
+        return references.all_datasets(self.store)
 
     def dataset(self, name: str | None = None) -> StoredDataset:
         return references.dataset(self.store, name)
@@ -322,7 +322,7 @@ class Study:
         by: str | None = None,
         **options: Any,
     ) -> "Injection":
-        """Make series in which that hazard grows. For the options see `injecting.inject`."""
+        """Make series in which that hazard grows. For the options see `series.inject`."""
         from hazop_annotator.study.injection import series
 
         effects = [series.effect_of(self.store, hid, effect)]

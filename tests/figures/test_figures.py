@@ -43,9 +43,9 @@ def test_every_format_and_names_stay_text(study, name):
 def test_breaking_points_fit_and_keep_names_as_text(tmp_path):
     with scored_study(tmp_path, NAME, ALGORITHM) as study:
         for hid in (FOG, BLANK, 1217):
-            (companion,) = study.inject(hid, frames=1, levels=2).datasets
+            (synthetic,) = study.inject(hid, frames=1, levels=2).datasets
         made = study.table("synthetic")
-        put_scores(study, companion, ALGORITHM, made.set_index("frame")["strength"].to_dict())
+        put_scores(study, synthetic, ALGORITHM, made.set_index("frame")["strength"].to_dict())
         drawing = catalogue.draw(study, "breaking", width=catalogue.NARROWEST)
     svg = ElementTree.fromstring(files.to_svg(drawing))
     texts = ["".join(each.itertext()) for each in svg.iterfind(".//{*}text")]

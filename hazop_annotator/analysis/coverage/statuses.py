@@ -19,7 +19,7 @@ from hazop_annotator.store import Store, derived, settings
 from hazop_annotator.store.datasets import references
 
 ABSENT, NONE = "absent", "none"
-SYNTHETIC = "synthetic"  # in a companion's column; it never counts
+SYNTHETIC = "synthetic"  # in a synthetic dataset's column; it never counts
 BEST_FIRST = (CONFIRMED, SINGLE, DISPUTED, TOO_SMALL, NO_GT, ABSENT, NONE)
 UNUSABLE, NOT_SEARCHED = "unusable", "not-searched"
 ONE_ANALYST = "only one analyst worked on it"

@@ -22,7 +22,7 @@ def truth_table(store: Store) -> pd.DataFrame:
     jobs = [
         (dataset.name, folder, frame)
         for dataset, folder in [
-            (each, each.require_folder()) for each in references.with_companions(store)
+            (each, each.require_folder()) for each in references.all_datasets(store)
         ]
         for frame in frames.frames(store, dataset.key).values()
     ]

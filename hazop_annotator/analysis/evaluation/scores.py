@@ -44,7 +44,7 @@ def scores(store: Store) -> pd.DataFrame:
         place = np.flatnonzero(row_of_key[frame_keys] >= 0)
         rows = row_of_key[frame_keys[place]]
         is_fair = np.zeros(len(row_of_key), bool)
-        for dataset in references.with_companions(store):
+        for dataset in references.all_datasets(store):
             state = stored.score_progress(store, dataset.key, name)
             is_fair[state.keys] = state.fair
         places.append(place)
@@ -86,7 +86,7 @@ def scoring_progress(store: Store) -> pd.DataFrame:
             each.waiting.sum(),
             len(each.keys),
         )
-        for dataset in references.with_companions(store)
+        for dataset in references.all_datasets(store)
         for name in stored.algorithm_names(store)
         for each in [stored.score_progress(store, dataset.key, name)]
     ]
@@ -106,9 +106,7 @@ def dataset_ranges(store: Store) -> dict[str, int]:
     """By dataset name, the search range of the frames whose calibration gives none."""
     ranges = search_ranges.search_ranges(store)
     return {
-        each.name: ranges[each.key]
-        for each in references.with_companions(store)
-        if each.key in ranges
+        each.name: ranges[each.key] for each in references.all_datasets(store) if each.key in ranges
     }
 
 
@@ -159,8 +157,8 @@ def metrics_table(store: Store) -> pd.DataFrame:
     """While frames are waiting to be scored, their dataset's figures are left empty."""
     task, rows = study_task(store), []
     marks = {
-        each.name: "synthetic frames" * each.is_synthetic
-        for each in references.with_companions(store)
+        each.name: "synthetic frames" if each.is_synthetic else ""
+        for each in references.all_datasets(store)
     }
     for dataset, name, scored, _, waiting, scorable in scoring_progress(store).to_numpy():
         if scored:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from hazop_annotator.analysis.difficulty.samples import notes
 from hazop_annotator.analysis.evaluation.scores import with_rules
-from hazop_annotator.analysis.injection.synthetic import companion_names
+from hazop_annotator.analysis.injection.synthetic import synthetic_names
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.injection import Effect, effect_for
 from hazop_annotator.store import Store, derived
@@ -27,7 +27,7 @@ _WHAT = ("dataset", "source", "hid", "title", "effect", "algorithm")
 
 @dataclass(frozen=True)
 class Curve:
-    """One algorithm on those series of a trial that it has scored at every strength."""
+    """One algorithm on those series of a group that it has scored at every strength."""
 
     algorithm: str
     values: NDArray[np.float64]  # series by strengths by `_MEASURES`
@@ -50,7 +50,7 @@ class Curve:
 
 
 @dataclass(frozen=True)
-class Trial:
+class SeriesGroup:
     """The series of one dataset that share an effect and its strengths, and so can be averaged."""
 
     dataset: str
@@ -82,34 +82,34 @@ class Trial:
 
 
 @derived
-def trials(store: Store) -> list[Trial]:
+def series_groups(store: Store) -> list[SeriesGroup]:
     members, checklist = recipes.frame_keys(store), every_entry(store)
     groups: dict[tuple[int, int, str, tuple[int, ...]], list[InjectionRecipe]] = defaultdict(list)
     for each in members:
         groups[each.dataset, each.hid, each.effect, each.strengths].append(each)
-    names, found = companion_names(store), []
-    for (source, hid, name, strengths), group in sorted(groups.items()):
-        keys = np.array([members[each] for each in group])
+    names, found = synthetic_names(store), []
+    for (source, hid, name, strengths), series in sorted(groups.items()):
+        keys = np.array([members[each] for each in series])
         curves = [_curve(store, algorithm, keys) for algorithm in scores.algorithm_names(store)]
         effect, listed = effect_for(hid, name), successor(store, hid)
         title = checklist[listed].title if listed in checklist else ""
         scored = [curve for curve in curves if len(curve.values)]
-        found.append(Trial(*names[source], listed, title, effect, strengths, group, scored))
+        found.append(SeriesGroup(*names[source], listed, title, effect, strengths, series, scored))
     return found
 
 
 def curves_table(store: Store) -> pd.DataFrame:
     rows = [
         (
-            *_what(trial, curve),
-            *(strength, trial.effect.amount(strength / FULL), trial.effect.unit, len(curve.values)),
+            *_what(group, curve),
+            *(strength, group.effect.amount(strength / FULL), group.effect.unit, len(curve.values)),
             *curve.values[:, level].mean(axis=0),
             BINS[bin_numbers(curve.bad4)[level]],
-            trial.note(curve),
+            group.note(curve),
         )
-        for trial in trials(store)
-        for curve in trial.curves
-        for level, strength in enumerate(trial.strengths)
+        for group in series_groups(store)
+        for curve in group.curves
+        for level, strength in enumerate(group.strengths)
     ]
     columns = [*_WHAT, "strength", "amount", "unit", "frames", *_MEASURES, "bin", "note"]
     return with_rules(store, pd.DataFrame(rows, columns=columns))
@@ -117,19 +117,19 @@ def curves_table(store: Store) -> pd.DataFrame:
 
 def breaking_table(store: Store) -> pd.DataFrame:
     rows = []
-    for trial in trials(store):
-        for curve in trial.curves:
+    for group in series_groups(store):
+        for curve in group.curves:
             level, bad4 = curve.breaks_at, curve.bad4
             rows.append(
                 (
-                    *_what(trial, curve),
+                    *_what(group, curve),
                     *(len(curve.values), bad4[0], BINS[bin_numbers(bad4)[0]]),
-                    trial.strengths[level - 1 if level else -1],
-                    trial.strengths[level] if level else None,
-                    trial.effect.amount(trial.strengths[level] / FULL) if level else np.nan,
-                    *(trial.effect.unit, *curve.values[:, -1, :2].mean(axis=0)),
+                    group.strengths[level - 1 if level else -1],
+                    group.strengths[level] if level else None,
+                    group.effect.amount(group.strengths[level] / FULL) if level else np.nan,
+                    *(group.effect.unit, *curve.values[:, -1, :2].mean(axis=0)),
                     curve.broken_series,
-                    notes(trial.verdict(curve), trial.note(curve)),
+                    notes(group.verdict(curve), group.note(curve)),
                 )
             )
     columns = [*_WHAT, "frames", "clean_bad4", "clean_bin", "holds_to", "breaking_strength"]
@@ -138,8 +138,8 @@ def breaking_table(store: Store) -> pd.DataFrame:
     return with_rules(store, table.astype({"breaking_strength": "Int64"}))
 
 
-def _what(trial: Trial, curve: Curve) -> tuple[Any, ...]:
-    return trial.dataset, trial.source, trial.hid, trial.title, trial.effect.name, curve.algorithm
+def _what(group: SeriesGroup, curve: Curve) -> tuple[Any, ...]:
+    return group.dataset, group.source, group.hid, group.title, group.effect.name, curve.algorithm
 
 
 @derived

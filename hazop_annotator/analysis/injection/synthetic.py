@@ -25,7 +25,7 @@ def effects_table(store: Store) -> pd.DataFrame:
 
 def synthetic_table(store: Store) -> pd.DataFrame:
     """Each synthetic frame's recipe."""
-    names, rows = companion_names(store), []
+    names, rows = synthetic_names(store), []
     for each in recipes.frame_keys(store):
         (dataset, source), effect = names[each.dataset], effect_for(each.hid, each.effect)
         hid = successor(store, each.hid)
@@ -40,7 +40,7 @@ def synthetic_table(store: Store) -> pd.DataFrame:
 
 def injected_hids(store: Store) -> dict[str, set[int]]:
     """By synthetic dataset, the entries that it has series of."""
-    names, found = companion_names(store), defaultdict(set)
+    names, found = synthetic_names(store), defaultdict(set)
     for each in recipes.frame_keys(store):
         found[names[each.dataset][0]].add(successor(store, each.hid))
     for added in references.datasets(store):
@@ -49,9 +49,10 @@ def injected_hids(store: Store) -> dict[str, set[int]]:
     return dict(found)
 
 
-def companion_names(store: Store) -> dict[int, tuple[str, str]]:
-    """By a source's key, its companion's name and its own."""
+def synthetic_names(store: Store) -> dict[int, tuple[str, str]]:
+    """By a source's key, its synthetic dataset's name and its own."""
     real = {each.key: each.name for each in references.datasets(store)}
     return {
-        each.real_key: (each.name, real[each.real_key]) for each in references.companions(store)
+        each.real_key: (each.name, real[each.real_key])
+        for each in references.synthetic_datasets(store)
     }

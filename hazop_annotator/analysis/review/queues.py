@@ -9,7 +9,7 @@ import pandas as pd
 from hazop_annotator.analysis import records
 from hazop_annotator.analysis.tagging.findings import DISPUTED, FINDING, findings
 from hazop_annotator.analysis.team import overlap
-from hazop_annotator.analysis.team.ratings import FINAL, ratings, spoken_units
+from hazop_annotator.analysis.team.ratings import FINAL, ratings, stated_units
 from hazop_annotator.store import Store
 from hazop_annotator.store.log.objects import NO_HID
 from hazop_annotator.store.team import analysts
@@ -25,13 +25,13 @@ def _disputes(store: Store) -> pd.DataFrame:
 def _passed_over(store: Store) -> pd.DataFrame:
     rated = ratings(store, FINAL)
     waits = rated.yes.any(axis=1) & rated.passed.any(axis=1) & ~rated.no.any(axis=1)
-    return _unruled(store, spoken_units(store, rated)[waits])
+    return _unruled(store, stated_units(store, rated)[waits])
 
 
 def _barely_overlapping(store: Store) -> pd.DataFrame:
     pairs = overlap.of_same_entry(store, FINAL)
     units = np.unique(pairs.loc[pairs["iou"] < BARELY, "unit"])
-    return _unruled(store, spoken_units(store, ratings(store, FINAL)).iloc[units])
+    return _unruled(store, stated_units(store, ratings(store, FINAL)).iloc[units])
 
 
 def _mixed_up(store: Store) -> pd.DataFrame:
@@ -125,7 +125,7 @@ def to_confirm(store: Store, analyst: str) -> pd.DataFrame:
         own = np.array([name == analyst for name in rated.analysts], bool)
         yes, passed = rated.yes.sum(axis=1), rated.passed[:, own].any(axis=1)
         is_single = (yes == 1) & ~rated.no.any(axis=1) & ~rated.judged[:, own].any(axis=1)
-        units = spoken_units(store, rated)
+        units = stated_units(store, rated)
         parts = (units[passed & (yes > 0)], units[is_single])
         return pd.concat(
             [as_queue(store, _unruled(store, part)) for part in parts], ignore_index=True

@@ -9,7 +9,7 @@ import pandas as pd
 
 from hazop_annotator.analysis import records
 from hazop_annotator.analysis.team import coefficients, overlap
-from hazop_annotator.analysis.team.ratings import BLIND, MODES, Ratings, ratings, spoken_units
+from hazop_annotator.analysis.team.ratings import BLIND, MODES, Ratings, ratings, stated_units
 from hazop_annotator.errors import counted
 from hazop_annotator.store import Store, derived, settings
 from hazop_annotator.store.datasets import references
@@ -72,7 +72,7 @@ def units_behind(
     raters = _teams(rated)[analysts]
     yes = rated.yes[:, raters].sum(axis=1)
     no = rated.judged[:, raters].sum(axis=1) - yes
-    units = spoken_units(store, rated).assign(both_yes=yes * (yes - 1) // 2, one_yes=yes * no)
+    units = stated_units(store, rated).assign(both_yes=yes * (yes - 1) // 2, one_yes=yes * no)
     wanted = (yes > 0) & (yes + no > 1)
     if hid != ALL:
         wanted &= rated.hids[rated.entries] == int(hid)
@@ -209,7 +209,7 @@ class _Counter:
         judges, says_yes = judges[units], rated.yes[units][:, raters]
         yes, lookers = says_yes.sum(axis=1), rated.looked[units][:, raters].sum(axis=1)
         both, one = yes * (yes - 1) // 2, yes * (judges - yes)
-        # Reviews alone would make every unit no/no. The spoken units then correct that count.
+        # Reviews alone would make every unit no/no. The stated units then correct that count.
         quiet_units, quiet_values = self._by_reviews(raters)
         pairs = self._overlaps
         compared = np.isin(pairs["rater"], raters) & np.isin(pairs["other_rater"], raters)

@@ -19,7 +19,7 @@ BLIND, FINAL = MODES = ("blind", "final")
 class Ratings:
     """A `row` is a place in `records.frames`, an `entry` one in `hids`.
 
-    The spoken units are the (frame, entry) on which someone has said yes or no. On all others
+    The stated units are the (frame, entry) on which someone has said yes or no. On all others
     there are only passes, which follow from `reviewed_under` and `listed`.
     """
 
@@ -28,9 +28,9 @@ class Ratings:
     reviewed_under: np.ndarray  # row x analyst: the checklist's number, 0 if not reviewed
     listed: np.ndarray  # checklist's number x entry
     opinions: pd.DataFrame  # frame_key, analyst, hid, outline, is_yes, unit, rater
-    rows: np.ndarray  # of each spoken unit
+    rows: np.ndarray  # of each stated unit
     entries: np.ndarray
-    yes: np.ndarray  # spoken unit x analyst
+    yes: np.ndarray  # stated unit x analyst
     no: np.ndarray  # said, not merely passed
     looked: np.ndarray  # reviewed the frame under a checklist that has the entry
 
@@ -49,8 +49,8 @@ def ratings(store: Store, mode: str) -> Ratings:
     return _ratings(store, mode if _anyone_prompted(store) else FINAL)
 
 
-def spoken_units(store: Store, rated: Ratings) -> pd.DataFrame:
-    """frame_key and hid of each spoken unit."""
+def stated_units(store: Store, rated: Ratings) -> pd.DataFrame:
+    """frame_key and hid of each stated unit."""
     keys = records.frames(store).index.to_numpy()
     return pd.DataFrame({"frame_key": keys[rated.rows], "hid": rated.hids[rated.entries]})
 
@@ -92,11 +92,11 @@ def _ratings(store: Store, mode: str) -> Ratings:
     ] = pd.Index(list(checklists), dtype=object).get_indexer(reviews["checklist"]) + 1
 
     cells = frames.get_indexer(opinions["frame_key"]) * len(hids)
-    spoken, unit = np.unique(cells + np.searchsorted(hids, opinions["hid"]), return_inverse=True)
-    rows, entries = np.divmod(spoken, len(hids))
+    stated, unit = np.unique(cells + np.searchsorted(hids, opinions["hid"]), return_inverse=True)
+    rows, entries = np.divmod(stated, len(hids))
     rater = names.get_indexer(opinions["analyst"])
     is_yes = (opinions["says"] == YES).to_numpy()
-    yes, no = np.zeros((2, len(spoken), len(names)), bool)
+    yes, no = np.zeros((2, len(stated), len(names)), bool)
     yes[unit, rater], no[unit, rater] = is_yes, ~is_yes
     placed = opinions[[*FINDING, "analyst", "outline"]].reset_index(drop=True)
     return Ratings(

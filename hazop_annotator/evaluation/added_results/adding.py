@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hazop_annotator.errors import UserError, counted, listing
-from hazop_annotator.evaluation.added_results import result_names, result_sources, whole_results
+from hazop_annotator.evaluation.added_results import result_names, result_sources, submissions
 from hazop_annotator.evaluation.added_results.result_sources import ResultFile
 from hazop_annotator.evaluation.algorithms import check_name
 from hazop_annotator.evaluation.sources import open_frame
@@ -62,7 +62,7 @@ def find(
     check_name(store, algorithm, RESULTS)
     task, source = study_task(store), source.absolute()
     options = _checked(task, ResultOptions(scale, pattern, **others))
-    known = references.with_companions(store)
+    known = references.all_datasets(store)
     asked = known if dataset is None and known else [references.dataset(store, dataset)]
     if not task.scores_pixels:
         offered = {each.name: frames.frames(store, each.key) for each in asked}
@@ -115,11 +115,11 @@ def add(store: Store, algorithm: str, pairings: list[Pairing], progress: Progres
     stored = StoredAlgorithm(algorithm, RESULTS)
     if pairings[0].numbers:
         ((dataset, _, _, numbers, source, _),) = pairings
-        whole_results.add_numbers(store, stored, dataset, source, numbers)
+        submissions.add_numbers(store, stored, dataset, source, numbers)
         return
-    made: whole_results.Made = {}
+    made: submissions.Scored = {}
     for each in pairings if study_task(store).takes_submissions else []:
-        made |= whole_results.score_files(store, stored, each.dataset, each.files, progress)
+        made |= submissions.score_files(store, stored, each.dataset, each.files, progress)
     for dataset, files, *_ in pairings:
         source, _, scale = next(iter(files.values()))
         stamps, outdated = freshness.compare_results(store, stored, files, {}, progress)
@@ -130,13 +130,13 @@ def add(store: Store, algorithm: str, pairings: list[Pairing], progress: Progres
             result_files.replace(store, algorithm, dataset.key, source, scale, names)
             freshness.note_results(store, stored, stamps, outdated | others)
     if made:
-        whole_results.keep(store, algorithm, made)
+        submissions.keep(store, algorithm, made)
 
 
 def refresh(store: Store, progress: Progress | None = None) -> None:
     """Drop the scores of changed files. Those of files that cannot be reached stay."""
     if not store.read_only and not study_task(store).scores_pixels:
-        whole_results.follow_labels(store)
+        submissions.follow_labels(store)
     for (name, dataset), source in ({} if store.read_only else result_files.sources(store)).items():
         if (path := source.path) is None:
             continue

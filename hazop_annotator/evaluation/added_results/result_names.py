@@ -65,7 +65,9 @@ def _owners(
 ) -> Iterator[list[int]]:
     """The frames that a file may be for, the surest reading of its name first."""
     stems = [stem, _AFFIX.sub("", stem)]
-    readings = [[*path, each] for each in stems] + [path] * (not _NO_RESULT.fullmatch(stem))
+    readings = [[*path, each] for each in stems]
+    if not _NO_RESULT.fullmatch(stem):
+        readings.append(path)
     for parts in readings:
         for start in range(len(parts)):
             if owners := whole.get(_joined(parts[start:])):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from hazop_annotator.checklist import Entry
 from hazop_annotator.checklist.builtin import builtin_checklist
 from hazop_annotator.datasets import Frame
-from hazop_annotator.evaluation.sources import RECIPE
+from hazop_annotator.evaluation.injection.layers import RECIPE
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.injection import EFFECTS, Effect, effects_for
 from hazop_annotator.store import Store, derived, freshness, settings
@@ -41,16 +41,16 @@ def injectable(store: Store) -> dict[Effect, int]:
 
 def follow_recipes(store: Store) -> None:
     """It reads no files. A frame that is no longer wanted keeps its scores, for a redo."""
-    if store.read_only or not (recipes.all_recipes(store) or references.companions(store)):
+    if store.read_only or not (recipes.all_recipes(store) or references.synthetic_datasets(store)):
         return
     with store.writing():
         wanted: dict[int, list[Frame]] = defaultdict(list)
         for each in recipes.all_recipes(store):
             wanted[each.dataset] += _frames_of(store, each)
-        held = {each.source for each in references.companions(store)}
+        held = {each.source for each in references.synthetic_datasets(store)}
         for source in references.datasets(store):
             if wanted[source.key] or source.key in held:
-                key = references.companion_key(store, source.key)
+                key = references.ensure_synthetic(store, source.key)
                 if list(frames.frames(store, key).values()) != wanted[source.key]:
                     freshness.redefine_frames(store, key, wanted[source.key])
 

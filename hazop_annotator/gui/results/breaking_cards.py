@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from hazop_annotator.analysis.injection.breaking import trials
+from hazop_annotator.analysis.injection.breaking import series_groups
 from hazop_annotator.gui import widgets
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.results.figure_cards import FilteredFigureCard
@@ -39,7 +39,9 @@ class BreakingCard(FilteredFigureCard):
 
     def why_empty(self, view: View) -> Advice:
         made = [
-            each for each in trials(self.context.study.store) if view.dataset in (None, each.source)
+            each
+            for each in series_groups(self.context.study.store)
+            if view.dataset in (None, each.source)
         ]
         if not made:
             text = (

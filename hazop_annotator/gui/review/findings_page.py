@@ -19,7 +19,7 @@ from hazop_annotator.gui.widgets import EmptyState, PairList, button, column, la
 from hazop_annotator.study.review import cases
 from hazop_annotator.study.review.cases import Case
 from hazop_annotator.study.review.worklist import QUEUES, TO_CONFIRM, Queue, Worklist, counts
-from hazop_annotator.study.tagging import Turned
+from hazop_annotator.study.tagging import UndoResult
 
 _SLOW_SECONDS, _PAUSE_MS = 0.3, 3000
 _COUNT_AFTER_MS = 60  # counting competes with the window's thread, so the first case goes first
@@ -250,7 +250,7 @@ class FindingsPage(QWidget):
             self.pages.setCurrentWidget(self._case_page)
         self.context.update_commands()
 
-    def _follow(self, turned: Turned) -> None:
+    def _follow(self, turned: UndoResult) -> None:
         """Go to what an undo has changed."""
         for key in turned.changed[:2] if self.isVisible() else ():
             if (place := self.worklist.place_of(key.frame, key.hid)) is not None:

@@ -11,7 +11,7 @@ from hazop_annotator.gui.parts import Extension
 from hazop_annotator.gui.shell.settings_dialog import SettingsDialog
 from hazop_annotator.gui.widgets import icon, no_mnemonic
 from hazop_annotator.study import Topic
-from hazop_annotator.study.tagging import Turned
+from hazop_annotator.study.tagging import UndoResult
 from hazop_annotator.study.undo import is_slow
 
 
@@ -82,7 +82,7 @@ class StudyCommands(Extension):
         context, desk = self.context, self.context.desk
         turn = desk.redo if redo else desk.undo
 
-        def report(turned: Turned | None) -> None:
+        def report(turned: UndoResult | None) -> None:
             self._labels.clear()
             if turned is not None:
                 left = f" {counted(turned.skipped, 'item')} changed since, and stayed as it is."

@@ -28,7 +28,7 @@ from hazop_annotator.gui.viewer import Loader
 from hazop_annotator.gui.viewer.tools import PolygonTool
 from hazop_annotator.gui.widgets import column, timer
 from hazop_annotator.study import Topic
-from hazop_annotator.study.tagging import Turned
+from hazop_annotator.study.tagging import UndoResult
 from hazop_annotator.study.tagging.browsing import find_undone
 
 _REMEMBER_MS = 3000
@@ -268,7 +268,7 @@ class TagWorkspace(Workspace):
         self._stop_typing()
         self.pages.show_grid(False)
 
-    def _go_to_undone(self, turned: Turned) -> None:
+    def _go_to_undone(self, turned: UndoResult) -> None:
         undone = find_undone(self.context.desk, turned, self.browser.frame_key)
         if undone and self.isVisible():
             self.browser.show(undone.dataset, undone.frame)

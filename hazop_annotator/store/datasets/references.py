@@ -12,7 +12,7 @@ from hazop_annotator.errors import UserError, listing
 from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.db.database import Store, derived
 
-COMPANION = "synthetic"  # in place of a layout
+SYNTHETIC = "synthetic"  # in place of a layout
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class StoredDataset:
     options: Mapping[str, Any]
     fingerprint: Mapping[str, str]
     places: tuple[Path, ...]  # where to look for it, the likelier first; none if never seen here
-    source: int | None = None  # of a companion: the dataset that its frames are injected into
+    source: int | None = None  # the dataset that its frames are injected into, if they are
 
     @property
     def injected(self) -> set[int]:
@@ -54,11 +54,15 @@ class StoredDataset:
 
 @derived
 def datasets(store: Store) -> list[StoredDataset]:
-    """Those that were added, without their companions."""
-    return [each for each in _stored(store) if each.layout != COMPANION]
+    """Those that were added."""
+    return [each for each in _stored(store) if each.layout != SYNTHETIC]
 
 
-@derived
+def all_datasets(store: Store) -> list[StoredDataset]:
+    """Those that can be shown and scored."""
+    return [*datasets(store), *synthetic_datasets(store)]
+
+
 def real_datasets(store: Store) -> list[StoredDataset]:
     """For results, so that synthetic frames enter none that does not ask for them."""
     return [each for each in datasets(store) if not each.is_synthetic]
@@ -66,36 +70,32 @@ def real_datasets(store: Store) -> list[StoredDataset]:
 
 @derived
 def synthetic_keys(store: Store) -> set[int]:
-    return {each.key for each in _stored(store) if each.layout == COMPANION or each.injected}
+    return {each.key for each in _stored(store) if each.layout == SYNTHETIC or each.injected}
 
 
 @derived
-def companions(store: Store) -> list[StoredDataset]:
-    """The datasets of injected frames that have any. Each is where its source is."""
+def synthetic_datasets(store: Store) -> list[StoredDataset]:
+    """Those that follow from recipes, and have frames. Each is where its source is."""
     filled = "SELECT 1 FROM frames WHERE dataset = ? AND NOT gone LIMIT 1"
     return [
-        replace(companion, places=source.places, source=source.key)
+        replace(made, places=source.places, source=source.key)
         for source in datasets(store)
-        if (companion := _companion(store, source.key)) and store.rows(filled, [companion.key])
+        if (made := _synthetic_of(store, source.key)) and store.rows(filled, [made.key])
     ]
 
 
-def with_companions(store: Store) -> list[StoredDataset]:
-    return [*datasets(store), *companions(store)]
-
-
-def companion_key(store: Store, source: int) -> int:
-    """Of that dataset's companion, which is made if need be and named after its source."""
-    companion = _companion(store, source)
-    taken = {each.name for each in _stored(store) if each != companion}
+def ensure_synthetic(store: Store, source: int) -> int:
+    """The key of a source's synthetic dataset, which is made if need be and named after it."""
+    made = _synthetic_of(store, source)
+    taken = {each.name for each in _stored(store) if each != made}
     name = next(each.name for each in datasets(store) if each.key == source) + " (synthetic)"
     while name in taken:
         name += " (synthetic)"
-    if companion is None:
-        return insert(store, name, COMPANION, {"source": source}, {})
-    if companion.name != name:
-        update(store, companion.key, name=name)
-    return companion.key
+    if made is None:
+        return insert(store, name, SYNTHETIC, {"source": source}, {})
+    if made.name != name:
+        update(store, made.key, name=name)
+    return made.key
 
 
 def require_real(dataset: StoredDataset) -> StoredDataset:
@@ -107,8 +107,8 @@ def require_real(dataset: StoredDataset) -> StoredDataset:
     return dataset
 
 
-def _companion(store: Store, source: int) -> StoredDataset | None:
-    own = (COMPANION, {"source": source})
+def _synthetic_of(store: Store, source: int) -> StoredDataset | None:
+    own = (SYNTHETIC, {"source": source})
     return next((each for each in _stored(store) if (each.layout, each.options) == own), None)
 
 
@@ -128,7 +128,7 @@ def _stored(store: Store) -> list[StoredDataset]:
 
 def dataset(store: Store, name: str | None = None) -> StoredDataset:
     """The dataset of that name, or without a name the only real one."""
-    known = datasets(store) if name is None else with_companions(store)
+    known = datasets(store) if name is None else all_datasets(store)
     if not known:
         raise UserError(f"{store.path} has no dataset yet. `add` one first.")
     matches = [each for each in known if name in (None, each.name)] or [
@@ -142,7 +142,7 @@ def dataset(store: Store, name: str | None = None) -> StoredDataset:
 
 
 def real(store: Store, name: str | None = None) -> StoredDataset:
-    """Like `dataset`, but a companion's name stands for its source."""
+    """Like `dataset`, but a synthetic dataset's name stands for its source."""
     key = dataset(store, name).real_key
     return next(each for each in datasets(store) if each.key == key)
 
@@ -173,9 +173,9 @@ def rename(store: Store, key: int, name: str) -> None:
 
 
 def delete(store: Store, source: int) -> None:
-    """With its companion, and every row that refers to either."""
-    companion = _companion(store, source)
-    keys = [(source,), (companion.key,)] if companion else [(source,)]
+    """With its synthetic dataset, and every row that refers to either."""
+    made = _synthetic_of(store, source)
+    keys = [(source,), (made.key,)] if made else [(source,)]
     with store.writing():
         keyed_by_frame = store.rows(
             "SELECT tables.name FROM sqlite_master AS tables, pragma_table_info(tables.name) "

@@ -96,7 +96,7 @@ def failures(store: Store, algorithm: str) -> dict[int, str]:
         query = "SELECT frame, message FROM failures WHERE series = ?"
         messages = dict(store.rows(query, [score_set_of(store, algorithm)]))
         progress = [
-            score_progress(store, each.key, algorithm) for each in references.with_companions(store)
+            score_progress(store, each.key, algorithm) for each in references.all_datasets(store)
         ]
     return {key: messages[key] for each in progress for key in each.keys[each.failed].tolist()}
 
@@ -105,11 +105,11 @@ def failures(store: Store, algorithm: str) -> dict[int, str]:
 def random_order(store: Store, dataset_key: int) -> Keys:
     """The frames with ground truth, by a hash of their ids: the same order on every machine."""
     index = frames.index(store, dataset_key)
-    lots = np.array([zlib.crc32(frame.encode(), _SEED) for frame in index.ids], np.uint64)
+    hashes = np.array([zlib.crc32(frame.encode(), _SEED) for frame in index.ids], np.uint64)
     for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):  # a checksum alone has patterns
-        lots *= np.uint64(factor)
-        lots ^= lots >> np.uint64(31)
-    order = np.argsort(lots, kind="stable")
+        hashes *= np.uint64(factor)
+        hashes ^= hashes >> np.uint64(31)
+    order = np.argsort(hashes, kind="stable")
     return np.array(index.keys, np.int64)[order[np.array(index.has_truth, bool)[order]]]
 
 

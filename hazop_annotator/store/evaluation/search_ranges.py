@@ -10,11 +10,11 @@ _SETTING = "search_range"
 
 @derived
 def search_ranges(store: Store) -> dict[int, int]:
-    """By dataset key, for those that have one. A companion has its source's."""
+    """By dataset key, for those that have one. A synthetic one has its source's."""
     query = "SELECT dataset, CAST(value AS INTEGER) FROM current WHERE name = ?"
     chosen = current.rows(store, [Kind.SETTING], query, [_SETTING])
     ranges = dict(store.rows("SELECT dataset, estimate FROM search_ranges") + chosen)
-    owners = {each.key: each.real_key for each in references.with_companions(store)}
+    owners = {each.key: each.real_key for each in references.all_datasets(store)}
     return {key: ranges[owner] for key, owner in owners.items() if owner in ranges}
 
 

@@ -49,7 +49,9 @@ def all_recipes(store: Store) -> list[InjectionRecipe]:
 @derived
 def frame_keys(store: Store) -> dict[InjectionRecipe, list[int]]:
     """Each series' synthetic frames, by rising strength."""
-    indexes = {each.source: frames.index(store, each.key) for each in references.companions(store)}
+    indexes = {
+        each.source: frames.index(store, each.key) for each in references.synthetic_datasets(store)
+    }
     found = {}
     for each in all_recipes(store):
         if index := indexes.get(each.dataset):
@@ -61,7 +63,7 @@ def frame_keys(store: Store) -> dict[InjectionRecipe, list[int]]:
 
 @derived
 def originals(store: Store, source: int) -> dict[int, int]:
-    """For each frame key of that dataset's companion, the key of the frame that it is made from."""
+    """By the key of each synthetic frame made from that dataset, the key of its original."""
     own = ((each, keys) for each, keys in frame_keys(store).items() if each.dataset == source)
     return {key: each.frame_key for each, keys in own for key in keys}
 

@@ -43,13 +43,13 @@ def describe(store: Store, kind: str, state: State) -> str:
         return "withdrawn" if kind == Kind.RULING else "removed"
     value = json.loads(state.value)
     regions = outlines.load(store, state.outline)
-    drawn = [counted(len(regions), "region")] * bool(regions)
+    drawn = counted(len(regions), "region") if regions else ""
     if kind in (Kind.OPINION, Kind.UNPROMPTED):
         severity = value["severity"] and f"severity {value['severity']}"
-        parts = [value["says"], *drawn, severity, value["origin"], _quoted(value["note"])]
+        parts = [value["says"], drawn, severity, value["origin"], _quoted(value["note"])]
     elif kind == Kind.RULING:
         target = "" if value["new_hid"] is None else f" as {value['new_hid']}"
-        parts = [f"{value['verdict']}{target}", *drawn, _quoted(value["reason"])]
+        parts = [f"{value['verdict']}{target}", drawn, _quoted(value["reason"])]
     elif kind == Kind.REVIEW:
         parts = ["reviewed", value["origin"], value["assisted"] and "assisted"]
     elif kind == Kind.SERIES:

@@ -1,4 +1,4 @@
-"""Undo and redo: new revisions that turn one of an author's own actions round."""
+"""Undo and redo: new revisions that reverse one of an author's own actions."""
 
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ class Step(NamedTuple):
     last: int
 
 
-class Turned(NamedTuple):
+class UndoResult(NamedTuple):
     """What an undo or a redo did."""
 
     label: str
@@ -52,7 +52,7 @@ def last_author(store: Store) -> str | None:
     return rows[0][0] if rows else None
 
 
-def turn(store: Store, author: str, *, redo: bool) -> Turned | None:
+def undo_or_redo(store: Store, author: str, *, redo: bool) -> UndoResult | None:
     """Undo the author's last action, or redo the last undone. None if there is none."""
     with store.writing():
         step = next_step(store, author, redo=redo)
@@ -77,7 +77,7 @@ def turn(store: Store, author: str, *, redo: bool) -> Turned | None:
                 elif action.write_as_given(key, wanted):
                     changed.append(key)
         store.execute("UPDATE steps SET undone = ? WHERE id = ?", (not redo, step.id))
-        return Turned(step.label, changed, skipped)
+        return UndoResult(step.label, changed, skipped)
 
 
 def _state_before(made: Revision, history: list[Revision]) -> State:

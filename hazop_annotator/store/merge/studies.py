@@ -24,7 +24,7 @@ from hazop_annotator.store.team import analysts
 from hazop_annotator.store.team.lineage import IS_ORIGIN
 
 _MOST_ATTACHED = 8  # SQLite attaches ten files, and lets none go during a transaction
-_Homes = dict[int, list[int]]  # our keys for each of their datasets; the first takes the rest
+_KeysHere = dict[int, list[int]]  # our keys for each of their datasets; the first takes the rest
 _OBJECT = "kind, dataset, frame, name, hid"
 _NOUNS = {
     Kind.OPINION: ("tag or rejection", "tags and rejections"),
@@ -42,7 +42,7 @@ _NOUNS = {
 
 class Incoming(NamedTuple):
     path: Path  # as the user knows it
-    copy: Path  # a private copy of it, which has been vetted
+    copy: Path  # a private copy of it, which has been validated
 
 
 @dataclass
@@ -92,7 +92,7 @@ class Merged:
 
 
 def merge(target: Store, others: Sequence[Incoming], *, preview: bool = False) -> Merged:
-    """Merge in one transaction, which a preview rolls back. Follow a real one with `remark`."""
+    """Merge in one transaction, which a preview rolls back. Follow a real one with `add_notes`."""
     others = list(others)
     merged = Merged()
     while len(others) > _MOST_ATTACHED:
@@ -108,17 +108,17 @@ def merge(target: Store, others: Sequence[Incoming], *, preview: bool = False) -
                 _merge_one(store, other, f"other{number}", incoming.path, merged)
         _sum_up(store, before, merged)
         if preview:
-            remark(store, merged)
+            add_notes(store, merged)
     return merged
 
 
-def _map_frames(store: Store, schema: str, homes: _Homes) -> None:
+def _map_frames(store: Store, schema: str, here: _KeysHere) -> None:
     """Fill the temporary tables that turn the other's dataset and frame keys into ours."""
     for table in ("dataset_keys", "frame_keys"):
         store.execute(f"CREATE TEMP TABLE IF NOT EXISTS {table} (theirs INTEGER PRIMARY KEY, ours)")
         store.execute(f"DELETE FROM {table}")
         store.execute(f"INSERT INTO {table} VALUES (0, 0)")
-    pairs = [(theirs, ours) for theirs, keys in homes.items() for ours in keys]
+    pairs = [(theirs, ours) for theirs, keys in here.items() for ours in keys]
     store.execute_many("INSERT OR IGNORE INTO dataset_keys VALUES (?, ?)", pairs)
     store.execute_many(
         f"INSERT OR IGNORE INTO frame_keys SELECT other.key, own.key FROM {schema}.frames AS other "
@@ -131,19 +131,19 @@ def _merge_one(store: Store, other: Store, schema: str, path: Path, merged: Merg
     compatibility.require_same_rules(store, other, path)
     matches = compatibility.match_datasets(store, other, path)
     scenes = compatibility.scenes_apart(store, other, matches)
-    homes = {
+    here = {
         theirs.key: _take_dataset(
             store, schema, theirs, matches[theirs.key], scenes[theirs.key], path, merged
         )
         for theirs in references.datasets(other)
     }
-    _map_frames(store, schema, homes)
+    _map_frames(store, schema, here)
     store.execute(f"INSERT OR IGNORE INTO study SELECT * FROM {schema}.study WHERE {IS_ORIGIN}")
     store.execute(f"INSERT OR IGNORE INTO checklists SELECT * FROM {schema}.checklists")
     _take_log(store, schema)
     freshness.adopt_extents(store, schema)
     if store.rows(f"SELECT 1 FROM {schema}.algorithms LIMIT 1"):
-        _take_companions(store, other, schema, homes)
+        _take_synthetic(store, other, schema, here)
         frame_keys = dict(store.rows("SELECT theirs, ours FROM frame_keys WHERE theirs != 0"))
         merged.scores += score_merging.copy_from(store, schema, frame_keys)
         merged.notes += [
@@ -154,13 +154,13 @@ def _merge_one(store: Store, other: Store, schema: str, path: Path, merged: Merg
         ]
 
 
-def _take_companions(store: Store, other: Store, schema: str, homes: _Homes) -> None:
+def _take_synthetic(store: Store, other: Store, schema: str, here: _KeysHere) -> None:
     """Add the synthetic frames to `frame_keys`, for their scores. Their recipes are in the log."""
-    for theirs in references.companions(other):
-        homes[theirs.key] = [references.companion_key(store, homes[theirs.real_key][0])]
-        _take_frames(store, schema, theirs.key, homes[theirs.key], as_gone=False)
-    if references.companions(other):
-        _map_frames(store, schema, homes)
+    for theirs in references.synthetic_datasets(other):
+        here[theirs.key] = [references.ensure_synthetic(store, here[theirs.real_key][0])]
+        _take_frames(store, schema, theirs.key, here[theirs.key], as_gone=False)
+    if references.synthetic_datasets(other):
+        _map_frames(store, schema, here)
 
 
 def _take_dataset(
@@ -181,8 +181,8 @@ def _take_dataset(
         key = ours.key
         names = [each.name for each in references.datasets(store) if each.key in (key, *scenes)]
         if names != [theirs.name]:
-            here = listing(f"“{name}”" for name in names)
-            merged.notes.append(f"“{theirs.name}” in {path.name} is the data of {here}.")
+            listed = listing(f"“{name}”" for name in names)
+            merged.notes.append(f"“{theirs.name}” in {path.name} is the data of {listed}.")
     merged.places.setdefault(ours.name if ours else theirs.name, []).extend(theirs.places)
     # Where we have seen the dataset ourselves, a frame that we lack is not on this machine.
     is_scanned = ours is not None and bool(ours.places)
@@ -266,7 +266,7 @@ def _sum_up(store: Store, before: int, merged: Merged) -> None:
             merged.removals[aliases.get(author, author)] += heads
 
 
-def remark(store: Store, merged: Merged) -> None:
+def add_notes(store: Store, merged: Merged) -> None:
     """Add what is left to settle. It reads the whole log, so it is no part of the transaction."""
     if store.rows(f"SELECT 1 FROM revisions WHERE standing = {OUTVOTED} LIMIT 1"):
         merged.conflicts = len({key for key, _, _ in revisions.conflicts(store)})

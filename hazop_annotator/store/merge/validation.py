@@ -85,7 +85,7 @@ def refusing(path: Path) -> Iterator[None]:
         ) from error
 
 
-def vet(copy: Path, path: Path) -> None:
+def validate(copy: Path, path: Path) -> None:
     """Refuse a private copy of the study at `path` unless all that a merge takes is sound."""
     with file.explained(path), closing(file.connect(copy, read_only=False)) as db:
         file.recognise(db, path)

@@ -1,4 +1,4 @@
--- How the work on merged entries reads now. It follows from the log (see following.py).
+-- How the work on merged entries reads now. It follows from the log (see merged_entries.py).
 -- Each row hides one revision; of the rows of one object, at most one has a value.
 CREATE TABLE followed (
     arrival INTEGER PRIMARY KEY,

@@ -7,12 +7,12 @@ CREATE TABLE algorithms (
     parameters TEXT NOT NULL
 );
 
--- A series is a hash of an algorithm's row, a protocol and a mask, so it holds on any machine.
--- A record is packed (see store/score_records.py), so that a whole series is read as one array.
+-- `series` is a score set's id: a hash of an algorithm's row, a protocol and a mask, which holds
+-- on any machine. A record is packed (see score_records.py), so that a set is read as one array.
 CREATE TABLE scores (
     series INTEGER NOT NULL,
     frame INTEGER NOT NULL,
-    region INTEGER NOT NULL, -- 0 in a series of frames; regions have a series of their own
+    region INTEGER NOT NULL, -- 0 in a set of frames' scores; regions have a set of their own
     record BLOB NOT NULL,
     PRIMARY KEY (series, frame, region)
 ) WITHOUT ROWID;

@@ -1,4 +1,4 @@
-"""Finding tags among the opinions. It knows nothing of the blind."""
+"""The tags among the opinions. It knows nothing of the blind."""
 
 from collections.abc import Collection, Iterable
 

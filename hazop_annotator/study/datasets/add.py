@@ -24,7 +24,7 @@ def require_name(name: str) -> None:
 def adopt_task(store: Store, task: str) -> bool:
     """An empty study turns to its first dataset's task, unless it was given a checklist."""
     own = settings.task_name(store)
-    if own == task or references.with_companions(store):
+    if own == task or references.all_datasets(store):
         return False
     if set(checklist_versions.checklists(store)) != {builtin_checklist(own).digest}:
         return False

@@ -70,7 +70,7 @@ def relink(store: Store, name: str | None, folder: Path, progress: Progress | No
         )
     changes = take_in(store, stored, found, sample)
     changed = freshness.check_frames(store, stored.key, found.folder, found.frames, progress)
-    _refresh_companions(store, progress)
+    _refresh_synthetic(store, progress)
     return changes._replace(changed=changed)
 
 
@@ -101,7 +101,7 @@ def refresh(store: Store, progress: Progress | None = None) -> list[Changes]:
         results.append(
             changes._replace(changed=changed, other_data_at=found.folder if is_other else None)
         )
-    _refresh_companions(store, progress)
+    _refresh_synthetic(store, progress)
     return results
 
 
@@ -152,10 +152,10 @@ def take_in(store: Store, stored: StoredDataset, found: Dataset, sample: dict[st
     return Changes(stored.name, len(new), len(new - old), len(old - new), moved_to=moved_to)
 
 
-def _refresh_companions(store: Store, progress: Progress | None = None) -> None:
+def _refresh_synthetic(store: Store, progress: Progress | None = None) -> None:
     """Let the synthetic frames follow their recipes and their originals' files."""
     follow_recipes(store)
-    for each in [] if store.read_only else references.companions(store):
+    for each in [] if store.read_only else references.synthetic_datasets(store):
         if folder := each.folder:
             made = frames.frames(store, each.key).values()
             freshness.check_frames(store, each.key, folder, made, progress)

@@ -35,5 +35,5 @@ def under_rules(
     except UserError as error:
         if step is None or step != undo.next_step(study.store, user, redo=False):
             raise
-        undo.turn(study.store, user, redo=False)
+        undo.undo_or_redo(study.store, user, redo=False)
         raise UserError(f"{error} The study keeps its earlier settings.") from None

@@ -4,8 +4,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from hazop_annotator.errors import UserError
+from hazop_annotator.evaluation.injection.layers import scene_of
 from hazop_annotator.evaluation.injection.synthetic_datasets import injectable
-from hazop_annotator.evaluation.sources import scene_of
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.injection import recipes
 from hazop_annotator.study.facade import Study

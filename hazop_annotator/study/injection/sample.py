@@ -8,7 +8,8 @@ from itertools import islice
 import numpy as np
 
 from hazop_annotator.errors import UserError
-from hazop_annotator.evaluation.sources import open_frame, scene_of
+from hazop_annotator.evaluation.injection.layers import scene_of
+from hazop_annotator.evaluation.sources import open_frame
 from hazop_annotator.injection import Effect
 from hazop_annotator.store import Store
 from hazop_annotator.store.datasets import frames

@@ -33,7 +33,7 @@ class Injection(NamedTuple):
 
     series: Sequence[InjectionRecipe]
     new: Sequence[InjectionRecipe]
-    datasets: Sequence[str]  # the companions' names
+    datasets: Sequence[str]  # the synthetic datasets' names
     notes: Sequence[str] = ()
     hids: Sequence[int] = ()  # the entries of the new series
 
@@ -134,7 +134,7 @@ def inject(
         new = recipes.put(store, by, f"Inject {what}", wanted)
         follow_recipes(store)
     hids = sorted({successor(store, each.hid) for each in new})
-    return Injection(wanted, new, _companions_of(store, wanted), list(dict.fromkeys(notes)), hids)
+    return Injection(wanted, new, _synthetic_of(store, wanted), list(dict.fromkeys(notes)), hids)
 
 
 def inject_missing(store: Store, by: str, dataset: str | None = None, **options: Any) -> Injection:
@@ -152,7 +152,7 @@ def inject_missing(store: Store, by: str, dataset: str | None = None, **options:
     hids -= {successor(store, each.hid) for each in held}
     effects = [effect_of(store, hid) for hid in sorted(hids)]
     if not effects:
-        return Injection(held, [], _companions_of(store, held))
+        return Injection(held, [], _synthetic_of(store, held))
     options.setdefault("frames", FRAMES_FOR_MISSING)
     return inject(store, by, effects, dataset, once=True, **options)
 
@@ -196,14 +196,14 @@ def write_folder(
     if len(names := table["source"].unique()) > 1:
         raise UserError(f"Several datasets have synthetic frames. Name one of: {listing(names)}.")
     add.require_outside(store, folder)
-    companion = references.dataset(store, table["dataset"].iloc[0])
-    made = {each.id: each for each in frames.frames(store, companion.key).values()}
+    synthetic = references.dataset(store, table["dataset"].iloc[0])
+    made = {each.id: each for each in frames.frames(store, synthetic.key).values()}
 
     def sources() -> Iterator[tuple[str, FrameLayers]]:
         for done, frame in enumerate(table["frame"]):
             if progress:
                 progress(done, len(table))
-            yield frame, open_frame(companion.require_folder(), made[frame])
+            yield frame, open_frame(synthetic.require_folder(), made[frame])
 
     ids = write_dataset(folder, sources(), set(table["hid"]))
     listed = table.assign(frame=ids).drop(columns="dataset")
@@ -219,9 +219,9 @@ def _require_task(store: Store) -> None:
         )
 
 
-def _companions_of(store: Store, made: Sequence[InjectionRecipe]) -> list[str]:
+def _synthetic_of(store: Store, made: Sequence[InjectionRecipe]) -> list[str]:
     sources = {each.dataset for each in made}
-    return [each.name for each in references.companions(store) if each.source in sources]
+    return [each.name for each in references.synthetic_datasets(store) if each.source in sources]
 
 
 def _with_truth(store: Store) -> list[StoredDataset]:

@@ -2,7 +2,7 @@
 
 from hazop_annotator.store.datasets.frames import FrameIndex
 from hazop_annotator.store.log.objects import NO_HID
-from hazop_annotator.store.log.undo import Turned
+from hazop_annotator.store.log.undo import UndoResult
 from hazop_annotator.store.tagging.opinions import (
     BLIND,
     LONGEST_NOTE,
@@ -21,5 +21,5 @@ __all__ = [
     "YES",
     "FrameIndex",
     "Opinion",
-    "Turned",
+    "UndoResult",
 ]

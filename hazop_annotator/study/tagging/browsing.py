@@ -11,7 +11,7 @@ from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.datasets.frames import FrameIndex
 from hazop_annotator.store.evaluation.scores import difficulties
 from hazop_annotator.store.log.objects import Kind
-from hazop_annotator.store.log.undo import Turned
+from hazop_annotator.store.log.undo import UndoResult
 from hazop_annotator.study.tagging.desk import Desk
 from hazop_annotator.study.tagging.frame_marks import Marks, Overview
 from hazop_annotator.tasks import BINS, bin_numbers
@@ -126,7 +126,7 @@ def find_row(index: FrameIndex, text: str) -> int | None:
     return next((row for row, frame in enumerate(index.ids) if part in frame.casefold()), None)
 
 
-def find_undone(desk: Desk, turned: Turned, frame_key: int) -> Undone | None:
+def find_undone(desk: Desk, turned: UndoResult, frame_key: int) -> Undone | None:
     """That frame if it was among those changed, or else the first of them."""
     keys = [key for key in turned.changed if key.frame and key.kind != Kind.SERIES]
     if not keys:

@@ -15,7 +15,7 @@ from hazop_annotator.store.datasets import references
 from hazop_annotator.store.datasets.frames import keys_of
 from hazop_annotator.store.log import revisions
 from hazop_annotator.store.log.objects import ABSENT, Key, Kind
-from hazop_annotator.store.log.undo import Turned, next_step, turn
+from hazop_annotator.store.log.undo import UndoResult, next_step, undo_or_redo
 from hazop_annotator.store.tagging import opinions
 from hazop_annotator.store.tagging.opinions import BLIND, NO, PROMPTED, YES, Opinion
 from hazop_annotator.store.team import analysts
@@ -136,10 +136,10 @@ class Desk:
         with self.action(f"Mark {hid} as {'' if searched else 'not '}searched") as action:
             return opinions.set_own(action, key, spellings, opinions.SAID if searched else ABSENT)
 
-    def undo(self) -> Turned | None:
+    def undo(self) -> UndoResult | None:
         return self._turn(redo=False)
 
-    def redo(self) -> Turned | None:
+    def redo(self) -> UndoResult | None:
         return self._turn(redo=True)
 
     def next_label(self, *, redo: bool = False) -> str | None:
@@ -175,9 +175,9 @@ class Desk:
             raise UserError(f"The errors of {frame} are behind the blind. Lift it to see them.")
         return runs.result(self.store, dataset, frame, algorithm)
 
-    def _turn(self, *, redo: bool) -> Turned | None:
+    def _turn(self, *, redo: bool) -> UndoResult | None:
         with self.store.writing():
-            turned = turn(self.store, self.analyst, redo=redo)
+            turned = undo_or_redo(self.store, self.analyst, redo=redo)
             if turned and any(key.kind == Kind.SERIES for key in turned.changed):
                 follow_recipes(self.store)
         return turned

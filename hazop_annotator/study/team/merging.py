@@ -39,7 +39,7 @@ def settle_in(store: Store, merged: Merged) -> None:
                 f"“{dataset.name}” is not on this machine. Its tables are complete; to see its "
                 "images, relink it."
             )
-    studies.remark(store, merged)
+    studies.add_notes(store, merged)
     follow_recipes(store)
     if merged.scores:
         refresh.refresh(store)
@@ -56,9 +56,9 @@ def _link(store: Store, dataset: str, places: Sequence[Path] | None) -> bool:
 
 
 def _prepare(other: Incoming) -> Incoming:
-    """Make and vet the copy, and let its relative paths lead where the original's do."""
+    """Make and validate the copy, and let its relative paths lead where the original's do."""
     copies.snapshot(other.path, other.copy)
-    validation.vet(other.copy, other.path)
+    validation.validate(other.copy, other.path)
     with closing(Store(other.copy)) as copy:
         references.anchor_paths(copy, other.path.resolve().parent)
     return other

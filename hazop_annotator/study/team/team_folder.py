@@ -160,7 +160,7 @@ class TeamFolder:
             try:
                 with TemporaryDirectory() as scratch:
                     incoming = Incoming(path, packets.unpack(path, Path(scratch)))
-                    validation.vet(incoming.copy, path)
+                    validation.validate(incoming.copy, path)
                     synced.merged.add(studies.merge(store, [incoming]))
             except UserError as error:
                 if strict:

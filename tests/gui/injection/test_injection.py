@@ -10,7 +10,7 @@ from tests.builders import kitti_id
 from tests.fake_scores import put_scores
 from tests.gui.driving import PATIENCE_MS, click, dialog, press, settle
 
-COMPANION = "road (synthetic)"
+SYNTHETIC = "road (synthetic)"
 
 
 def test_the_slider_previews_the_frame_in_view_and_the_series_can_be_undone(
@@ -30,7 +30,7 @@ def test_the_slider_previews_the_frame_in_view_and_the_series_can_be_undone(
     assert np.array_equal(box.views[1].picture.pixels, expected.right)
 
     click(box, "Make series")
-    qtbot.waitUntil(lambda: tagging.browser.dataset == COMPANION, timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: tagging.browser.dataset == SYNTHETIC, timeout=PATIENCE_MS)
     assert tagging.browser.frame == f"{kitti_id(1)}-1217-noise-s000"
     assert len(tagging.browser.rows) == 6
     assert tagging.banner.isVisible() and not tagging.tagger.may_act
@@ -55,11 +55,11 @@ def test_from_the_missing_hazards_to_breaking_points(study, show, window, qtbot,
     assert set(made["hid"]) == set(study.table("effects")["hid"])
 
     fog = made[made["hid"] == 183]
-    put_scores(study, COMPANION, "sad", dict(zip(fog["frame"], fog["strength"] / 10, strict=True)))
+    put_scores(study, SYNTHETIC, "sad", dict(zip(fog["frame"], fog["strength"] / 10, strict=True)))
     results.context.announce_changes()
     turn_to("0")
     drawing = results.findChild(BreakingCard).figure.drawing
-    assert {COMPANION, "183 Fog or haze"} <= set(drawing.texts)
+    assert {SYNTHETIC, "183 Fog or haze"} <= set(drawing.texts)
     verdict = "from bin A to B at 1.8 optical depths"
     assert verdict in drawing.spots[0].tip
     write_report(study, tmp_path / "report.html")
@@ -70,17 +70,17 @@ def test_a_view_that_still_shows_removed_frames_says_that_they_have_gone(
     study, show, window, qtbot
 ):
     study.inject(1217, by="Ann")
-    put_scores(study, COMPANION, "sad", {study.frames(COMPANION).ids[0]: 30.0})
+    put_scores(study, SYNTHETIC, "sad", {study.frames(SYNTHETIC).ids[0]: 30.0})
     evaluate = show(study, "evaluate")
     settle(qtbot, evaluate.context)
     qtbot.keyClick(evaluate.dataset, Qt.Key.Key_Down)
-    assert evaluate.dataset.currentText() == COMPANION
+    assert evaluate.dataset.currentText() == SYNTHETIC
     study.remove_injected(by="Ann")  # elsewhere, so the window hears of it only at its next look
 
     evaluate.dataset.activated.emit(1)
     click(evaluate, "Show each frame's difficulty")
     assert "no longer there" in window.statusBar().currentMessage()
-    evaluate.context.show_frames(FrameList(COMPANION, ["any"], "Failed frame"))
+    evaluate.context.show_frames(FrameList(SYNTHETIC, ["any"], "Failed frame"))
     qtbot.waitUntil(lambda: "tag" in window.view.workspaces, timeout=PATIENCE_MS)
     assert window.view.workspaces["tag"].browser.dataset == "road"
 
@@ -89,11 +89,11 @@ def test_injecting_goes_on_after_the_frame_in_view_was_removed(study, show, wind
     for hid in (1217, 183):
         study.inject(hid, by="Ann")
     tagging = show(study, "tag")
-    frame = next(each for each in study.frames(COMPANION).ids if "-183-" in each)
-    tagging.context.show_frames(FrameList(COMPANION, [frame], "Fog"))
+    frame = next(each for each in study.frames(SYNTHETIC).ids if "-183-" in each)
+    tagging.context.show_frames(FrameList(SYNTHETIC, [frame], "Fog"))
     press(window, "Ctrl+3")
     study.remove_injected(183, by="Ann")
-    tagging.context.desk.blind.see_errors(COMPANION, [frame])
+    tagging.context.desk.blind.see_errors(SYNTHETIC, [frame])
     assert tagging.context.desk.blind.errors_seen("road").is_empty
     press(window, "Ctrl+J")
     dialog(qtbot, window, InjectionDialog).reject()

@@ -15,7 +15,7 @@ from tests.builders import kitti_dataset, kitti_id, write_image
 from tests.fake_scores import put_scores
 
 FOG, NOISE, SHUTTER = 183, 1217, 933
-COMPANION = "real (synthetic)"
+SYNTHETIC = "real (synthetic)"
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def test_the_sample_avoids_findings_and_repeating_adds_nothing(study):
     study.desk("Ada").tag(None, [kitti_id(n) for n in range(3)], 444)
     done = study.inject(FOG, levels=2)
     assert {each.frame for each in done.new} == {kitti_id(n) for n in (3, 4, 5)}
-    assert study.frames(COMPANION).ids[:3] == tuple(
+    assert study.frames(SYNTHETIC).ids[:3] == tuple(
         f"{kitti_id(3)}-183-fog-s{strength}" for strength in ("000", "050", "100")
     )
     study.desk("Ada").tag(None, kitti_id(4), 444)
@@ -59,16 +59,16 @@ def test_real_results_are_the_same_before_and_after(study):
         pd.testing.assert_frame_equal(study.table(name), before[name])
     for name in ("frames", "scores"):
         table = study.table(name)
-        assert set(table.loc[table["synthetic"], "dataset"]) == {COMPANION}
+        assert set(table.loc[table["synthetic"], "dataset"]) == {SYNTHETIC}
         pd.testing.assert_frame_equal(table[~table["synthetic"]], before[name])
     coverage = study.table("coverage")
-    own = coverage.pop(COMPANION)
+    own = coverage.pop(SYNTHETIC)
     pd.testing.assert_frame_equal(coverage, before["coverage"])
     assert coverage.loc[own != "none", "hid"].tolist() == [FOG]
     clean = before["scores"].set_index("frame").at[kitti_id(3), "bad4"]
     assert synthetic_scores(study)[f"{kitti_id(3)}-183-fog-s000"] == clean
     with pytest.raises(UserError, match="synthetic"):
-        study.desk("Ada").tag(COMPANION, None, FOG)
+        study.desk("Ada").tag(SYNTHETIC, None, FOG)
 
 
 def test_undo_and_removal_keep_the_scores_for_a_redo(study):
@@ -85,7 +85,7 @@ def test_undo_and_removal_keep_the_scores_for_a_redo(study):
     assert len(scored) == 3 and synthetic_scores(study).equals(scored)
 
 
-def test_the_companion_follows_its_source(study, tmp_path, monkeypatch):
+def test_the_synthetic_dataset_follows_its_source(study, tmp_path, monkeypatch):
     study.inject(NOISE, frames=[kitti_id(0), kitti_id(1)], levels=1)
     score(study)
     shutil.move(tmp_path / "data", tmp_path / "moved")
@@ -121,13 +121,13 @@ def test_series_and_their_scores_merge(study, tmp_path):
     study.inject(FOG, frames=1, levels=1)
     for _ in range(2):
         study.merge(tmp_path / "b.hazop")
-        assert [each.name for each in study.all_datasets] == ["real", COMPANION]
-        assert len(study.frames(COMPANION)) == 6
+        assert [each.name for each in study.all_datasets] == ["real", SYNTHETIC]
+        assert len(study.frames(SYNTHETIC)) == 6
         assert len(theirs) == 4 and synthetic_scores(study).equals(theirs)
     with Study.create(tmp_path / "c.hazop") as empty:
         empty.merge(study.path)
         assert synthetic_scores(empty).equals(theirs)
-        assert empty.layers(COMPANION, theirs.index[1])["left"].any()
+        assert empty.layers(SYNTHETIC, theirs.index[1])["left"].any()
 
 
 @pytest.mark.parametrize("change", [{"strengths": [5, 9]}, {"seed": -1}, {"effect": "../x"}])
@@ -142,7 +142,7 @@ def test_an_exported_folder_opens_and_its_results_come_back(study, tmp_path):
     (found,) = find_datasets(tmp_path / "out")
     (tmp_path / "results").mkdir()
     for frame in found.frames:
-        written, made = FrameLayers(found.folder, frame), study.layers(COMPANION, frame.id)
+        written, made = FrameLayers(found.folder, frame), study.layers(SYNTHETIC, frame.id)
         assert set(written) == set(made)
         assert all(np.array_equal(written[name], made[name], equal_nan=True) for name in made)
         error = 9 * frame.id.endswith("s100")
@@ -167,7 +167,7 @@ def test_breaking_points_worked_on_paper(study):
             for each, curve in of_series.items()
             for strength, value in zip(each.strengths, curve, strict=False)
         }
-        put_scores(study, COMPANION, algorithm, values)
+        put_scores(study, SYNTHETIC, algorithm, values)
     assert study.table("curves").query("algorithm == 'sad'")["bad4"].tolist() == [3, 4.5, 5, 20, 42]
     sad, sgbm = study.table("breaking").itertuples()
     assert (sad.holds_to, sad.breaking_strength, sad.breaking_amount) == (25, 50, 7.5)
@@ -178,9 +178,9 @@ def test_breaking_points_worked_on_paper(study):
 def test_errors_of_a_synthetic_frame_lift_the_blind_on_its_original(study):
     (made,) = study.inject(FOG, frames=kitti_id(2), levels=1).series
     desk = study.desk("Ada")
-    assert not desk.blind.errors_seen(COMPANION).covers(study.frames(COMPANION).keys[0])
-    desk.blind.see_errors(COMPANION, made.frame_id(100))
-    assert desk.blind.errors_seen(COMPANION).covers(study.frames(COMPANION).keys[0])
+    assert not desk.blind.errors_seen(SYNTHETIC).covers(study.frames(SYNTHETIC).keys[0])
+    desk.blind.see_errors(SYNTHETIC, made.frame_id(100))
+    assert desk.blind.errors_seen(SYNTHETIC).covers(study.frames(SYNTHETIC).keys[0])
     desk.tag(None, [kitti_id(1), kitti_id(2)], 444)
     assert study.table("tags")["assisted"].tolist() == [False, True]
 
@@ -212,7 +212,7 @@ def test_the_commands(study, cli, tmp_path):
     code, _, message = cli("inject", study.path, FOG, "--levels", 3, "--frames", 2)
     assert code == 0 and "2 series, 8 synthetic frames" in message
     assert "Nothing to add" in cli("inject", study.path, FOG, "--levels", 3, "--frames", 2)[2]
-    assert cli("export", study.path, "synthetic")[1].count(COMPANION) == 8
+    assert cli("export", study.path, "synthetic")[1].count(SYNTHETIC) == 8
     assert cli("export-injected", study.path, tmp_path / "out")[0] == 0
     assert len(pd.read_csv(tmp_path / "out" / "recipes.csv")) == 8
     for words, expected in {
@@ -265,7 +265,7 @@ def test_a_series_and_its_effect_follow_a_merged_entry(study, tmp_path):
     assert undo.is_slow(study.store, undo.next_step(study.store, "Ada", redo=False))
     for table in ("breaking", "curves", "synthetic", "effects"):
         assert set(study.table(table)["hid"]) == {200}
-    assert list(study.table("coverage")[COMPANION]) == ["synthetic"]
+    assert list(study.table("coverage")[SYNTHETIC]) == ["synthetic"]
     assert not study.inject_missing().new
     assert "HID 200" in study.inject(200, frames=2, levels=1).summary
     study.desk("Ada").undo()

@@ -20,7 +20,7 @@ from hazop_annotator.store.evaluation.algorithms import StoredAlgorithm
 from hazop_annotator.store.evaluation.score_records import Score
 from hazop_annotator.store.log.objects import WHOLE_FRAME
 
-Made = dict[int, tuple[str, Score]]  # by frame key: the stamp of its files, and its score
+Scored = dict[int, tuple[str, Score]]  # by frame key: the stamp of its files, and its score
 
 
 def score_files(
@@ -29,7 +29,7 @@ def score_files(
     dataset: StoredDataset,
     files: Mapping[int, ResultFile],
     progress: Progress | None,
-) -> Made:
+) -> Scored:
     """Stores nothing, and raises at the first file that is at fault."""
     folder = dataset.require_folder()
     jobs = [job_for(store, dataset.key, folder, key, [], 0) for key in files]
@@ -44,7 +44,7 @@ def score_files(
     return dict(in_threads(score, [job for job in jobs if job.frame.has_truth], progress))
 
 
-def keep(store: Store, algorithm: str, made: Made) -> None:
+def keep(store: Store, algorithm: str, made: Scored) -> None:
     score_set = scores.score_set_of(store, algorithm)
     seen = {key: (stamp, score.content) for key, (stamp, score) in made.items()}
     with store.writing():
@@ -88,7 +88,7 @@ def _score_numbers(
     # Such a frame's score rests on its details alone, which many frames share.
     alike = {id(frame.details): frame for frame in scored}
     seen = {details: freshness.look(Path(), frame) for details, frame in alike.items()}
-    made: Made = {}
+    made: Scored = {}
     for key, row in zip(numbers, rows, strict=True):
         stamp, content = seen[id(own[key].details)]
         made[key] = stamp, Score(content, 0, WHOLE_FRAME, np.nan, 0, row)
