@@ -24,7 +24,6 @@ from hazop_annotator.study.tagging import NO_HID, lifts
 from hazop_annotator.study.tagging.lifts import Lift
 
 T = TypeVar("T")
-EVERY_TOPIC = frozenset(Topic)
 FRAMES_GONE = "Those frames are no longer there."
 _LOOK_EVERY_MS = 300
 _MEASURED_TOPICS = (Topic.WORK, Topic.SETTING, Topic.DATASETS)

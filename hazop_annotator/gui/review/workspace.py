@@ -75,7 +75,6 @@ class ReviewWorkspace(Workspace):
             self.conflicts.reloader.reload()
 
     def restyle(self) -> None:
-        self.findings.picture.restyle()
         self.refresh(_TOPICS)
 
     def shut_down(self) -> None:

@@ -9,11 +9,10 @@ from PySide6.QtCore import QObject, Signal
 from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.study import Topic
 from hazop_annotator.study.evaluation.progress import USUAL_ALGORITHM, algorithm_names
-from hazop_annotator.study.tagging import FrameIndex, browsing
+from hazop_annotator.study.tagging import browsing
 from hazop_annotator.study.tagging.browsing import Choice, Grade, Group
 from hazop_annotator.study.tagging.frame_marks import UNMARKED, Marks, Overview
 
-_NO_FRAMES = FrameIndex((), (), (), ())
 _NEIGHBOURS = (1, 2, -1, 3)  # to load ahead, counted the way that the analyst is going
 
 
@@ -32,9 +31,9 @@ class Browser(QObject):
 
     def __init__(self, context: Context, parent: QObject) -> None:
         super().__init__(parent)
-        self.context = context
+        self._context = context
         self.dataset = ""
-        self.index = _NO_FRAMES
+        self.index = browsing.NO_FRAMES
         self.rows: Sequence[int] = ()
         self.groups: list[Group] = []
         self.place = 0
@@ -86,10 +85,10 @@ class Browser(QObject):
     def open(self, dataset: str, frame: str | None = None, queue: FrameList | None = None) -> None:
         """Show the dataset without filters: all of it, or the queue."""
         self.leaving.emit()
-        stored = self.context.study.dataset(dataset)
+        stored = self._context.study.dataset(dataset)
         is_other = stored.key != self._key
         self.dataset, self._key, self.queue, self.choice = stored.name, stored.key, queue, Choice()
-        self.rows, self.index = (), self.context.study.frames(dataset)
+        self.rows, self.index = (), self._context.study.frames(dataset)
         if is_other:
             self.overview, self.grades = None, {}
         self._list(frame or self._last_frames.get(self._key))
@@ -111,7 +110,7 @@ class Browser(QObject):
         frame = self.frame if choice.order == self.choice.order else None
         self.choice = choice
         if choice.needs_grades:
-            self.grades = browsing.grades_in_sight(self.context.desk, self.dataset, self.algorithm)
+            self.grades = browsing.grades_in_sight(self._context.desk, self.dataset, self.algorithm)
         self._list(frame)
 
     def set_algorithm(self, algorithm: str) -> None:
@@ -176,11 +175,11 @@ class Browser(QObject):
     def _arrive(self) -> None:
         if self.frame is not None:
             self._last_frames[self._key] = self.frame
-        self.context.current.go(self.dataset, self.frame or "")
+        self._context.current.go(self.dataset, self.frame or "")
         self.moved.emit()
 
     def _list(self, frame: str | None) -> None:
-        known_here = self.context.study.all_datasets
+        known_here = self._context.study.all_datasets
         self.is_synthetic = any(each.is_synthetic for each in known_here if each.key == self._key)
         rows: Sequence[int] = range(len(self.index))
         if self.queue is not None:
@@ -202,7 +201,7 @@ class Browser(QObject):
 
     def _follow_datasets(self) -> None:
         """One may have been added, renamed or removed, or its frames may have changed."""
-        study = self.context.study
+        study = self._context.study
         names = {each.key: each.name for each in study.all_datasets}
         if self._key in names:
             index, frame = study.frames(names[self._key]), self.frame
@@ -215,7 +214,7 @@ class Browser(QObject):
         elif names:
             self.open(next(iter(names.values())))
         else:
-            self.dataset, self._key, self.index, self.overview = "", 0, _NO_FRAMES, None
+            self.dataset, self._key, self.index, self.overview = "", 0, browsing.NO_FRAMES, None
             self._list(None)
 
     def _read_overview(self) -> None:
@@ -231,8 +230,8 @@ class Browser(QObject):
             self.marked.emit()
 
         self._is_reading = True
-        job = partial(Overview, self.context.desk, self.dataset)
-        self.context.in_background(job, take, key=(self, "overview"), on_error=_ignore)
+        job = partial(Overview, self._context.desk, self.dataset)
+        self._context.in_background(job, take, key=(self, "overview"), on_error=_ignore)
 
     def _read_grades(self) -> None:
         def take(grades: dict[int, Grade]) -> None:
@@ -240,14 +239,14 @@ class Browser(QObject):
                 self.grades = grades
                 self.marked.emit()
 
-        names = algorithm_names(self.context.study)
+        names = algorithm_names(self._context.study)
         usual = USUAL_ALGORITHM if USUAL_ALGORITHM in names else next(iter(names), None)
         if self.algorithm not in (*names, usual):
             self.algorithm = usual
             self.algorithm_changed.emit()
         asked = self.dataset, self.algorithm
-        job = partial(browsing.grades_in_sight, self.context.desk, *asked)
-        self.context.in_background(job, take, key=(self, "grades"), on_error=_ignore)
+        job = partial(browsing.grades_in_sight, self._context.desk, *asked)
+        self._context.in_background(job, take, key=(self, "grades"), on_error=_ignore)
 
 
 def _ignore(error: Exception) -> None:

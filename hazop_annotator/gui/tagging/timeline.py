@@ -12,8 +12,9 @@ from PySide6.QtWidgets import QWidget
 
 from hazop_annotator.figures.palette import blend, location_colours
 from hazop_annotator.gui.commands import Command
+from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.tagging.browser import Browser
-from hazop_annotator.store.evaluation import scores
+from hazop_annotator.study import SCORE_TOPICS, Topic
 from hazop_annotator.study.tagging.timeline import Track, track
 
 _LEFT, _RIGHT, _HEIGHT = 56, 110, 88
@@ -23,9 +24,9 @@ _KEY = "Shift+E"
 
 
 class Timeline(QWidget):
-    def __init__(self, browser: Browser) -> None:
+    def __init__(self, context: Context, browser: Browser) -> None:
         super().__init__()
-        self._browser, self._context = browser, browser.context
+        self._browser, self._context = browser, context
         self.rows = range(0)  # of the video in view
         self.track: Track | None = None
         self._asked: tuple[object, ...] = ()
@@ -53,7 +54,7 @@ class Timeline(QWidget):
         ]
 
     def refresh(self, topics: frozenset[str]) -> None:
-        if not topics.isdisjoint((*scores.TOPICS, "exposure")):
+        if not topics.isdisjoint((*SCORE_TOPICS, Topic.EXPOSURE)):
             self._load()
 
     def paintEvent(self, event: QPaintEvent) -> None:

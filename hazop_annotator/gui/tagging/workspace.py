@@ -40,7 +40,7 @@ class TagWorkspace(Workspace):
         super().__init__(context)
         self.browser = browser = Browser(context, self)
         self.tagger = tagger = Tagger(context, browser)
-        self.timeline = None if context.study.task.scores_pixels else Timeline(browser)
+        self.timeline = None if context.study.task.scores_pixels else Timeline(context, browser)
         self.editor = Editor(context, browser, tagger, self.timeline)
         self.view, self.regions = self.editor.view, self.editor.regions
         self.pages = Pages(context, browser, tagger, self.editor)
@@ -106,7 +106,6 @@ class TagWorkspace(Workspace):
             self.view.load()
 
     def restyle(self) -> None:
-        self.view.restyle()
         self.update()
 
     def show_frames(self, frames: FrameList) -> None:

@@ -57,6 +57,7 @@ class FrameView(QWidget):
         self._prefetch = timer(self, _PREFETCH_MS, self._ask_for_neighbours)
         self._patience = timer(self, _PATIENCE_MS, lambda: self._say("Loading…"))
         self.regions.changed.connect(self._show_regions)
+        context.theme_changed.connect(self._restyle)
 
     @property
     def loader(self) -> FrameLoader:
@@ -71,7 +72,10 @@ class FrameView(QWidget):
         self.loader.want([])
         self.mode, self._turn = mode, 0
         self.canvases[1].setVisible(len(mode.layers) > 1 and not mode.flickers)
-        (self._flicker.start if mode.flickers else self._flicker.stop)()
+        if mode.flickers:
+            self._flicker.start()
+        else:
+            self._flicker.stop()
         self._arrange()
         self.load()
 
@@ -114,16 +118,16 @@ class FrameView(QWidget):
                 self._show_regions()
             self.shown.emit()
 
-    def restyle(self) -> None:
-        for canvas in self.canvases:
-            canvas.set_theme(self._context.theme)
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.loaded is not None:
             self._prefetch.start()
+
+    def _restyle(self) -> None:
+        for canvas in self.canvases:
+            canvas.set_theme(self._context.theme)
 
     def _request_for(self, dataset: str, frame: str) -> Request | None:
         if not self.mode.shows_result:

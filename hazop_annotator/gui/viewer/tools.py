@@ -259,12 +259,13 @@ class EraserTool(BrushTool):
     erases = True
 
 
-TOOLS: dict[str, type[RegionTool]] = {
-    "select": SelectTool,
-    "box": BoxTool,
-    "polygon": PolygonTool,
-    "brush": BrushTool,
-    "eraser": EraserTool,
+# Each with its command's title, key and icon.
+TOOLS: dict[str, tuple[type[RegionTool], str, str, str]] = {
+    "select": (SelectTool, "Select and reshape", "V", "cursor-default-outline"),
+    "box": (BoxTool, "Box", "B", "rectangle-outline"),
+    "polygon": (PolygonTool, "Polygon", "P", "pentagon-outline"),
+    "brush": (BrushTool, "Brush", "M", "brush"),
+    "eraser": (EraserTool, "Eraser", "Shift+M", "eraser"),
 }
 
 

@@ -1,6 +1,5 @@
 """What an analyst can say, and what the blind lets them see."""
 
-from hazop_annotator.store.datasets.frames import FrameIndex
 from hazop_annotator.store.log.objects import NO_HID
 from hazop_annotator.store.log.undo import UndoResult
 from hazop_annotator.store.tagging.opinions import (
@@ -19,7 +18,6 @@ __all__ = [
     "SEVERITIES",
     "SUGGESTED",
     "YES",
-    "FrameIndex",
     "Opinion",
     "UndoResult",
 ]

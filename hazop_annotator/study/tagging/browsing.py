@@ -16,6 +16,7 @@ from hazop_annotator.study.tagging.desk import Desk
 from hazop_annotator.study.tagging.frame_marks import Marks, Overview
 from hazop_annotator.tasks import BINS, bin_numbers
 
+NO_FRAMES = FrameIndex((), (), (), ())
 STATES: dict[str, Callable[[Marks], bool]] = {
     "Untagged": lambda marks: not marks.own,
     "Tagged": lambda marks: bool(marks.own),

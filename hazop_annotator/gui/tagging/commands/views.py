@@ -11,27 +11,19 @@ from hazop_annotator.gui.tagging.frames.pages import Pages
 from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.tagging.tags.editor import Editor
 from hazop_annotator.gui.viewer.tone_sliders import ToneSliders
-from hazop_annotator.gui.viewer.tools import BrushTool
+from hazop_annotator.gui.viewer.tools import TOOLS, BrushTool
 from hazop_annotator.study.evaluation.progress import algorithm_names
 
 _MODE_KEYS = "QWERTYUIO"  # in the order of the modes
-_TOOLS = {
-    "select": ("Select and reshape", "V", "cursor-default-outline"),
-    "box": ("Box", "B", "rectangle-outline"),
-    "polygon": ("Polygon", "P", "pentagon-outline"),
-    "brush": ("Brush", "M", "brush"),
-    "eraser": ("Eraser", "Shift+M", "eraser"),
-}
 
 
 def drawing(context: Context, tagger: Tagger, editor: Editor) -> list[Command]:
     def tool(name: str) -> Command:
-        title, key, icon = _TOOLS[name]
-        choose = partial(editor.choose_tool, name)
+        _, title, key, icon = TOOLS[name]
         return Command(
             f"tool.{name}",
             title,
-            choose,
+            partial(editor.choose_tool, name),
             [key],
             "Draw",
             icon,

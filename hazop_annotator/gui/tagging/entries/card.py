@@ -13,15 +13,7 @@ from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.gui.tagging.chips import Chip, Chips
 from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.viewer.thumbnails import ThumbnailRow
-from hazop_annotator.gui.widgets import (
-    STRETCH,
-    column,
-    label,
-    row,
-    set_text,
-    timer,
-    tooltip,
-)
+from hazop_annotator.gui.widgets import STRETCH, column, label, row, set_text, timer, tooltip
 from hazop_annotator.study.tagging.examples import Example, examples
 
 _SCOPES = {"region": "Outline the affected area.", "frame": "Tag the whole frame."}

@@ -24,7 +24,7 @@ class Editor(QWidget):
         self.view = FrameView(context)
         self.regions = self.view.regions
         self.meters = Meters(context, self.view)
-        self.tools = {name: kind(self.regions) for name, kind in TOOLS.items()}
+        self.tools = {name: kind(self.regions) for name, (kind, *_) in TOOLS.items()}
         self.tool_name = "box"
         side = QFrame()
         side.setObjectName("tools")
