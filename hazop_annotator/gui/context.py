@@ -44,7 +44,7 @@ class FrameList:
 
 class Context(QObject):
     changed = Signal(object)  # a frozenset of topics
-    turned = Signal(object)  # what an undo or a redo did
+    undone = Signal(object)  # what an undo or a redo did
     theme_changed = Signal()
     said = Signal(str)
     noticed = Signal(str, str, object)

@@ -47,7 +47,7 @@ class FindingsPage(QWidget):
         self.chooser.currentItemChanged.connect(self._on_chosen)
         self.list.selectionModel().currentRowChanged.connect(lambda: self._open())
         self.list.scrolled.connect(self._reveal_list)
-        context.turned.connect(self._follow)
+        context.undone.connect(self._follow)
 
     def _build(self) -> None:
         context = self.context

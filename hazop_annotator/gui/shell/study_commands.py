@@ -87,7 +87,7 @@ class StudyCommands(Extension):
             if turned is not None:
                 left = f" {counted(turned.skipped, 'item')} changed since, and stayed as it is."
                 verb = "Redone" if redo else "Undone"
-                context.turned.emit(turned)
+                context.undone.emit(turned)
                 context.say(f"{verb}: {turned.label}.{left if turned.skipped else ''}")
 
         if is_slow(desk, redo=redo):

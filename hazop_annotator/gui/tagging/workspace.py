@@ -63,7 +63,7 @@ class TagWorkspace(Workspace):
         for signal in (self.regions.changed, browser.marked, self.suggester.changed):
             signal.connect(self._update_commands)
         self.suggester.went.connect(self._show_candidate)
-        context.turned.connect(self._go_to_undone)
+        context.undone.connect(self._go_to_undone)
         self._memory.restore()
 
     def commands(self) -> list[Command]:
@@ -267,8 +267,8 @@ class TagWorkspace(Workspace):
         self._stop_typing()
         self.pages.show_grid(False)
 
-    def _go_to_undone(self, turned: UndoResult) -> None:
-        undone = find_undone(self.context.desk, turned, self.browser.frame_key)
+    def _go_to_undone(self, result: UndoResult) -> None:
+        undone = find_undone(self.context.desk, result, self.browser.frame_key)
         if undone and self.isVisible():
             self.browser.show(undone.dataset, undone.frame)
             if undone.hid is not None:

@@ -127,9 +127,9 @@ def find_row(index: FrameIndex, text: str) -> int | None:
     return next((row for row, frame in enumerate(index.ids) if part in frame.casefold()), None)
 
 
-def find_undone(desk: Desk, turned: UndoResult, frame_key: int) -> Undone | None:
+def find_undone(desk: Desk, result: UndoResult, frame_key: int) -> Undone | None:
     """That frame if it was among those changed, or else the first of them."""
-    keys = [key for key in turned.changed if key.frame and key.kind != Kind.SERIES]
+    keys = [key for key in result.changed if key.frame and key.kind != Kind.SERIES]
     if not keys:
         return None
     key = next((key for key in keys if key.frame == frame_key), keys[0])

@@ -137,10 +137,10 @@ class Desk:
             return opinions.set_own(action, key, spellings, opinions.SAID if searched else ABSENT)
 
     def undo(self) -> UndoResult | None:
-        return self._turn(redo=False)
+        return self._undo_or_redo(redo=False)
 
     def redo(self) -> UndoResult | None:
-        return self._turn(redo=True)
+        return self._undo_or_redo(redo=True)
 
     def next_label(self, *, redo: bool = False) -> str | None:
         """What undo, or redo, would turn round."""
@@ -175,12 +175,12 @@ class Desk:
             raise UserError(f"The errors of {frame} are behind the blind. Lift it to see them.")
         return runs.result(self.store, dataset, frame, algorithm)
 
-    def _turn(self, *, redo: bool) -> UndoResult | None:
+    def _undo_or_redo(self, *, redo: bool) -> UndoResult | None:
         with self.store.writing():
-            turned = undo_or_redo(self.store, self.analyst, redo=redo)
-            if turned and any(key.kind == Kind.SERIES for key in turned.changed):
+            result = undo_or_redo(self.store, self.analyst, redo=redo)
+            if result and any(key.kind == Kind.SERIES for key in result.changed):
                 follow_recipes(self.store)
-        return turned
+        return result
 
     def _revise(
         self,
