@@ -30,7 +30,7 @@ class Driver:
 
         from hazop_annotator.gui.preferences import preferences
         from hazop_annotator.gui.shell.application import application
-        from hazop_annotator.gui.shell.warming import warm_up
+        from hazop_annotator.gui.shell.preloading import preload
         from hazop_annotator.gui.shell.window import MainWindow
 
         class PaintWatch(QObject):
@@ -43,7 +43,7 @@ class Driver:
         self.app = application()
         preferences().setValue("analyst", "Ada")
         self.window = MainWindow()
-        warm_up(self.window)
+        preload(self.window)
         self.window.resize(1600, 900)
         self.watch = PaintWatch()
         self.window.installEventFilter(self.watch)

@@ -1,15 +1,22 @@
 """Choosing one thing from a list by typing."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem, QWidget
 
 from hazop_annotator.gui.dialogs import Dialog
+from hazop_annotator.gui.widgets import RIGHT, PairList
 
-Options = Sequence[tuple[str, Any]]  # each one's text, and its value
+_LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+
+
+class Option(NamedTuple):
+    text: str
+    value: Any
+    remark: str = ""
 
 
 class Chooser(Dialog):
@@ -18,34 +25,38 @@ class Chooser(Dialog):
         parent: QWidget,
         title: str,
         verb: str,
-        options: Callable[[str], Options],
+        options: Callable[[str], Sequence[Option]],
         then: Callable[[Any], object],
     ) -> None:
         super().__init__(parent, title)
         self.resize(640, 420)
-        self._options = options
-        self._shown: Options = ()
+        self._options, self._then = options, then
+        self._shown: Sequence[Option] = ()
         self.field = QLineEdit(placeholderText="Type to search")
-        self.list = QListWidget()
-        self.list.setUniformItemSizes(True)
+        self.list = PairList(fitted_column=1)
+        self.list.setUniformRowHeights(True)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setStyleSheet("QTreeView::item { padding: 4px; }")
         self.body.addWidget(self.field)
         self.body.addWidget(self.list)
         self._button = self.add_buttons(verb)
         self.field.textChanged.connect(self._search)
         self.list.doubleClicked.connect(self.accept)
-        self.accepted.connect(lambda: then(self.chosen))
         self._search("")
 
     @property
     def chosen(self) -> Any:
         """None while nothing matches."""
-        place = self.list.currentRow()
-        return self._shown[place][1] if place >= 0 else None
+        place = self.list.currentIndex().row()
+        return self._shown[place].value if place >= 0 else None
+
+    def accept(self) -> None:
+        if (chosen := self.chosen) is not None:
+            super().accept()
+            self._then(chosen)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+        if event.key() in _LIST_KEYS:
             self.list.keyPressEvent(event)
         else:
             super().keyPressEvent(event)
@@ -53,6 +64,9 @@ class Chooser(Dialog):
     def _search(self, text: str) -> None:
         self.list.clear()
         self._shown = self._options(text)
-        self.list.addItems([text for text, _ in self._shown])
-        self.list.setCurrentRow(0)
+        for option in self._shown:
+            item = QTreeWidgetItem(self.list, [option.text, option.remark])
+            item.setForeground(1, self.palette().placeholderText())
+            item.setTextAlignment(1, RIGHT)
+        self.list.setCurrentIndex(self.list.model().index(0, 0))
         self._button.setEnabled(bool(self._shown))

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 
 from PySide6.QtCore import QObject
@@ -38,6 +39,16 @@ class Command:
     @property
     def is_enabled(self) -> bool:
         return self.enabled is None or bool(self.enabled())
+
+
+def undo_and_redo(turn: Callable[[bool], object], can: Callable[[bool], bool]) -> list[Command]:
+    """Both functions are told whether it is a redo."""
+
+    def command(name: str, redo: bool, *keys: str) -> Command:
+        run, enabled = partial(turn, redo), partial(can, redo)
+        return Command(name, name.capitalize(), run, keys, "Edit", name, enabled, group=0)
+
+    return [command("undo", False, "Ctrl+Z"), command("redo", True, "Ctrl+Shift+Z", "Ctrl+Y")]
 
 
 class ActionTable(QObject):

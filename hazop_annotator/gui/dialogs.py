@@ -23,6 +23,7 @@ from hazop_annotator.gui.widgets import label
 from hazop_annotator.progress import Progress
 
 STUDY_FILES = "HAZOP studies (*.hazop)"
+_Mode = QFileDialog.FileMode
 _QUIET_MS = 400  # a job that is over by then shows no dialog
 # Choosers remember these apart, so that a new file is never offered a place in a dataset.
 _DATA, _READ, _WRITTEN = "folders/data", "folders/read", "folders/written"
@@ -80,32 +81,28 @@ def confirm(parent: QWidget, text: str, verb: str, then: Callable[[], object]) -
 
 
 def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
-    _open_for_folder(_chooser(parent, title, "", lambda paths: then(paths[0]), _DATA))
+    _chooser(parent, title, "", lambda paths: then(paths[0]), _Mode.Directory, _DATA).open()
 
 
 def choose_empty_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
-    _open_for_folder(_chooser(parent, title, "", lambda paths: then(paths[0]), _WRITTEN))
+    _chooser(parent, title, "", lambda paths: then(paths[0]), _Mode.Directory, _WRITTEN).open()
 
 
 def choose_file(parent: QWidget, title: str, kinds: str, then: Callable[[Path], object]) -> None:
-    dialog = _chooser(parent, title, kinds, lambda paths: then(paths[0]))
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.open()
+    _chooser(parent, title, kinds, lambda paths: then(paths[0]), _Mode.ExistingFile, _READ).open()
 
 
 def choose_files(
     parent: QWidget, title: str, kinds: str, then: Callable[[list[Path]], object]
 ) -> None:
-    dialog = _chooser(parent, title, kinds, then)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
-    dialog.open()
+    _chooser(parent, title, kinds, then, _Mode.ExistingFiles, _READ).open()
 
 
 def choose_new_file(
     parent: QWidget, title: str, kinds: str, name: str, then: Callable[[Path], object]
 ) -> None:
     """`kinds` is like "CSV (*.csv);;Excel (*.xlsx)". The chosen kind gives the extension."""
-    dialog = _chooser(parent, title, kinds, lambda paths: then(paths[0]), _WRITTEN)
+    dialog = _chooser(parent, title, kinds, lambda paths: then(paths[0]), _Mode.AnyFile, _WRITTEN)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(Path(name).suffix)
     dialog.filterSelected.connect(
@@ -194,18 +191,13 @@ def _box(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
     return box
 
 
-def _open_for_folder(dialog: QFileDialog) -> None:
-    dialog.setFileMode(QFileDialog.FileMode.Directory)
-    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-    dialog.open()
-
-
 def _chooser(
     parent: QWidget,
     title: str,
     kinds: str,
     then: Callable[[list[Path]], object],
-    place: str = _READ,
+    mode: QFileDialog.FileMode,
+    place: str,
 ) -> QFileDialog:
     documents = Path(
         QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
@@ -213,6 +205,8 @@ def _chooser(
     last = (Path(str(preferences().value(each, documents))) for each in (place, _WRITTEN))
     start = next(filter(Path.is_dir, last), Path.home())
     dialog = QFileDialog(parent, title, str(start), kinds)
+    dialog.setFileMode(mode)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly, mode == _Mode.Directory)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
     def chosen() -> None:

@@ -37,12 +37,12 @@ WORKSPACES = {
 
 EXTENSIONS = [
     "shell.study_commands:StudyCommands",
-    "shell.safekeeping:Safekeeping",
+    "shell.backups:Backups",
     "datasets.extension:Datasets",
     "evaluation.extension:Evaluator",
     "exchange.extension:Exchange",
     "team.extension:Team",
-    "checklist.extension:Revisions",
+    "checklist.extension:ChecklistChanges",
     "tagging.candidates.extension:Scanner",
     "injection.extension:Injector",
 ]

@@ -5,7 +5,14 @@ from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
@@ -76,24 +83,37 @@ class _Model(QAbstractTableModel):
         self.endResetModel()
 
 
-class TableView(QTableView):
+class RowsView(QTableView):
+    """A table of whole rows, each with that many lines of text."""
+
+    def __init__(self, lines: int = 1) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAlternatingRowColors(lines == 1)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(lines * (self.fontMetrics().height() + 2) + 8)
+        self.horizontalHeader().setHighlightSections(False)
+
+    def go_to_row(self, row: int) -> None:
+        """Unlike `selectRow`, it does the same whichever keys are held."""
+        flags = QItemSelectionModel.SelectionFlag
+        index = self.model().index(row, 0)
+        self.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
+
+
+class TableView(RowsView):
     opened = Signal(object, str)  # by Enter or a double click: the row as a Series, the column
 
     def __init__(self) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
-        self.setAlternatingRowColors(True)
+        super().__init__()
         self._model = _Model(self)
         self.setModel(self._model)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.setTabKeyNavigation(False)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
         header = self.horizontalHeader()
         header.setResizeContentsPrecision(30)
         header.setMaximumSectionSize(_WIDEST_COLUMN * 4)
-        header.setHighlightSections(False)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
         self.activated.connect(self._open)

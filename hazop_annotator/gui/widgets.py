@@ -31,6 +31,7 @@ from PySide6.QtWidgets import (
 Role = Literal["", "title", "heading", "section", "muted", "good", "warning", "danger"]
 Box = TypeVar("Box", bound=QBoxLayout)
 STRETCH = None  # among the items of a row or a column
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 # Icons read these whenever they are painted, so a new theme changes them in place.
 ICON_INK, FAINT_ICON_INK = QColor("black"), QColor("grey")
 _EDITED = {

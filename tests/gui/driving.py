@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit
 
-from hazop_annotator.gui.exchange.exporting import TableDialog
+from hazop_annotator.gui.exchange.export_dialogs import TableDialog
 
 PATIENCE_MS = 30_000
 

@@ -1,6 +1,7 @@
 """Seeded random keys, clicks, drags and commands in a real window."""
 
 import random
+import time
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -100,6 +101,7 @@ class Monkey:
             if dialog := QApplication.activeModalWidget():
                 dialog.close()
             self.window.action_table.action("evaluation.cancel").trigger()  # it may be paused
+            time.sleep(0.002)  # or this loop would keep the interpreter from the jobs
             self._breathe()
 
     def _commands(self) -> list[Command]:

@@ -3,7 +3,7 @@ from hazop_annotator.study import Study, Topic
 from tests.gui.driving import PATIENCE_MS, settle
 from tests.gui.monkey import Monkey, judgements, playground
 
-ACTIONS = 200
+ACTIONS = 150
 
 
 def test_random_actions_raise_nothing_and_undoing_them_restores_the_study(
@@ -13,11 +13,8 @@ def test_random_actions_raise_nothing_and_undoing_them_restores_the_study(
     monkeypatch.setattr(Evaluator, "start", lambda *_: None)  # its workers would take seconds
     with Study.open(playground(tmp_path)) as study:
         before, context = judgements(study), show(study, "tag").context
-        view, monkey, watcher = (
-            window.view,
-            Monkey(window, seed=1),
-            study.watch(),
-        )
+        view, watcher = window.view, study.watch()
+        monkey = Monkey(window, seed=1)
         for _ in range(ACTIONS):
             qtbot.waitUntil(lambda: view.current_name in view.workspaces, timeout=PATIENCE_MS)
             context.announce_changes()

@@ -18,11 +18,11 @@ from hazop_annotator.errors import counted
 from hazop_annotator.figures.palette import Theme
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.background import Background
-from hazop_annotator.gui.checklist.extension import CHECKLIST_FILES, Revisions
+from hazop_annotator.gui.checklist.extension import CHECKLIST_FILES, ChecklistChanges
 from hazop_annotator.gui.checklist.page import DraftPage
 from hazop_annotator.gui.checklist.row_card import DECISION_KEYS, MOST_SUGGESTIONS
-from hazop_annotator.gui.chooser import Chooser, Options
-from hazop_annotator.gui.commands import ActionTable, Command
+from hazop_annotator.gui.chooser import Chooser, Option
+from hazop_annotator.gui.commands import ActionTable, Command, undo_and_redo
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.shortcut_sheet import ShortcutSheet
 from hazop_annotator.gui.widgets import EmptyState, button
@@ -124,10 +124,10 @@ class Editor(QMainWindow):
 
     def _choose_draft(self) -> None:
         times = {path: datetime.fromtimestamp(path.stat().st_mtime) for path in drafts()}
-        kept = [(f"{path.stem}  ·  {time:%Y-%m-%d %H:%M}", path) for path, time in times.items()]
+        kept = [Option(f"{path.stem}  ·  {at:%Y-%m-%d %H:%M}", path) for path, at in times.items()]
 
-        def options(text: str) -> Options:
-            return [each for each in kept if text.casefold() in each[0].casefold()]
+        def options(text: str) -> list[Option]:
+            return [each for each in kept if text.casefold() in each.text.casefold()]
 
         Chooser(self, "Open a draft", "Open", options, self._open_draft).open()
 
@@ -154,7 +154,7 @@ class Editor(QMainWindow):
 
     def _use(self, page: DraftPage) -> None:
         if context := self._context():
-            context.extension(Revisions).offer(page.draft.copy(), self)
+            context.extension(ChecklistChanges).offer(page.draft.copy(), self)
         else:
             dialogs.complain(self, "No study is open. Open one in the main window first.")
 
@@ -194,6 +194,10 @@ class Editor(QMainWindow):
     def _draft_commands(self) -> list[Command]:
         file, edit = (partial(self._on_page, menu=menu) for menu in ("File", "Edit"))
 
+        def turn(redo: bool) -> None:
+            if self.page is not None:
+                self.page.turn(redo=redo)
+
         def can_turn(redo: bool) -> bool:
             return self.page is not None and bool(self.page.journal.next_label(redo=redo))
 
@@ -211,25 +215,7 @@ class Editor(QMainWindow):
                 icon="file-plus-outline",
             ),
             file("list.use", "Use in the open study…", use, "Ctrl+U", icon="file-swap-outline"),
-            edit(
-                "undo",
-                "Undo",
-                partial(DraftPage.turn, redo=False),
-                "Ctrl+Z",
-                icon="undo",
-                enabled=partial(can_turn, False),
-                group=0,
-            ),
-            edit(
-                "redo",
-                "Redo",
-                partial(DraftPage.turn, redo=True),
-                "Ctrl+Shift+Z",
-                "Ctrl+Y",
-                icon="redo",
-                enabled=partial(can_turn, True),
-                group=0,
-            ),
+            *undo_and_redo(turn, can_turn),
             edit("list.add", "Add an entry", DraftPage.add_entry, "Ctrl+E"),
             edit("list.add_rows", "Add the rows of another list…", add_rows),
             edit("list.search", "Search the rows", DraftPage.start_search, "/", "Ctrl+F"),

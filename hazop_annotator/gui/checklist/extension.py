@@ -21,7 +21,7 @@ from hazop_annotator.study.checklist.revise import Reworded
 CHECKLIST_FILES = "Checklists (*.yaml *.yml *.csv *.tsv *.xlsx);;All files (*)"
 
 
-class Revisions(Extension):
+class ChecklistChanges(Extension):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.waiting: list[Reworded] = []

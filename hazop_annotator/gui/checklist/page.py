@@ -13,7 +13,7 @@ from hazop_annotator.figures.palette import Theme
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.checklist.row_card import RowCard
 from hazop_annotator.gui.checklist.rows import FILTERS, FunnelBar, RowTable, decision_text
-from hazop_annotator.gui.chooser import Chooser, Options
+from hazop_annotator.gui.chooser import Chooser, Option
 from hazop_annotator.gui.widgets import STRETCH, column, label, row, tool_button
 from hazop_annotator.tasks import TASK_NAMES
 
@@ -82,11 +82,11 @@ class DraftPage(QWidget):
             self.mark_duplicate(self.card.suggestions[place].row.hid)
 
     def choose_original(self) -> None:
-        def options(text: str) -> Options:
+        def options(text: str) -> list[Option]:
             likely = [] if text.strip() else [each.row for each in self.card.suggestions]
             rows = dict.fromkeys([*likely, *self.draft.matching(text)])
             return [
-                (f"{each.hid}  {each.entry.title}  ·  {decision_text(each)}", each.hid)
+                Option(f"{each.hid}  {each.entry.title}  ·  {decision_text(each)}", each.hid)
                 for each in rows
                 if each.hid != self.table.hid
             ]

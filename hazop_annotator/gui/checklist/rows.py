@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame, QProgressBar, QTableView
 
@@ -17,9 +17,9 @@ from hazop_annotator.checklist.draft import (
     Funnel,
 )
 from hazop_annotator.figures.palette import Theme
+from hazop_annotator.gui.table_view import Index, RowsView
 from hazop_annotator.gui.widgets import STRETCH, column, label, row, tooltip
 
-Index = QModelIndex | QPersistentModelIndex
 FILTERS: dict[str, Callable[[DraftRow], bool]] = {
     "All rows": lambda each: True,
     "Undecided": lambda each: each.decision == UNDECIDED,
@@ -82,24 +82,19 @@ class _Model(QAbstractTableModel):
         return QColor(theme.muted) if shown.decision in (DUPLICATE, NOT_RELEVANT) else None
 
 
-class RowTable(QTableView):
+class RowTable(RowsView):
     """A row stays in view after a decision, even if the filter would now hide it."""
 
     moved = Signal()
 
     def __init__(self, theme: Callable[[], Theme]) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
+        super().__init__()
         self._model = _Model(self, theme)
         self.setModel(self._model)
         self.setAccessibleName("Rows")
-        self.setAlternatingRowColors(True)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.setTabKeyNavigation(False)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        self.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         header = self.horizontalHeader()
         header.setStretchLastSection(True)
-        header.setHighlightSections(False)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         for place, digits in enumerate(_WIDTHS.values()):
             self.setColumnWidth(place, self.fontMetrics().horizontalAdvance("0" * digits) + 16)
@@ -134,10 +129,8 @@ class RowTable(QTableView):
         place, last = self.hids.index(hid), len(self.hids) - 1
         self.scrollTo(self._model.index(min(place + 3, last), 0))  # its neighbours stay in sight
         self.scrollTo(self._model.index(max(place - 2, 0), 0))
-        flags = self.selectionModel().SelectionFlag
-        index = self._model.index(place, 0)
-        self.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
-        self.scrollTo(index)
+        self.go_to_row(place)
+        self.scrollTo(self.currentIndex())
 
     def step_past(self, hid: int) -> None:
         self.go_to(self.hids[min(self.hids.index(hid) + 1, len(self.hids) - 1)])

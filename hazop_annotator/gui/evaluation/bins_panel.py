@@ -8,11 +8,10 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from hazop_annotator.figures.palette import BIN_COLOURS
 from hazop_annotator.gui.evaluation.bin_bar import BinBar
-from hazop_annotator.gui.widgets import STRETCH, label, row
+from hazop_annotator.gui.widgets import RIGHT, STRETCH, label, row
 from hazop_annotator.study.evaluation.progress import Overview
 from hazop_annotator.tasks import BIN_RANGES, BINS
 
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _WIDEST_NAME = 180
 
 
@@ -30,7 +29,7 @@ class BinsPanel(QWidget):
             for letter, span in zip(BINS, BIN_RANGES, strict=True)
         ]
         self._grid.addLayout(row(*keys, STRETCH, spacing=14), 0, 1)
-        self._grid.addWidget(label("Mean", "muted"), 0, 2, _RIGHT)
+        self._grid.addWidget(label("Mean", "muted"), 0, 2, RIGHT)
 
     def show_overviews(self, overviews: Sequence[Overview]) -> None:
         while len(self.rows) > len(overviews):
@@ -39,7 +38,7 @@ class BinsPanel(QWidget):
                 unused.deleteLater()
         while len(self.rows) < len(overviews):
             self.rows.append((label(), BinBar(20), label(), label(role="muted")))
-            self.rows[-1][2].setAlignment(_RIGHT)
+            self.rows[-1][2].setAlignment(RIGHT)
             for place, widget in enumerate(self.rows[-1]):
                 self._grid.addWidget(widget, len(self.rows), place)
         for (name, bar, mean, counts), each in zip(self.rows, overviews, strict=True):

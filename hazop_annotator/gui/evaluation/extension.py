@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from hazop_annotator.study.evaluation.choices import Choice
     from hazop_annotator.study.evaluation.runs import Evaluation, Outcome
 
-_TICK_MS = 250
+_TICK_MS, _AFTER_FIRST_FRAME_MS = 250, 500
 _REGIONS_AFTER_MS = 1500  # so that a region is not scored at each step of its editing
 
 
@@ -61,6 +61,8 @@ class Evaluator(Extension):
         self.status = StatusWidget(self)
         look = partial(has_failures, context.study)
         self._failures = Reloader(self.status, context, lambda: look, self._note_failures)
+        for reloader in (self.status.reloader, self._failures):
+            reloader.reload_after(_AFTER_FIRST_FRAME_MS)
         context.changed.connect(self._note_changes)
         context.current.frame_changed.connect(self._put_open_frame_first)
 
@@ -146,6 +148,10 @@ class Evaluator(Extension):
         return study.task.has_matchers or (
             study.task.scores_pixels and bool(algorithm_names(study))
         )
+
+    def choose(self, request: Request) -> None:
+        self.request = request
+        self._follow()
 
     def start(self, request: Request | None = None) -> None:
         self.is_running, self._is_cancelled, self.outcome = True, False, None

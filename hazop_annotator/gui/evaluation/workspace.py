@@ -54,7 +54,6 @@ _FAILURE_TITLES = {
 class _Summary(NamedTuple):
     names: list[str]  # of all algorithms
     overviews: list[Overview]
-    caption: str
     failures: pd.DataFrame
 
 
@@ -159,7 +158,7 @@ class EvaluateWorkspace(Workspace):
         def load() -> _Summary:
             names = progress.algorithm_names(study) if dataset else []
             overviews = progress.overviews(study, dataset) if names else []
-            return _Summary(names, overviews, progress.caption(study), study.table("failures"))
+            return _Summary(names, overviews, study.table("failures"))
 
         return load
 
@@ -172,9 +171,8 @@ class EvaluateWorkspace(Workspace):
         self.bins.show_overviews(overviews)
         height = self.fontMetrics().height() + 24 * len(overviews)
         self._bins_area.setFixedHeight(min(height + 2, _TALLEST_BINS))
-        caption = (
-            f"Difficulty is {self.context.study.task.wording.difficulty}, by {summary.caption}."
-        )
+        study = self.context.study
+        caption = f"Difficulty is {study.task.wording.difficulty}, by {progress.caption(study)}."
         if any(each.waiting for each in overviews):
             caption += " Until all frames are scored, the bars show a random sample."
         self.caption.setText(caption)
@@ -188,9 +186,7 @@ class EvaluateWorkspace(Workspace):
         self.context.show_frames(FrameList(record["dataset"], [record["frame"]], "Failed frame"))
 
     def _take_request(self) -> None:
-        self.evaluator.request = self.setup.request
-        self.context.update_commands()
-        self._show_progress()
+        self.evaluator.choose(self.setup.request)
         self._estimate.reload_after(_ESTIMATE_AFTER_MS)
 
     def _start(self) -> None:

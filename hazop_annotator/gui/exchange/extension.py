@@ -9,8 +9,8 @@ from PySide6.QtGui import QDesktopServices
 
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.commands import Command
-from hazop_annotator.gui.exchange.exporting import RegionsDialog, TableDialog
-from hazop_annotator.gui.exchange.importing import ImportDialog
+from hazop_annotator.gui.exchange.export_dialogs import RegionsDialog, TableDialog
+from hazop_annotator.gui.exchange.import_dialog import ImportDialog
 from hazop_annotator.gui.parts import Extension
 from hazop_annotator.progress import Progress
 from hazop_annotator.study.exchange.exports import WITH_ERRORS, WITH_TAGS

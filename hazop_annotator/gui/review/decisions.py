@@ -124,6 +124,7 @@ class Decisions(QWidget):
             ),
             deciding("yes", "Yes, I see it too", partial(self._say, True), "Y", may_say),
             deciding("no", "No, it is not there", partial(self._say, False), "N", may_say),
+            deciding("reason", "Give a reason", self.reason.setFocus, "E", self.isVisible),
         ]
 
     def show_case(self, case: Case, *, is_own_opinion: bool) -> None:

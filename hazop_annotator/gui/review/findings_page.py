@@ -15,7 +15,16 @@ from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.review.case_view import CaseDetails, CasePicture
 from hazop_annotator.gui.review.decisions import MENU, Decisions, deciding
 from hazop_annotator.gui.review.queue_list import QueueList
-from hazop_annotator.gui.widgets import EmptyState, PairList, button, column, label, row, tooltip
+from hazop_annotator.gui.widgets import (
+    RIGHT,
+    EmptyState,
+    PairList,
+    button,
+    column,
+    label,
+    row,
+    tooltip,
+)
 from hazop_annotator.study.review import cases
 from hazop_annotator.study.review.cases import Case
 from hazop_annotator.study.review.worklist import QUEUES, TO_CONFIRM, Queue, Worklist, counts
@@ -33,11 +42,8 @@ class FindingsPage(QWidget):
         self.case: Case | None = None
         self._queues: dict[str, Queue] = {}  # by title, in the chooser's order
         self._is_slow = False
-        reloader = partial(
-            Reloader, self, context, on_error=lambda error: context.complain(str(error))
-        )
-        self._reloader = reloader(self._reading, self._load)
-        self._counter = reloader(self._counting, self._show_counts)
+        self._reloader = Reloader(self, context, self._reading, self._load, on_error=self._refuse)
+        self._counter = Reloader(self, context, self._counting, self._show_counts)
         self._build()
         for queue in QUEUES:
             self._add(queue)
@@ -72,7 +78,7 @@ class FindingsPage(QWidget):
             button("Show this one (S)", self._reveal_current),
             button("Show all in this queue", self._reveal_all),
         ]
-        self.gate = EmptyState(
+        self.blind = EmptyState(
             "eye-off-outline",
             "You have not judged this frame yet",
             "Once you have seen a colleague's tag, what you say on that frame counts as prompted, "
@@ -81,7 +87,7 @@ class FindingsPage(QWidget):
             *self._skips,
         )
         self.pages = QStackedWidget()
-        for page in (self._empty, self.gate, self._case_page):
+        for page in (self._empty, self.blind, self._case_page):
             self.pages.addWidget(page)
         self.setLayout(row(side, self.pages, spacing=0))
 
@@ -92,14 +98,7 @@ class FindingsPage(QWidget):
         return [
             *self.decisions.commands(),
             deciding(
-                "show", "Show the hidden finding", self._reveal_current, "S", self.gate.isVisible
-            ),
-            deciding(
-                "reason",
-                "Give a reason",
-                self.decisions.reason.setFocus,
-                "E",
-                self.decisions.isVisible,
+                "show", "Show the hidden finding", self._reveal_current, "S", self.blind.isVisible
             ),
             tool("next", "Next finding", partial(self._step, 1), "Down Right", "chevron-down"),
             tool("previous", "Previous finding", partial(self._step, -1), "Up Left", "chevron-up"),
@@ -136,12 +135,12 @@ class FindingsPage(QWidget):
 
     def _step(self, by: int) -> None:
         if 0 <= self.list.place + by < len(self.worklist):
-            self.list.go_to(self.list.place + by)
+            self.list.go_to_row(self.list.place + by)
 
     def _advance(self) -> None:
         self.setFocus()
         if (later := self.worklist.mark_decided(self.list.place)) is not None:
-            self.list.go_to(later)
+            self.list.go_to_row(later)
         else:
             self.context.say("That was the last one in this queue.")
             self._open()
@@ -156,7 +155,7 @@ class FindingsPage(QWidget):
         item = self.chooser.topLevelItem(list(self._queues).index(queue.title))
         if item is None:
             item = QTreeWidgetItem(self.chooser, [queue.title, ""])
-            item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            item.setTextAlignment(1, RIGHT)
             self.chooser.setFixedHeight(len(self._queues) * self.chooser.sizeHintForRow(0) + 4)
         item.setToolTip(0, tooltip(queue.description))
         return item
@@ -196,7 +195,7 @@ class FindingsPage(QWidget):
         self._advice.setText(self.worklist.queue.description)
         self.list.rows.load(self.worklist)
         if len(self.worklist):
-            self.list.go_to(place or 0)
+            self.list.go_to_row(place or 0)
             bar.setValue(0 if place is None else scrolled)
         elif self.context.desk.is_alone:
             self._show_empty(
@@ -206,6 +205,9 @@ class FindingsPage(QWidget):
             )
         else:
             self._show_empty("Nothing waits here", "Choose another queue on the left.")
+
+    def _refuse(self, error: UserError) -> None:
+        self.context.complain(str(error))
 
     def _show_empty(self, title: str, advice: str) -> None:
         self.case = None
@@ -242,7 +244,7 @@ class FindingsPage(QWidget):
         if self.case is None:
             for each in self._skips:
                 each.setVisible(cases.may_skip_judging(self.context.desk))
-            self.pages.setCurrentWidget(self.gate)
+            self.pages.setCurrentWidget(self.blind)
         else:
             self.picture.show_case(self.case, worklist.upcoming(place))
             self.details.show_case(self.case, *worklist.status(place))
@@ -254,5 +256,5 @@ class FindingsPage(QWidget):
         """Go to what an undo has changed."""
         for key in turned.changed[:2] if self.isVisible() else ():
             if (place := self.worklist.place_of(key.frame, key.hid)) is not None:
-                self.list.go_to(place)
+                self.list.go_to_row(place)
                 return

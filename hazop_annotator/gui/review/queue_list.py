@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from hazop_annotator.gui.context import Context
-from hazop_annotator.gui.table_view import Index
+from hazop_annotator.gui.table_view import Index, RowsView
 from hazop_annotator.gui.widgets import icon, tooltip
 from hazop_annotator.study.review.worklist import Worklist
 
@@ -58,35 +58,24 @@ class QueueModel(QAbstractTableModel):
         return self._texts[row]
 
 
-class QueueList(QTableView):
+class QueueList(RowsView):
     """A table, since a list view would ask for every row."""
 
     scrolled = Signal()
 
     def __init__(self, context: Context, worklist: Worklist) -> None:
-        super().__init__(showGrid=False)
+        super().__init__(lines=2)
         self.rows = QueueModel(context, worklist, self)
         self.setModel(self.rows)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.setWordWrap(False)
         self.horizontalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 12)
         self.verticalScrollBar().valueChanged.connect(lambda: self.scrolled.emit())
 
     @property
     def place(self) -> int:
         """-1 while none is chosen."""
         return self.currentIndex().row()
-
-    def go_to(self, row: int) -> None:
-        """Unlike `selectRow`, it does the same whichever keys are held."""
-        self.selectionModel().setCurrentIndex(
-            self.rows.index(row, 0), QItemSelectionModel.SelectionFlag.ClearAndSelect
-        )
 
     def in_view(self) -> range:
         first, last = self.rowAt(0), self.rowAt(self.viewport().height() - 1)

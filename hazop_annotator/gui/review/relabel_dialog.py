@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from hazop_annotator.checklist import Checklist
 from hazop_annotator.checklist.search import search
-from hazop_annotator.gui.chooser import Chooser, Options
+from hazop_annotator.gui.chooser import Chooser, Option
 from hazop_annotator.gui.widgets import label
 from hazop_annotator.study.review.cases import Finding
 
@@ -18,12 +18,11 @@ class RelabelDialog(Chooser):
         akin = checklist[finding.hid].see_also if finding.hid in checklist else ()
         likely = [checklist[hid] for hid in (*finding.hids, *akin) if hid in checklist]
 
-        def options(text: str) -> Options:
-            found = (
-                search(checklist, text) if text.strip() else dict.fromkeys([*likely, *checklist])
-            )
+        def options(text: str) -> list[Option]:
+            everything = dict.fromkeys([*likely, *checklist])
+            found = search(checklist, text) if text.strip() else everything
             others = (entry for entry in found if entry.hid != finding.hid)
-            return [(f"{entry.hid}  {entry.title}", entry.hid) for entry in others]
+            return [Option(f"{entry.hid}  {entry.title}", entry.hid) for entry in others]
 
         def describe() -> None:
             criterion.setText("" if self.chosen is None else checklist[self.chosen].criterion)
@@ -36,5 +35,5 @@ class RelabelDialog(Chooser):
         heading = label(f"Which entry does this show, in place of {finding.hid}?", "heading")
         self.body.insertWidget(0, heading)
         self.body.insertWidget(self.body.indexOf(self.list) + 1, criterion)
-        self.list.currentRowChanged.connect(describe)
+        self.list.currentItemChanged.connect(describe)
         describe()

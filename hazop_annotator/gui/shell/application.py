@@ -11,7 +11,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from hazop_annotator.gui.shell.crashes import report_crashes
-from hazop_annotator.gui.shell.warming import warm_up
+from hazop_annotator.gui.shell.preloading import preload
 from hazop_annotator.gui.shell.window import MainWindow
 
 _FULL_COLLECTION_EVERY = 300  # ticks of a second
@@ -45,7 +45,7 @@ def application() -> QApplication:
 def show_window(path: Path | None, workspace: str | None) -> int:
     app = application()
     window = MainWindow()
-    warm_up(window)
+    preload(window)
     report_crashes(window)
     signal.signal(signal.SIGINT, lambda *_: window.close())
     if isinstance(app, Application):

@@ -5,7 +5,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from hazop_annotator.errors import counted
-from hazop_annotator.gui.commands import Command
+from hazop_annotator.gui.commands import Command, undo_and_redo
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.parts import Extension
 from hazop_annotator.gui.shell.settings_dialog import SettingsDialog
@@ -26,26 +26,7 @@ class StudyCommands(Extension):
 
     def commands(self) -> list[Command]:
         return [
-            Command(
-                "undo",
-                "Undo",
-                lambda: self._turn(redo=False),
-                keys=["Ctrl+Z"],
-                menu="Edit",
-                icon="undo",
-                enabled=lambda: self._can_turn(redo=False),
-                group=0,
-            ),
-            Command(
-                "redo",
-                "Redo",
-                lambda: self._turn(redo=True),
-                keys=["Ctrl+Shift+Z", "Ctrl+Y"],
-                menu="Edit",
-                icon="redo",
-                enabled=lambda: self._can_turn(redo=True),
-                group=0,
-            ),
+            *undo_and_redo(self._turn, self._can_turn),
             Command(
                 "study.settings",
                 "Study settings…",
@@ -70,7 +51,7 @@ class StudyCommands(Extension):
         if Topic.ALIAS in topics:
             self._name.setText(no_mnemonic(self.context.desk.analyst))
 
-    def _can_turn(self, *, redo: bool) -> bool:
+    def _can_turn(self, redo: bool) -> bool:
         if redo not in self._labels:
             label = self._labels[redo] = self.context.desk.next_label(redo=redo)
             verb = "Redo" if redo else "Undo"
@@ -78,7 +59,7 @@ class StudyCommands(Extension):
             self.context.action(verb.lower()).setText(no_mnemonic(text))
         return self._labels[redo] is not None
 
-    def _turn(self, *, redo: bool) -> None:
+    def _turn(self, redo: bool) -> None:
         context, desk = self.context, self.context.desk
         turn = desk.redo if redo else desk.undo
 

@@ -15,10 +15,10 @@ from hazop_annotator.gui.commands import ActionTable, Command
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.datasets.extension import Datasets
 from hazop_annotator.gui.preferences import preferences, remember_study
+from hazop_annotator.gui.shell.backups import Backups
 from hazop_annotator.gui.shell.command_palette import CommandPalette
 from hazop_annotator.gui.shell.name_dialog import NameDialog
 from hazop_annotator.gui.shell.opener import Opener, is_dataset
-from hazop_annotator.gui.shell.safekeeping import Safekeeping
 from hazop_annotator.gui.shell.start_page import StartPage
 from hazop_annotator.gui.shell.study_view import StudyView
 from hazop_annotator.gui.shortcut_sheet import ShortcutSheet
@@ -105,7 +105,7 @@ class MainWindow(QMainWindow):
         context = Context(self, self.action_table, study, analyst, self.theme)
         context.said.connect(lambda text: self.statusBar().showMessage(text, _MESSAGE_MS))
         view = self.view = StudyView(context)
-        context.extension(Safekeeping).recovery_wanted.connect(self._recover, _QUEUED)
+        context.extension(Backups).recovery_wanted.connect(self._recover, _QUEUED)
         context.extension(Datasets).task_adopted.connect(self._reopen_and_add)
         self._pages.addWidget(view)
         self._pages.setCurrentWidget(view)

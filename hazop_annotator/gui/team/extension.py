@@ -12,7 +12,7 @@ from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.gui.dialogs import STUDY_FILES, Dialog
 from hazop_annotator.gui.parts import Extension
-from hazop_annotator.gui.team.syncing import Syncing
+from hazop_annotator.gui.team.team_folder import FolderSync
 from hazop_annotator.gui.widgets import label
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class MergeDialog(Dialog):
 class Team(Extension):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.syncing = Syncing(context, self)
+        self.folder_sync = FolderSync(context, self)
 
     def commands(self) -> list[Command]:
         sharing = partial(Command, menu="Team", group=10)
@@ -44,13 +44,16 @@ class Team(Extension):
             sharing("team.hand-out", "Hand out a copy…", self._choose_copy, icon="share-outline"),
             sharing("team.merge", "Merge studies…", self._choose_others, icon="call-merge"),
             sharing(
-                "team.folder", "Team folder…", self.syncing.show_dialog, icon="folder-sync-outline"
+                "team.folder",
+                "Team folder…",
+                self.folder_sync.show_dialog,
+                icon="folder-sync-outline",
             ),
             sharing(
                 "team.sync",
                 "Sync with the team now",
-                self.syncing.sync,
-                enabled=lambda: self.syncing.folder is not None,
+                self.folder_sync.sync,
+                enabled=lambda: self.folder_sync.folder is not None,
             ),
             queue(
                 "team.assigned",
@@ -65,10 +68,10 @@ class Team(Extension):
         ]
 
     def status_widget(self) -> QWidget:
-        return self.syncing.status
+        return self.folder_sync.status
 
     def shut_down(self) -> None:
-        self.syncing.shut_down()
+        self.folder_sync.shut_down()
 
     def _choose_copy(self) -> None:
         context = self.context

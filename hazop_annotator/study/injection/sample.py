@@ -21,7 +21,7 @@ from hazop_annotator.store.tagging.tags import tagged_frames
 _SPARE_FRAMES = 8  # tried beyond those wanted, in place of damaged or grey ones
 
 
-class Picker:
+class FrameSampler:
     """Chooses one dataset's frames for effects, reading each candidate once."""
 
     def __init__(

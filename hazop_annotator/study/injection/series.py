@@ -19,7 +19,7 @@ from hazop_annotator.store.datasets.references import StoredDataset
 from hazop_annotator.store.injection import recipes
 from hazop_annotator.store.injection.recipes import FULL, MOST_LEVELS, MOST_SEED, InjectionRecipe
 from hazop_annotator.study.datasets import add
-from hazop_annotator.study.injection.sample import Picker
+from hazop_annotator.study.injection.sample import FrameSampler
 
 if TYPE_CHECKING:
     from hazop_annotator.study.facade import Study
@@ -110,16 +110,16 @@ def inject(
         raise UserError(f"“{sources[0].name}” is synthetic already. Choose a real dataset.")
     if once:
         sources.sort(key=lambda each: -sum(index(store, each.key).has_truth))
-    pickers = [Picker(store, source, int(seed), strengths) for source in sources]
+    samplers = [FrameSampler(store, source, int(seed), strengths) for source in sources]
     wanted: list[InjectionRecipe] = []
     notes: list[str] = []
     for done, effect in enumerate(effects):
         if progress:
             progress(done, len(effects))
         refusals = []
-        for picker in pickers:
+        for sampler in samplers:
             try:
-                wanted += picker.series(effect, frames, notes)
+                wanted += sampler.series(effect, frames, notes)
             except UserError as error:
                 refusals.append(str(error))
             else:

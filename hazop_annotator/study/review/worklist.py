@@ -1,7 +1,6 @@
 """The queues of findings, and one analyst's way through one of them behind the blind."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
@@ -23,12 +22,12 @@ class Queue(NamedTuple):
     @classmethod
     def of(cls, title: str, description: str, find: Callable[[Store], pd.DataFrame]) -> "Queue":
         """Of findings that are the same for everyone, in frame order."""
-        return cls(title, description, partial(_in_order, find))
 
+        def in_order(desk: Desk) -> pd.DataFrame:
+            with desk.store.reading():
+                return queues.as_queue(desk.store, find(desk.store))
 
-def _in_order(find: Callable[[Store], pd.DataFrame], desk: Desk) -> pd.DataFrame:
-    with desk.store.reading():
-        return queues.as_queue(desk.store, find(desk.store))
+        return cls(title, description, in_order)
 
 
 TO_CONFIRM = Queue(

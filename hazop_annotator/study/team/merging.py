@@ -27,11 +27,11 @@ def merge_files(
         others = list(in_threads(_prepare, others, progress))
         merged = studies.merge(store, others, preview=preview)
     if not preview:
-        settle_in(store, merged)
+        finish_merge(store, merged)
     return merged
 
 
-def settle_in(store: Store, merged: Merged) -> None:
+def finish_merge(store: Store, merged: Merged) -> None:
     """Link new datasets where their data is found, and measure what nobody has measured."""
     for dataset in references.datasets(store):
         if not dataset.places and not _link(store, dataset.name, merged.places.get(dataset.name)):

@@ -25,7 +25,7 @@ from hazop_annotator.store.merge.studies import Incoming, Merged
 from hazop_annotator.store.team import lineage, packets
 from hazop_annotator.store.team.packets import Header
 from hazop_annotator.study.facade import Study
-from hazop_annotator.study.team.merging import settle_in
+from hazop_annotator.study.team.merging import finish_merge
 
 _MOST_SMALL_PACKETS = 40  # of one's own; then they are replaced by one
 _SMALL_BYTES = 2**20
@@ -117,7 +117,7 @@ class TeamFolder:
                 "study, which were left alone. Give each study a folder of its own."
             )
         if synced.merged.revisions or synced.merged.new_datasets:
-            settle_in(self._store, synced.merged)
+            finish_merge(self._store, synced.merged)
         self._publish(ours, synced)
         return synced
 

@@ -5,7 +5,7 @@ from hazop_annotator.checklist.draft_files import read_draft
 from hazop_annotator.checklist.journal import Journal, drafts
 from hazop_annotator.gui.checklist.difference import DifferenceDialog
 from hazop_annotator.gui.checklist.editor import Editor
-from hazop_annotator.gui.checklist.extension import Revisions
+from hazop_annotator.gui.checklist.extension import ChecklistChanges
 from hazop_annotator.gui.chooser import Chooser
 from hazop_annotator.gui.context import FrameList
 from hazop_annotator.study.checklist import revise
@@ -88,7 +88,7 @@ def test_twenty_generic_rows_are_specialised_used_and_revised(
         "1 entry reworded: 2 tags flagged for another look.",
     ]
     click(difference, "Take this checklist")
-    revisions, tagging = context.extension(Revisions), window.view.workspaces["tag"]
+    revisions, tagging = context.extension(ChecklistChanges), window.view.workspaces["tag"]
     until(qtbot, lambda: revisions.waiting and 2 not in tagging.panel.entries.hids)
     kept = {(F0, 1), (F1, 1), (F1, 3), (F2, 4), (F3, 4)}
     assert {(frame, hid) for frame, _, hid, _ in said(context.study)} == kept

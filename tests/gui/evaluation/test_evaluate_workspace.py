@@ -134,3 +134,9 @@ def test_results_are_added_and_a_new_region_is_scored_unasked(study, evaluate, q
     context.act(lambda: context.desk.tag(None, kitti_id(0), 444, [Box(0, 0, 40, 40)]))
     qtbot.waitUntil(lambda: len(region_scores(study.store)) == 1, timeout=PATIENCE)
     assert region_scores(study.store)[["algorithm", "bad4_inside"]].iloc[0].tolist() == ["net", 100]
+
+
+def test_the_status_bar_has_the_bins_whichever_workspace_opens_first(study, evaluate, qtbot):
+    put_scores(study, None, "net", {kitti_id(number): 1.0 for number in range(5)})
+    bar = evaluate(study).evaluator.status.bins
+    qtbot.waitUntil(lambda: bar.counts == (5, 0, 0, 0, 0), timeout=PATIENCE)

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 from PySide6.QtTest import QTest
 
-from hazop_annotator.gui.exchange.exporting import RegionsDialog
-from hazop_annotator.gui.exchange.importing import ImportDialog
+from hazop_annotator.gui.exchange.export_dialogs import RegionsDialog
+from hazop_annotator.gui.exchange.import_dialog import ImportDialog
 from hazop_annotator.regions import Box
 from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, export_table, press, settle
 

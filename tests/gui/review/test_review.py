@@ -77,7 +77,7 @@ def test_nothing_is_shown_of_frames_not_judged_until_asked(review, study):
     study.desk("Cy").reject(None, [F0, F1, F2], GLARE)
     study.desk("Ann").mark_reviewed(None, F2)
     ann = review(study)
-    assert ann.listed == ["Hidden", "Hidden", str(GLARE)] and ann.page.gate.isVisible()
+    assert ann.listed == ["Hidden", "Hidden", str(GLARE)] and ann.page.blind.isVisible()
     ann.press("A", "Down", "R")
     for page in (ann.space.agreement, ann.space.team, ann.page):
         ann.turn_to(page)

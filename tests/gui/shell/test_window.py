@@ -75,7 +75,7 @@ def test_a_file_that_is_no_study_gets_one_plain_message(qtbot, window, tmp_path)
 def test_the_palette_runs_a_command_by_a_misspelt_name(qtbot, window, study, show):
     context = show(study, "tag").context
     press(window, "Ctrl+K")
-    qtbot.keyClicks(dialog(qtbot, window, CommandPalette).search, "dark them\r")
+    qtbot.keyClicks(dialog(qtbot, window, CommandPalette).field, "dark them\r")
     assert context.theme is DARK
     assert QApplication.palette().window().color().lightness() < 60
 

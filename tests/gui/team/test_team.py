@@ -80,7 +80,7 @@ def test_the_team_folder_is_synced_in_the_background_and_on_closing(
     click(dialog(qtbot, window, Dialog), "Choose a folder…")
     choose_path(qtbot, window, shared)
     ann.wait()
-    syncing = ann.context.extension(Team).syncing
+    syncing = ann.context.extension(Team).folder_sync
     assert syncing.status.isVisible() and "Synced" in syncing.status.text()
     with copy_of(study, "ben") as ben:
         ben.desk("Ben").tag(None, F0, GLARE)

@@ -13,7 +13,7 @@ _AFTER_PAINTING_MS = 100
 _BETWEEN_MS = 5
 
 
-def warm_up(window: MainWindow) -> None:
+def preload(window: MainWindow) -> None:
     """Qt classes are defined on the window's thread, one part at a time between its events."""
     waiting = [*parts.EXTENSIONS, parts.WORKSPACES["tag"].workspace]
 

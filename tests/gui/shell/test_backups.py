@@ -2,8 +2,8 @@ import sys
 
 from PySide6.QtWidgets import QMessageBox
 
+from hazop_annotator.gui.shell.backups import Backups
 from hazop_annotator.gui.shell.crashes import report_crashes
-from hazop_annotator.gui.shell.safekeeping import Safekeeping
 from hazop_annotator.locations import user_folder
 from hazop_annotator.store.db import backups
 from tests.builders import kitti_id
@@ -16,7 +16,7 @@ def test_work_is_backed_up_as_it_goes_on_and_a_damaged_study_is_restored(
 ):
     context = show(study, "tag").context
     context.desk.tag(None, kitti_id(0), 444)
-    context.extension(Safekeeping).timer.start(1)
+    context.extension(Backups).timer.start(1)
     qtbot.waitUntil(lambda: bool(backups.backups(study.path)))
     press(window, "Ctrl+W")
     study.close()

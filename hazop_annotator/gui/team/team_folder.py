@@ -26,7 +26,7 @@ _ADVICE = (
 )
 
 
-class Syncing(QObject):
+class FolderSync(QObject):
     def __init__(self, context: Context, parent: QObject) -> None:
         super().__init__(parent)
         self._context = context

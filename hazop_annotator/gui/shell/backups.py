@@ -13,7 +13,7 @@ _FIRST_CHECK_MS = 20 * 1000
 _EVERY_MS = 5 * 60 * 1000
 
 
-class Safekeeping(Extension):
+class Backups(Extension):
     recovery_wanted = Signal(object)  # the study's path
 
     def __init__(self, context: Context) -> None:

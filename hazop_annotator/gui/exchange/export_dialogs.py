@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QComboBox, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QComboBox, QTreeWidgetItem
 
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.context import Context
-from hazop_annotator.gui.widgets import STRETCH, label, row
+from hazop_annotator.gui.widgets import STRETCH, PairList, label, row
 from hazop_annotator.study.exchange.exports import ALL, REGION_FORMATS, table_choices
 from hazop_annotator.tabular import FORMATS
 
@@ -24,13 +24,10 @@ class _Choice(dialogs.Dialog):
     ) -> None:
         super().__init__(context.window, title)
         self.context, self.export = context, export
-        self.choices = QTreeWidget(columnCount=2)
-        self.choices.setHeaderHidden(True)
-        self.choices.setRootIsDecorated(False)
+        self.choices = PairList(fitted_column=0)
         line = self.fontMetrics().height() + 10
         for choice in choices.items():
-            QTreeWidgetItem(self.choices, list(choice)).setSizeHint(0, QSize(0, line))
-        self.choices.setColumnWidth(0, 130)
+            QTreeWidgetItem(self.choices, list(choice)).setSizeHint(0, QSize(130, line))
         self.choices.setMinimumWidth(560)
         self.choices.setCurrentIndex(self.choices.model().index(0, 0))
         shown = min(len(choices), _MOST_SHOWN)
