@@ -81,8 +81,10 @@ class Store:
     def rows(
         self, query: str, parameters: Parameters = (), only: Collection[str] = ()
     ) -> list[Any]:
+        if connection := self.thread.connection:  # a large action runs many, so spare the block
+            return list(connection.run(query, parameters, only))
         with self.reading():
-            return list(self._connection.run(query, parameters, only))
+            return self.rows(query, parameters, only)
 
     def iterate(self, query: str, parameters: Parameters, only: Collection[str]) -> Iterable[Any]:
         """Like `rows`, but each is read only when it is asked for. Use it inside `reading`."""
@@ -91,8 +93,10 @@ class Store:
     def execute(
         self, statement: str, parameters: Parameters = (), only: Collection[str] = ()
     ) -> list[Any]:
+        if (connection := self.thread.connection) and connection.is_writing:
+            return list(connection.run(statement, parameters, only))
         with self.writing():
-            return list(self._connection.run(statement, parameters, only))
+            return self.execute(statement, parameters, only)
 
     def execute_many(
         self, statement: str, rows: Iterable[Parameters], only: Collection[str] = ()
