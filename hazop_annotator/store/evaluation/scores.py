@@ -17,7 +17,6 @@ from hazop_annotator.store.evaluation.algorithms import RESULTS
 from hazop_annotator.store.evaluation.score_records import Keys, Records, Score
 from hazop_annotator.store.settings import settings
 
-TOPICS = topics.SCORE_TOPICS
 _SEED = 2017
 _stored = derived(score_records.load)
 
