@@ -98,7 +98,7 @@ def read_all(study):
 
 
 def revised(study, hid, decision, into=None):
-    rows = draft_of(study.store).rows
+    rows = draft_of(study).rows
     rows[hid] = replace(rows[hid], decision=decision, duplicate_of=into)
     return Draft.of(study.checklist, rows.values())
 
