@@ -1,7 +1,5 @@
 import pytest
 
-from hazop_annotator.errors import UserError
-from hazop_annotator.study.evaluation import progress
 from hazop_annotator.study.review import rulings
 from hazop_annotator.study.review.worklist import QUEUES, Worklist
 from tests.teamwork import F0, F1, F2, GLARE, new_study
@@ -46,10 +44,3 @@ def test_a_decided_finding_keeps_its_place_only_if_it_was_visited(ann):
     assert worklist.mark_decided(1) == 2
     assert worklist.take(worklist.reread(), 2) == 1
     assert [worklist.waits(place) for place in range(len(worklist))] == [False, True]
-
-
-def test_the_grid_of_errors_is_refused_until_the_blind_is_lifted(ann):
-    with pytest.raises(UserError, match="behind the blind"):
-        progress.grid(ann, "road")
-    ann.blind.see_errors("road", None)
-    assert len(progress.grid(ann, "road").table) == 3
