@@ -56,8 +56,10 @@ class Meters(QWidget):
     def _update_gauge(self) -> None:
         if self._view.loaded is None or not self._has_regions:
             self._show_hint()
-        elif not self._gauging.is_due:
+        elif self._gauging.is_up_to_date:
             self._gauging.reload_after(_GAUGE_EVERY_MS)
+        else:
+            self._gauging.reload_when_rested()
 
     def _follow_frame(self) -> None:
         self._resting.start()
@@ -86,6 +88,8 @@ class Meters(QWidget):
         return measure
 
     def _show_gauge(self, gauged: Gauged) -> None:
+        if self._gauging.is_due:  # a pause between measurings leaves time for the drag
+            self._gauging.reload_after(_GAUGE_EVERY_MS)
         loaded, found = gauged
         if found is None or loaded is not self._view.loaded or not self._has_regions:
             return
