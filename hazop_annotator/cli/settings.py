@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from hazop_annotator.cli.terminal import StudyPath, open_study
+from hazop_annotator.tasks import HasMatchers
 
 
 def settings(
@@ -42,5 +43,5 @@ def settings(
         if changes := {name: value for name, value in given.items() if value is not None}:
             opened.change_settings(**changes)
         for name, value in asdict(opened.settings).items():
-            if opened.task.has_matchers or name not in ("protocol", "mask"):
+            if isinstance(opened.task, HasMatchers) or name not in ("protocol", "mask"):
                 print(f"{name}: {value}")

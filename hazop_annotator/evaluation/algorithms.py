@@ -19,6 +19,7 @@ from hazop_annotator.matchers.registry import BUILT_IN
 from hazop_annotator.store import Store
 from hazop_annotator.store.evaluation import algorithms as stored_algorithms
 from hazop_annotator.store.evaluation.algorithms import FUNCTION, MATCHER, StoredAlgorithm
+from hazop_annotator.tasks import HasMatchers
 
 _LONGEST_NAME = 80
 _KINDS = {MATCHER: "a matcher", FUNCTION: "a Python function"}
@@ -80,7 +81,7 @@ def resolve_all(store: Store, choices: Sequence[Choice] | Choice | None) -> list
 def default_names(store: Store) -> list[str]:
     known = [of_study(each) for each in stored_algorithms.algorithms(store).values()]
     names = [each.name for each in known if each.matcher or each.stored.kind not in _KINDS]
-    if any(each.matcher for each in known) or not study_task(store).has_matchers:
+    if any(each.matcher for each in known) or not isinstance(study_task(store), HasMatchers):
         return names
     return list(dict.fromkeys([*matchers.DEFAULT_ALGORITHMS, *names]))
 
@@ -106,7 +107,7 @@ def resolve(store: Store, choice: Choice) -> Algorithm:
 
 def require_matchers(store: Store, wanted: str) -> None:
     """Refuse what only a task with matchers has."""
-    if not (task := study_task(store)).has_matchers:
+    if not isinstance(task := study_task(store), HasMatchers):
         raise UserError(
             f"{store.path} is a study of {task.wording.title}, which has no {wanted}. "
             "`add-results` scores your own algorithm's results, by the task's rules."

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from hazop_annotator.store.db.canonical_json import digest, to_json
 from hazop_annotator.store.evaluation.algorithms import FUNCTION, MATCHER
 from hazop_annotator.store.evaluation.score_records import Remark, Score
 from hazop_annotator.store.log.objects import WHOLE_FRAME
-from hazop_annotator.tasks import Scorer, get_task
+from hazop_annotator.tasks import HasMatchers, Scorer, ScoresPixels, get_task
 
 _WORTH_CACHING_SECONDS = 0.1
 _warmed: set[str] = set()
@@ -83,7 +83,7 @@ class FrameJob:
 
     def __init__(self, job: Job) -> None:
         self.job = job
-        self.task = get_task(job.task)
+        self.task = cast(ScoresPixels, get_task(job.task))  # no other task has jobs
         self.layers = open_frame(job.folder, job.frame)
         self.stamp, self.content = freshness.look(job.folder, job.frame, job.last_seen)
         self.cached_bytes = 0
@@ -102,7 +102,7 @@ class FrameJob:
 
     @cached_property
     def search_range(self) -> tuple[int, bool]:
-        return self.task.search_range(self.layers, self.job.search_range)
+        return cast(HasMatchers, self.task).search_range(self.layers, self.job.search_range)
 
     def score(self, step: Step) -> list[Score]:
         made = self.make(step, self.scorer.shape)

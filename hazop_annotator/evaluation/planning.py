@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,7 @@ from hazop_annotator.store.evaluation.algorithms import RESULTS
 from hazop_annotator.store.evaluation.score_records import Keys
 from hazop_annotator.store.settings import settings, task_name
 from hazop_annotator.store.tagging import extents, outlines, tags
+from hazop_annotator.tasks import HasMatchers
 
 # All, the tagged ones, or those and this many at random per dataset; then two narrower runs.
 Selection = Literal["all", "tagged", "failed", "regions"] | int
@@ -236,7 +237,7 @@ def search_range(store: Store, dataset: StoredDataset) -> int:
     if known := search_ranges.search_ranges(store).get(dataset.key):
         return known
     folder, sample = dataset.require_folder(), scores.random_order(store, dataset.key)
-    estimate = study_task(store).estimate_range(
+    estimate = cast(HasMatchers, study_task(store)).estimate_range(
         FrameLayers(folder, frames.frame(store, key))
         for key in sample[:_SAMPLED_FOR_RANGE].tolist()
     )

@@ -15,6 +15,7 @@ from hazop_annotator.store import Store, derived
 from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.log.revisions import as_lines
 from hazop_annotator.study import Study
+from hazop_annotator.tasks import HasMatchers
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "numba")
 _FOLDERS = re.compile(r".*[/\\](?=[^/\\])", re.DOTALL)
@@ -78,7 +79,7 @@ def rerun(study: Study) -> list[Block]:
             for each in study.datasets
         ]
         headers = ("Dataset", "Fingerprint of sampled files", "Search range without calibration>")
-        shown = 3 if study.task.has_matchers else 2
+        shown = 3 if isinstance(study.task, HasMatchers) else 2
         blocks += [Heading("Datasets"), Grid(headers[:shown], [row[:shown] for row in rows])]
     if len(known := algorithms(store)):
         rows = [

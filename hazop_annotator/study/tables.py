@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from hazop_annotator.errors import UserError
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.store import Store
+from hazop_annotator.tasks import HasInjection, Task
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,7 +17,7 @@ class Table(NamedTuple):
     description: str
     is_scored: bool = False  # its figures depend on the protocol and the mask
     needs_files: bool = True  # it can change when a dataset's files do
-    needs: str = ""  # a flag that the study's task must have
+    needs: type = Task  # a capability of the study's task
 
 
 TABLES = {
@@ -68,24 +69,24 @@ TABLES = {
     "effects": Table(
         "analysis.injection.synthetic:effects_table",
         "The hazards that can be injected",
-        needs="has_injection",
+        needs=HasInjection,
     ),
     "synthetic": Table(
         "analysis.injection.synthetic:synthetic_table",
         "Each injected frame's recipe",
-        needs="has_injection",
+        needs=HasInjection,
     ),
     "curves": Table(
         "analysis.injection.breaking:curves_table",
         "Error against injected strength",
         True,
-        needs="has_injection",
+        needs=HasInjection,
     ),
     "breaking": Table(
         "analysis.injection.breaking:breaking_table",
         "Where algorithms break",
         True,
-        needs="has_injection",
+        needs=HasInjection,
     ),
     "scores": Table("analysis.evaluation.scores:scores_table", "Each frame's errors and bin", True),
     "metrics": Table("analysis.evaluation.scores:metrics_table", "Whole-dataset figures", True),
@@ -111,7 +112,7 @@ _BREAKDOWN = "analysis.evaluation.breakdowns:breakdown"
 def offered(store: Store) -> dict[str, Table]:
     """Those that apply to the study's task."""
     task = study_task(store)
-    usual = {name: each for name, each in TABLES.items() if getattr(task, each.needs, True)}
+    usual = {name: each for name, each in TABLES.items() if isinstance(task, each.needs)}
     return usual | {name: Table(_BREAKDOWN, BREAKDOWNS[name], True) for name in task.breakdowns}
 
 

@@ -3,7 +3,17 @@
 from pkgutil import resolve_name
 
 from hazop_annotator.errors import UserError
-from hazop_annotator.tasks.base import ResultOptions, Scorer, Task
+from hazop_annotator.tasks.base import (
+    HasCues,
+    HasInjection,
+    HasMatchers,
+    ResultOptions,
+    Scorer,
+    ScoresNumbers,
+    ScoresPixels,
+    TakesSubmissions,
+    Task,
+)
 from hazop_annotator.tasks.bins import BIN_EDGES, BIN_RANGES, BINS, bin_numbers, bin_of
 
 __all__ = [
@@ -11,8 +21,14 @@ __all__ = [
     "BIN_EDGES",
     "BIN_RANGES",
     "TASK_NAMES",
+    "HasCues",
+    "HasInjection",
+    "HasMatchers",
     "ResultOptions",
     "Scorer",
+    "ScoresNumbers",
+    "ScoresPixels",
+    "TakesSubmissions",
     "Task",
     "bin_numbers",
     "bin_of",

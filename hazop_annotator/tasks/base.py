@@ -1,8 +1,9 @@
 """All that the store, the analysis and the views need to know of a task."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,40 +52,41 @@ class ResultOptions(NamedTuple):
     overlap: int | None = None
 
 
-class Task:
-    """A task overrides what applies to it. Its flags say what that is."""
+class Task(ABC):
+    """What every task has. It gains more by deriving from the capabilities below."""
 
     name: str  # also the name of its built-in checklist
     wording: Wording
     image_layer = "image"  # the view that is scored, and that stands for the frame
     views: tuple[str, ...] = ("left",)  # on which regions can be drawn
-    truth_columns: tuple[str, ...] = ()
+    truth_columns: tuple[str, ...]
     figures: tuple[str, ...]  # what is stored of a score; the first is the frame's difficulty
     measures: tuple[str, ...]  # the figures that tables show, in their order
     negative_measure = ""  # the figure that leads for an ugly entry, if it is another
     region_figures: tuple[str, ...] = ()
     # Tables of its own, each with a figure of the same name.
-    breakdowns: Mapping[str, Callable[[Scored], Columns]] = {}
-    result_suffixes: tuple[str, ...] = ()
-    result_options: tuple[str, ...] = ()  # fields of `ResultOptions`
+    breakdowns: ClassVar[Mapping[str, Callable[[Scored], Columns]]] = {}
+    result_options: tuple[str, ...]  # fields of `ResultOptions`
 
-    has_matchers = False  # and with them protocols, masks and search ranges
-    has_cues = False
-    has_injection = False
-    scores_pixels = True  # else a frame has one label, and a result is one number for it
-    takes_submissions = False  # results must be complete and sound, or none is taken
-
+    @abstractmethod
     def caption(self, protocol: str, mask: str) -> str:
         """A phrase that says by which rules it is scored."""
-        raise NotImplementedError
 
+    @abstractmethod
     def truth_mask(self, layers: FrameLayers) -> NDArray[np.bool_]:
         """The pixels that have ground truth, of a frame that has any."""
-        raise NotImplementedError
 
+    @abstractmethod
     def describe_truth(self, layers: FrameLayers) -> tuple[float, ...]:
         """A frame's values for `truth_columns`."""
-        raise NotImplementedError
+
+    @abstractmethod
+    def metrics(self, scored: Scored) -> dict[str, float]:
+        """Whole-dataset figures from those of its frames."""
+
+    def metric_notes(self, scored: Scored) -> dict[str, str]:
+        """By metric: what it rests on, or why it cannot be given."""
+        return {}
 
     def region_mask(
         self, layers: FrameLayers, regions: Sequence[Region], width: int, height: int
@@ -92,63 +94,73 @@ class Task:
         """The pixels of the scored view that the regions stand for."""
         return paint(regions, width, height)
 
-    def metrics(self, scored: Scored) -> dict[str, float]:
-        """Whole-dataset figures from those of its frames."""
-        raise NotImplementedError
 
-    def metric_notes(self, scored: Scored) -> dict[str, str]:
-        """By metric: what it rests on, or why it cannot be given."""
-        return {}
+class ScoresPixels(Task):
+    """A result is a map of the frame."""
 
-    # Where it `scores_pixels`:
+    result_suffixes: tuple[str, ...]
 
+    @abstractmethod
     def scorer(self, layers: FrameLayers, protocol: str, mask: str) -> Scorer:
         """Raises a UserError if the frame cannot be scored under those rules."""
-        raise NotImplementedError
 
+    @abstractmethod
     def error_map(
         self, layers: FrameLayers, result: Any, protocol: str = "", mask: str = ""
     ) -> NDArray[np.float32]:
         """Each pixel's error as it is scored: NaN if it is not, inf for a hole that is wrong."""
-        raise NotImplementedError
 
+    @abstractmethod
     def read_result(
         self, files: Mapping[str, bytes], scale: float | None, shape: tuple[int, int]
     ) -> tuple[Any, bool]:
         """The result in a frame's files, for that shape, and whether it was rescaled."""
-        raise NotImplementedError
 
-    # Where it `takes_submissions`:
 
-    def pair_submission(
-        self, source: Path, names: Sequence[str], frames: Mapping[int, Frame]
-    ) -> dict[int, tuple[str, ...]]:
-        """The files of every frame, by its key; or nothing, if no file is for these frames."""
-        raise NotImplementedError
+class ScoresNumbers(Task):
+    """A frame has one label, and a result is one number for it."""
 
-    # Where a result is one number for each frame:
-
+    @abstractmethod
     def read_numbers(
         self, source: Path, datasets: Mapping[str, Mapping[int, Frame]], options: ResultOptions
     ) -> tuple[str, dict[int, float], list[str]]:
         """The dataset that a file is for, its numbers by frame key, and what to tell the user."""
-        raise NotImplementedError
 
+    @abstractmethod
     def score_numbers(
         self, frames: Sequence[Frame], numbers: NDArray[np.float64]
     ) -> NDArray[np.float64]:
         """A row of `figures` for each of a dataset's frames. The last figure is its number."""
-        raise NotImplementedError
 
-    # Where it `has_matchers`:
 
+class TakesSubmissions(ScoresPixels):
+    """Results must be complete and sound, or none is taken."""
+
+    @abstractmethod
+    def pair_submission(
+        self, source: Path, names: Sequence[str], frames: Mapping[int, Frame]
+    ) -> dict[int, tuple[str, ...]]:
+        """The files of every frame, by its key; or nothing, if no file is for these frames."""
+
+
+class HasMatchers(ScoresPixels):
+    """And with them protocols, masks and search ranges."""
+
+    @abstractmethod
     def estimate_range(self, sample: Iterable[FrameLayers]) -> int:
         """A search range for the dataset that these frames are from."""
-        raise NotImplementedError
 
+    @abstractmethod
     def search_range(self, layers: FrameLayers, of_dataset: int) -> tuple[int, bool]:
         """A frame's search range, and whether it rests on the dataset's."""
-        raise NotImplementedError
+
+
+class HasCues(Task):
+    """The functions in `cues` can rank its frames."""
+
+
+class HasInjection(Task):
+    """The effects in `injection` can alter its frames."""
 
 
 def percent(flags: NDArray[np.bool_]) -> float:

@@ -12,7 +12,7 @@ from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.progress import in_threads
 from hazop_annotator.store import Store
 from hazop_annotator.store.datasets import frames, references
-from hazop_annotator.tasks import Task
+from hazop_annotator.tasks import ScoresPixels, Task
 
 _COUNTS = ("width", "height", "valid_gt_pixels")
 
@@ -39,7 +39,7 @@ def _describe(task: Task, layers: FrameLayers, frame: Frame) -> dict[str, Any]:
         row["width"], row["height"] = layers.size
         known = np.count_nonzero(task.truth_mask(layers)) if frame.has_truth else 0
     except UserError as error:
-        labelled = frame.has_truth and not task.scores_pixels  # which needs no file
+        labelled = frame.has_truth and not isinstance(task, ScoresPixels)  # which needs no file
         return {**row, **(_values(task, layers) if labelled else {}), "note": str(error)}
     if not known:
         return {**row, "valid_gt_pixels": 0, "note": "no ground truth"}

@@ -15,7 +15,7 @@ from hazop_annotator.store.evaluation import result_files, search_ranges
 from hazop_annotator.store.evaluation import scores as stored
 from hazop_annotator.store.evaluation.score_records import Remark
 from hazop_annotator.store.settings import settings
-from hazop_annotator.tasks import BINS, bin_numbers
+from hazop_annotator.tasks import BINS, HasMatchers, bin_numbers
 from hazop_annotator.tasks.base import Scored
 
 _NOTES = {
@@ -99,7 +99,7 @@ def algorithms(store: Store) -> pd.DataFrame:
     known = stored_algorithms.algorithms(store).values()
     rows = [(*each[:-1], to_json(each.parameters)) for each in known]
     table = pd.DataFrame(rows, columns=["algorithm", "kind", "matcher", "version", "parameters"])
-    return table if study_task(store).has_matchers else table.drop(columns="matcher")
+    return table if isinstance(study_task(store), HasMatchers) else table.drop(columns="matcher")
 
 
 def dataset_ranges(store: Store) -> dict[str, int]:
@@ -122,7 +122,7 @@ def protocol_caption(store: Store) -> str:
 
 def with_rules(store: Store, table: pd.DataFrame) -> pd.DataFrame:
     """The table with the columns `protocol` and `mask`, if the task has those."""
-    if not study_task(store).has_matchers:
+    if not isinstance(study_task(store), HasMatchers):
         return table
     rules = settings(store)
     return table.assign(protocol=rules.protocol, mask=rules.mask)

@@ -18,7 +18,7 @@ from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.datasets.references import StoredDataset
 from hazop_annotator.store.evaluation import algorithms, result_files
 from hazop_annotator.store.evaluation.algorithms import RESULTS, StoredAlgorithm
-from hazop_annotator.tasks import ResultOptions, Task
+from hazop_annotator.tasks import ResultOptions, ScoresNumbers, ScoresPixels, TakesSubmissions, Task
 
 _TRIED_FILES = 8
 
@@ -64,10 +64,11 @@ def find(
     options = _checked(task, ResultOptions(scale, pattern, **others))
     known = references.all_datasets(store)
     asked = known if dataset is None and known else [references.dataset(store, dataset)]
-    if not task.scores_pixels:
+    if isinstance(task, ScoresNumbers):
         offered = {each.name: frames.frames(store, each.key) for each in asked}
         name, numbers, remarks = task.read_numbers(source, offered, options)
         return [Pairing(references.dataset(store, name), {}, [], numbers, source, remarks)]
+    assert isinstance(task, ScoresPixels)
     names = result_sources.list_files(source, task.result_suffixes)
     if pattern:
         names = [name for name in names if fnmatch(f"/{name}", f"*/{pattern}")]
@@ -78,7 +79,7 @@ def find(
     for stored in asked:
         its_frames = frames.frames(store, stored.key)
         folder = stored.folder or Path(stored.name)
-        if task.takes_submissions:
+        if isinstance(task, TakesSubmissions):
             found = task.pair_submission(source, names, its_frames)
             pairs = {key: "\n".join(parts) for key, parts in found.items()}
         else:
@@ -106,7 +107,7 @@ def find(
             f"The files in {source} fit several datasets. Name one (--dataset): {choices}."
         )
     for pairing in pairings:
-        _require_readable(store, pairing)
+        _require_readable(store, task, pairing)
     return pairings
 
 
@@ -118,7 +119,7 @@ def add(store: Store, algorithm: str, pairings: list[Pairing], progress: Progres
         submissions.add_numbers(store, stored, dataset, source, numbers)
         return
     made: submissions.Scored = {}
-    for each in pairings if study_task(store).takes_submissions else []:
+    for each in pairings if isinstance(study_task(store), TakesSubmissions) else []:
         made |= submissions.score_files(store, stored, each.dataset, each.files, progress)
     for dataset, files, *_ in pairings:
         source, _, scale = next(iter(files.values()))
@@ -135,7 +136,7 @@ def add(store: Store, algorithm: str, pairings: list[Pairing], progress: Progres
 
 def refresh(store: Store, progress: Progress | None = None) -> None:
     """Drop the scores of changed files. Those of files that cannot be reached stay."""
-    if not store.read_only and not study_task(store).scores_pixels:
+    if not store.read_only and isinstance(study_task(store), ScoresNumbers):
         submissions.follow_labels(store)
     for (name, dataset), source in ({} if store.read_only else result_files.sources(store)).items():
         if (path := source.path) is None:
@@ -157,9 +158,9 @@ def _checked(task: Task, options: ResultOptions) -> ResultOptions:
     return options
 
 
-def _require_readable(store: Store, pairing: Pairing) -> None:
+def _require_readable(store: Store, task: ScoresPixels, pairing: Pairing) -> None:
     """Refuse results of which none of the first few can be used, such as for want of a scale."""
-    task, folder = study_task(store), pairing.dataset.require_folder()
+    folder = pairing.dataset.require_folder()
     errors = []
     for key, file in islice(pairing.files.items(), _TRIED_FILES):
         try:

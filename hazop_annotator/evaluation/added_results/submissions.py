@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from hazop_annotator.store.evaluation import algorithms, result_files, score_rec
 from hazop_annotator.store.evaluation.algorithms import StoredAlgorithm
 from hazop_annotator.store.evaluation.score_records import Score
 from hazop_annotator.store.log.objects import WHOLE_FRAME
+from hazop_annotator.tasks import ScoresNumbers
 
 Scored = dict[int, tuple[str, Score]]  # by frame key: the stamp of its files, and its score
 
@@ -84,7 +86,9 @@ def _score_numbers(
     store: Store, algorithm: str, own: Mapping[int, Frame], numbers: Mapping[int, float]
 ) -> None:
     scored = [own[key] for key in numbers]
-    rows = study_task(store).score_numbers(scored, np.array(list(numbers.values())))
+    rows = cast(ScoresNumbers, study_task(store)).score_numbers(
+        scored, np.array(list(numbers.values()))
+    )
     # Such a frame's score rests on its details alone, which many frames share.
     alike = {id(frame.details): frame for frame in scored}
     seen = {details: freshness.look(Path(), frame) for details, frame in alike.items()}

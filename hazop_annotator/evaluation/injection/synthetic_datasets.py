@@ -13,6 +13,7 @@ from hazop_annotator.store.checklist.checklist_versions import every_entry, succ
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.injection import recipes
 from hazop_annotator.store.injection.recipes import InjectionRecipe
+from hazop_annotator.tasks import HasInjection
 
 
 @derived
@@ -21,7 +22,7 @@ def injectable(store: Store) -> dict[Effect, int]:
 
     That is its own, or the one that its own was merged into, whose own effects come first.
     """
-    if not (task := study_task(store)).has_injection:
+    if not isinstance(task := study_task(store), HasInjection):
         return {}
     ours, theirs = builtin_checklist(task.name), every_entry(store)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from hazop_annotator.figures.frames import class_maps, pictures, readout
 from hazop_annotator.figures.frames.class_maps import DOUBTFUL, WRONG
 from hazop_annotator.figures.frames.pictures import AS_STORED, Pixels, Scale, Tone
 from hazop_annotator.study import Desk, Study
+from hazop_annotator.tasks import ScoresPixels
 
 ERROR_SCALE = Scale(0, 8, "viridis")  # the 4 px that make a pixel wrong are its middle
 _CONFIDENCE_SCALE = Scale(0, 1, "viridis", "")
@@ -103,7 +104,7 @@ def _result(sources: Sources) -> Drawn:
 
 def _error(sources: Sources) -> Drawn:
     sources.array(TRUTH)
-    task, rules = sources.study.task, sources.study.settings
+    task, rules = cast(ScoresPixels, sources.study.task), sources.study.settings
     errors = task.error_map(sources.layers, sources.result, rules.protocol, rules.mask)
     return _map(errors, ERROR_SCALE)
 
@@ -126,7 +127,7 @@ def _confidence(sources: Sources) -> Drawn:
 
 def _wrong_classes(sources: Sources) -> Drawn:
     sources.array(TRUTH)
-    wrong = sources.study.task.error_map(sources.layers, sources.result) > 0
+    wrong = cast(ScoresPixels, sources.study.task).error_map(sources.layers, sources.result) > 0
     marks = (wrong, WRONG), (wrong & (sources.result.with_invalid == UNLABELLED), DOUBTFUL)
     image = sources.image(IMAGE) if IMAGE in sources.layers else np.zeros(wrong.shape, np.uint8)
     return Drawn(class_maps.marked(image, *marks), values=sources.result.labels)

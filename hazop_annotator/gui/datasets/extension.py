@@ -17,6 +17,7 @@ from hazop_annotator.gui.datasets.problems_dialog import ProblemsDialog
 from hazop_annotator.gui.parts import Extension
 from hazop_annotator.study.datasets.new_datasets import survey_all, turn_to_their_task
 from hazop_annotator.study.datasets.refresh import Changes
+from hazop_annotator.tasks import HasMatchers
 
 _AFTER_FIRST_FRAME_MS = 700
 
@@ -44,7 +45,9 @@ class Datasets(Extension):
                 "dataset.own",
                 "Add your own data…",
                 lambda: describe_own_data(context.window, context.background, None, self.add_found),
-                enabled=lambda: context.study.task.has_matchers,  # it describes stereo pairs
+                enabled=lambda: isinstance(
+                    context.study.task, HasMatchers
+                ),  # it describes stereo pairs
             ),
             of_one(
                 "dataset.check",

@@ -15,6 +15,7 @@ from hazop_annotator.gui.parts import Extension
 from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.study import SCORE_TOPICS, Study, Topic
 from hazop_annotator.study.evaluation.progress import RegionScorer, algorithm_names, has_failures
+from hazop_annotator.tasks import HasMatchers, ScoresPixels
 
 if TYPE_CHECKING:
     from hazop_annotator.study.evaluation.choices import Choice
@@ -145,8 +146,8 @@ class Evaluator(Extension):
         if self.request.is_empty or self.is_running or not self._can_write():
             return False
         study = self.context.study
-        return study.task.has_matchers or (
-            study.task.scores_pixels and bool(algorithm_names(study))
+        return isinstance(study.task, HasMatchers) or (
+            isinstance(study.task, ScoresPixels) and bool(algorithm_names(study))
         )
 
     def choose(self, request: Request) -> None:

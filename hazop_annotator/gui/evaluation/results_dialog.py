@@ -21,7 +21,7 @@ from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.widgets import button, label, on_edit, row, set_text
 from hazop_annotator.study.evaluation.runs import Added, preview_results
-from hazop_annotator.tasks import ResultOptions
+from hazop_annotator.tasks import ResultOptions, ScoresPixels
 
 _TYPING_MS = 250
 _DIRECTIONS = {
@@ -50,7 +50,11 @@ class ResultsDialog(dialogs.Dialog):
         table = partial(
             dialogs.choose_file, self, "Scores", "Tables (*.csv *.tsv *.xlsx)", self._take
         )
-        ways = {"Folder…": folder, "Zip…": archive} if task.scores_pixels else {"File…": table}
+        ways = (
+            {"Folder…": folder, "Zip…": archive}
+            if isinstance(task, ScoresPixels)
+            else {"File…": table}
+        )
         choosers = [button(text, choose) for text, choose in ways.items()]
         self.direction, self.drop = QComboBox(), QCheckBox("Leave out the frames without a score")
         for text, is_lower in _DIRECTIONS.items():

@@ -26,6 +26,7 @@ from hazop_annotator.matchers.checks import MOST_DISPARITIES
 from hazop_annotator.study.evaluation import choices
 from hazop_annotator.study.evaluation.choices import MASKS, PROTOCOLS, Offer, Variant
 from hazop_annotator.study.evaluation.progress import algorithm_names
+from hazop_annotator.tasks import HasMatchers
 
 _NAME_WIDTH = 130
 _FRAMES = {"All": "all", "Tagged": "tagged", "Tagged and a sample": "sample"}
@@ -102,7 +103,7 @@ class SetupPanel(QWidget):
         )
         layout.setStretch(3, 1)
         self.setLayout(layout)
-        if not context.study.task.has_matchers:
+        if not isinstance(context.study.task, HasMatchers):
             rules.hide()
             self.variant.hide()
         for each in (self.datasets, self.algorithms):

@@ -11,6 +11,7 @@ from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.widgets import label, row, tool_button
 from hazop_annotator.study.evaluation import progress
 from hazop_annotator.study.evaluation.progress import Overview
+from hazop_annotator.tasks import HasMatchers
 
 if TYPE_CHECKING:
     from hazop_annotator.gui.evaluation.extension import Evaluator
@@ -44,7 +45,9 @@ class StatusWidget(QWidget):
 
     def _show_progress(self) -> None:
         evaluator = self._evaluator
-        self.start.setVisible(not evaluator.is_running and self._context.study.task.has_matchers)
+        self.start.setVisible(
+            not evaluator.is_running and isinstance(self._context.study.task, HasMatchers)
+        )
         for each in (self.progress, self.text, self.pause, self.cancel):
             each.setVisible(evaluator.is_running)
         if evaluator.is_running:

@@ -39,6 +39,7 @@ from hazop_annotator.study import SCORE_TOPICS, Topic
 from hazop_annotator.study.evaluation import progress
 from hazop_annotator.study.evaluation.progress import Overview
 from hazop_annotator.study.evaluation.runs import Evaluation
+from hazop_annotator.tasks import HasMatchers, ScoresPixels
 
 _PANEL_WIDTH = 372
 _TALLEST_BINS = 290
@@ -76,7 +77,7 @@ class EvaluateWorkspace(Workspace):
             "No scores yet",
             "Choose datasets and algorithms, and press Evaluate. It runs in the background, so "
             "you can go on tagging. Or add the results of your own algorithm."
-            if context.study.task.has_matchers
+            if isinstance(context.study.task, HasMatchers)
             else f"Add your algorithm's results. {context.study.task.wording.results}",
         )
         self._right = QStackedWidget()
@@ -223,7 +224,9 @@ class EvaluateWorkspace(Workspace):
     def _show_progress(self) -> None:
         evaluator = self.evaluator
         self.setup.setEnabled(not evaluator.is_running)
-        self.start.setVisible(not evaluator.is_running and self.context.study.task.scores_pixels)
+        self.start.setVisible(
+            not evaluator.is_running and isinstance(self.context.study.task, ScoresPixels)
+        )
         self.start.setEnabled(evaluator.can_start())
         self.retry.setVisible(evaluator.has_failures and not evaluator.is_running)
         for each in (self.progress, self.pause, self.cancel):

@@ -10,6 +10,7 @@ from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import FrameList
 from hazop_annotator.gui.parts import Extension
+from hazop_annotator.tasks import HasInjection
 
 if TYPE_CHECKING:
     from hazop_annotator.study.injection.series import Injection, InjectionRecipe
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 class Injector(Extension):
     def commands(self) -> list[Command]:
         study, command = self.context.study, partial(Command, menu="Dataset", group=70)
-        if not study.task.has_injection:
+        if not isinstance(study.task, HasInjection):
             return []
 
         def may_inject() -> bool:

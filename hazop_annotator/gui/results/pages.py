@@ -14,6 +14,7 @@ from hazop_annotator.gui.results.figure_cards import FigureCard, FilteredFigureC
 from hazop_annotator.gui.results.frame_lists import CompactCard, UnexplainedCard
 from hazop_annotator.gui.results.section import Section
 from hazop_annotator.gui.results.table_cards import MissingCard, TableCard
+from hazop_annotator.tasks import HasInjection, Task
 
 _CONTRIBUTIONS = {
     "dataset": "Dataset",
@@ -45,7 +46,7 @@ _METRICS = {
 class Plan(NamedTuple):
     sections: Callable[[Context], list[Section]]
     by_dataset: bool = True  # else it is about the whole study
-    needs: str = ""  # what the study's task must have
+    applies_to: Callable[[Task], bool] = lambda task: True
 
 
 PAGES = {
@@ -77,13 +78,15 @@ PAGES = {
     ),
     "Unexplained": Plan(lambda context: [UnexplainedCard(context)]),
     "Compact set": Plan(lambda context: [CompactCard(context)]),
-    "Breaking points": Plan(breaking_cards.sections, needs="has_injection"),
+    "Breaking points": Plan(
+        breaking_cards.sections, applies_to=lambda task: isinstance(task, HasInjection)
+    ),
     "Metrics": Plan(
         lambda context: [
             TableCard(context, "Whole-dataset figures", "metrics", _METRICS, {"value": ".4f"}),
             *(FigureCard(context, name) for name in context.study.task.breakdowns),
         ],
-        needs="breakdowns",
+        applies_to=lambda task: bool(task.breakdowns),
     ),
 }
 

@@ -16,6 +16,7 @@ from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.results.opening import open_link
 from hazop_annotator.gui.results.section import Advice, Card, View
 from hazop_annotator.gui.table_view import TableView
+from hazop_annotator.tasks import HasInjection
 
 _MOST_ROWS_AT_ONCE = 12
 
@@ -93,7 +94,7 @@ class MissingCard(Card):
             "injection": "Synthetic",
             "note": "Note",
         }
-        if not self.context.study.task.has_injection:
+        if not isinstance(self.context.study.task, HasInjection):
             del titles["injection"]
         halves = (
             (self.border, table[~is_ugly], "Border cases, which should still give a result"),

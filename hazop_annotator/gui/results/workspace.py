@@ -33,9 +33,7 @@ class ResultsWorkspace(Workspace):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         task = context.study.task
-        self._plans = {
-            name: plan for name, plan in PAGES.items() if getattr(task, plan.needs, True)
-        }
+        self._plans = {name: plan for name, plan in PAGES.items() if plan.applies_to(task)}
         self.tabs = QTabBar(expanding=False)
         self.dataset = QComboBox(minimumContentsLength=14)
         self.dataset.setAccessibleName("Dataset")

@@ -30,6 +30,7 @@ from hazop_annotator.gui.widgets import column, timer
 from hazop_annotator.study import Topic
 from hazop_annotator.study.tagging import UndoResult
 from hazop_annotator.study.tagging.browsing import find_undone
+from hazop_annotator.tasks import HasCues, ScoresPixels
 
 _REMEMBER_MS = 3000
 _PICTURE_TOPICS = frozenset({Topic.DATASETS, Topic.FRAMES, Topic.SETTING})
@@ -40,7 +41,9 @@ class TagWorkspace(Workspace):
         super().__init__(context)
         self.browser = browser = Browser(context, self)
         self.tagger = tagger = Tagger(context, browser)
-        self.timeline = None if context.study.task.scores_pixels else Timeline(context, browser)
+        self.timeline = (
+            None if isinstance(context.study.task, ScoresPixels) else Timeline(context, browser)
+        )
         self.editor = Editor(context, browser, tagger, self.timeline)
         self.view, self.regions = self.editor.view, self.editor.regions
         self.pages = Pages(context, browser, tagger, self.editor)
@@ -69,7 +72,7 @@ class TagWorkspace(Workspace):
     def commands(self) -> list[Command]:
         context, browser, tagger, editor = self.context, self.browser, self.tagger, self.editor
         confirm, delete, back = self._general_commands()
-        has_cues = context.study.task.has_cues
+        has_cues = isinstance(context.study.task, HasCues)
         return [
             *frames.moving(context, browser, tagger, self.player, self.pages),
             *frames.selecting(browser),

@@ -25,18 +25,18 @@ from hazop_annotator.store.tagging import opinions
 from hazop_annotator.store.team import analysts
 from hazop_annotator.study.facade import Study
 from hazop_annotator.study.tagging.desk import Desk
-from hazop_annotator.tasks import Task
+from hazop_annotator.tasks import HasCues, Task
 
 
 def cue_of(task: Task, entry: Entry) -> cues.Cue | None:
-    return cues.cue_for(entry.cue) if task.has_cues else None
+    return cues.cue_for(entry.cue) if isinstance(task, HasCues) else None
 
 
 def require_cue(store: Store, hid: int) -> cues.Cue:
     task, entry = study_task(store), listed_entry(store, hid)
     if cue := cue_of(task, entry):
         return cue
-    if not task.has_cues:
+    if not isinstance(task, HasCues):
         raise UserError(f"No entry of {task.wording.title} has a cue. Look for HID {hid} by eye.")
     unknown = f" (there is none called “{entry.cue}” for this task)" if entry.cue else ""
     raise UserError(

@@ -12,6 +12,7 @@ from hazop_annotator.store import Store
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.study.datasets.add import require_outside
 from hazop_annotator.tabular import Table, write_table
+from hazop_annotator.tasks import HasMatchers
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +32,7 @@ def chosen(store: Store, names: Sequence[str] = ()) -> "pd.DataFrame":
 
 def can_write(store: Store) -> bool:
     """Datasets are written as pairs for matchers."""
-    return study_task(store).has_matchers
+    return isinstance(study_task(store), HasMatchers)
 
 
 def write_folder(

@@ -12,6 +12,7 @@ from hazop_annotator.store.evaluation import scores, search_ranges
 from hazop_annotator.store.evaluation.algorithms import FUNCTION, MATCHER
 from hazop_annotator.store.settings import MASKS, PROTOCOLS
 from hazop_annotator.study.facade import Study
+from hazop_annotator.tasks import HasMatchers
 
 __all__ = ["MASKS", "PROTOCOLS", "parse_value"]
 
@@ -24,7 +25,7 @@ class Offer(NamedTuple):
 
 
 def offer(study: Study, variants: Iterable[Variant]) -> Offer:
-    store, runs = study.store, study.task.has_matchers
+    store, runs = study.store, isinstance(study.task, HasMatchers)
     offered: dict[str, Algorithm] = {}
     choices: list[Choice] = [
         *(matchers.available() if runs else ()),

@@ -25,7 +25,7 @@ from hazop_annotator.store.evaluation import scores, search_ranges
 from hazop_annotator.store.evaluation.algorithms import RESULTS
 from hazop_annotator.store.evaluation.score_records import Remark
 from hazop_annotator.store.tagging import outlines, tags
-from hazop_annotator.tasks import ResultOptions
+from hazop_annotator.tasks import ResultOptions, ScoresNumbers, ScoresPixels, TakesSubmissions
 
 if TYPE_CHECKING:
     from hazop_annotator.study.facade import Study
@@ -110,7 +110,7 @@ def add_results(
     plan = Plan(store, [algorithms.resolve(store, algorithm)], names, "all", _drawn(store))
     outcome = Evaluation(plan, _jobs_for(plan) if jobs is None else jobs).run(progress)
     keys, records = scores.current(store, algorithm)
-    if (task := study_task(store)).takes_submissions or not task.scores_pixels:
+    if isinstance(study_task(store), TakesSubmissions | ScoresNumbers):
         taken = [key for pairing in pairings for key in pairing.numbers or pairing.files]
         count = int(np.isin(keys, taken).sum())  # they were scored as they were taken
         outcome = outcome._replace(steps=count, scored=count)
@@ -126,7 +126,7 @@ def add_results(
 
 
 def result(store: Store, dataset: str | None, frame: str, choice: Choice) -> Any:
-    if not study_task(store).scores_pixels:
+    if not isinstance(study_task(store), ScoresPixels):
         raise UserError("A result is one number for each frame here. See the table `scores`.")
     stored, algorithm = references.dataset(store, dataset), algorithms.resolve(store, choice)
     (key,) = frames.keys_of(store, stored, frame)

@@ -20,6 +20,7 @@ from hazop_annotator.store.injection import recipes
 from hazop_annotator.store.injection.recipes import FULL, MOST_LEVELS, MOST_SEED, InjectionRecipe
 from hazop_annotator.study.datasets import add
 from hazop_annotator.study.injection.sample import FrameSampler
+from hazop_annotator.tasks import HasInjection
 
 if TYPE_CHECKING:
     from hazop_annotator.study.facade import Study
@@ -212,7 +213,7 @@ def write_folder(
 
 
 def _require_task(store: Store) -> None:
-    if not (task := study_task(store)).has_injection:
+    if not isinstance(task := study_task(store), HasInjection):
         raise UserError(
             f"{store.path} is a study of {task.wording.title}, which has no injected hazards. "
             "`add` a dataset that shows them."

@@ -1,6 +1,5 @@
 """Video anomaly detection: each frame is normal or anomalous, and a result is a score for each."""
 
-from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 import numpy as np
@@ -9,10 +8,10 @@ from numpy.typing import NDArray
 from hazop_annotator.datasets import FrameLayers
 from hazop_annotator.datasets.model import LABEL
 from hazop_annotator.tasks.anomaly import score_files, scoring
-from hazop_annotator.tasks.base import Columns, Scored, Task, Wording
+from hazop_annotator.tasks.base import ScoresNumbers, Wording
 
 
-class Anomaly(Task):
+class Anomaly(ScoresNumbers):
     name = "anomaly"
     wording = Wording(
         title="video anomaly detection",
@@ -24,12 +23,11 @@ class Anomaly(Task):
     )
     truth_columns = ("anomalous",)
     figures = measures = scoring.FIGURES
-    breakdowns: ClassVar[Mapping[str, Callable[[Scored], Columns]]] = {  # type: ignore[misc]
+    breakdowns: ClassVar = {
         "roc": scoring.roc_table,
         "videos": scoring.video_table,
     }
     result_options = ("lower_is_anomalous", "drop_unscored", "window", "overlap")
-    scores_pixels = False
 
     metrics = staticmethod(scoring.metrics)
     metric_notes = staticmethod(scoring.metric_notes)

@@ -1,6 +1,5 @@
 """Uncertainty-aware semantic segmentation, as in the Dark Zurich challenge."""
 
-from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 import numpy as np
@@ -8,11 +7,11 @@ from numpy.typing import NDArray
 
 from hazop_annotator.datasets import TRUTH, FrameLayers
 from hazop_annotator.datasets.decoding.labels import INVALID, UNLABELLED
-from hazop_annotator.tasks.base import Columns, Scored, Task, Wording
+from hazop_annotator.tasks.base import TakesSubmissions, Wording
 from hazop_annotator.tasks.segmentation import scoring, submission
 
 
-class Segmentation(Task):
+class Segmentation(TakesSubmissions):
     name = "segmentation"
     wording = Wording(
         title="night-time segmentation",
@@ -26,13 +25,12 @@ class Segmentation(Task):
     figures = measures = scoring.FIGURES
     negative_measure = "unmarked_wrong"
     region_figures = scoring.REGION_FIGURES
-    breakdowns: ClassVar[Mapping[str, Callable[[Scored], Columns]]] = {  # type: ignore[misc]
+    breakdowns: ClassVar = {
         "uiou_curve": scoring.curve_table,
         "classes": scoring.class_table,
     }
     result_suffixes = (".png",)
     result_options = ("files",)
-    takes_submissions = True
 
     scorer = staticmethod(scoring.LabelScorer)
     error_map = staticmethod(scoring.error_map)

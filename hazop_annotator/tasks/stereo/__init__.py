@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 
 from hazop_annotator.datasets import TRUTH, FrameLayers
 from hazop_annotator.regions import Region, paint
-from hazop_annotator.tasks.base import Task, Wording
+from hazop_annotator.tasks.base import HasCues, HasInjection, HasMatchers, Wording
 from hazop_annotator.tasks.stereo import ranges, results, scoring
 from hazop_annotator.tasks.stereo.views import carry_to_left
 
 
-class Stereo(Task):
+class Stereo(HasMatchers, HasCues, HasInjection):
     name = "stereo"
     wording = Wording(
         title="stereo vision",
@@ -27,12 +27,11 @@ class Stereo(Task):
     views = ("left", "right")
     negative_measure = "wrong4"
     result_options = ("scale", "files")
-    has_matchers = has_cues = has_injection = True
-    truth_columns: tuple[str, ...] = ("min_disparity", "max_disparity", "mean_disparity")
-    figures: tuple[str, ...] = scoring.FIGURES
-    measures: tuple[str, ...] = scoring.MEASURES
-    region_figures: tuple[str, ...] = scoring.REGION_FIGURES
-    result_suffixes: tuple[str, ...] = results.SUFFIXES
+    truth_columns = ("min_disparity", "max_disparity", "mean_disparity")
+    figures = scoring.FIGURES
+    measures = scoring.MEASURES
+    region_figures = scoring.REGION_FIGURES
+    result_suffixes = results.SUFFIXES
 
     scorer = staticmethod(scoring.StereoScorer)
     error_map = staticmethod(scoring.error_map)

@@ -13,6 +13,7 @@ from hazop_annotator.gui.parts import Extension
 from hazop_annotator.gui.preferences import preferences
 from hazop_annotator.gui.widgets import label, timer, tooltip
 from hazop_annotator.study import Topic
+from hazop_annotator.tasks import HasCues
 
 PREFERENCE = "finding/scan"
 _DELAY_MS = 4000  # after opening, which has the machine to itself
@@ -25,7 +26,9 @@ class Scanner(Extension):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._is_possible = context.study.task.has_cues and not context.desk.is_read_only
+        self._is_possible = (
+            isinstance(context.study.task, HasCues) and not context.desk.is_read_only
+        )
         self.is_on = self._is_possible and bool(preferences().value(PREFERENCE, True, bool))
         self.is_running = False
         self.count = (0, 0)  # done, of how many
@@ -43,7 +46,7 @@ class Scanner(Extension):
         return self.is_running or (self.is_on and self._is_due)
 
     def commands(self) -> list[Command]:
-        if not self.context.study.task.has_cues:
+        if not isinstance(self.context.study.task, HasCues):
             return []
         return [
             Command(
