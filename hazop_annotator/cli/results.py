@@ -36,7 +36,7 @@ def figure(
         theme = DARK if dark else LIGHT
         drawing = catalogue.draw(opened, name, theme=theme, width=width, dataset=dataset, hids=hids)
         if drawing.is_empty:
-            raise UserError(f"{study} has no such figure yet. {' '.join(drawing.texts)}")
+            raise UserError(f"{study} has no such figure yet. {drawing.why_empty}")
         files.save(drawing, file, opened.path)
     say(f"Wrote {file}")
 
@@ -65,7 +65,7 @@ def compact(
             write_csv(Table.from_frame("compact", chosen(opened.store, dataset or ())), sys.stdout)
             return
         with progress_bar("Copying frames") as progress:
-            count = write_folder(opened.store, folder, dataset or (), progress)
+            count = write_folder(opened, folder, dataset or (), progress)
     say(f"Wrote {counted(count, 'frame')} to {folder}")
 
 

@@ -1,4 +1,4 @@
-"""A drawing as PNG, SVG or PDF. None of it needs a display."""
+"""A figure as PNG, SVG or PDF. None of it needs a display."""
 
 import os
 import sys
@@ -13,7 +13,8 @@ from PySide6.QtWidgets import QApplication
 
 from hazop_annotator.disk.writing import replacing
 from hazop_annotator.errors import UserError
-from hazop_annotator.figures.drawing import Drawing, font_family
+from hazop_annotator.figures.figure import Figure
+from hazop_annotator.figures.text import font_family
 
 PIXELS_PER_INCH = 96
 _MOST_PIXELS = 60_000_000
@@ -34,36 +35,36 @@ def ensure_application() -> None:
         raise UserError("Figures need a font, and this system has none. Install DejaVu Sans.")
 
 
-def to_image(drawing: Drawing, scale: float = 3) -> QImage:
+def to_image(figure: Figure, scale: float = 3) -> QImage:
     """At 3, that is 288 dots per inch. A very long figure gets fewer."""
-    area = drawing.width * drawing.height
-    scale = min(scale, (_MOST_PIXELS / area) ** 0.5, _LONGEST_SIDE / drawing.height)
-    size = QSize(round(drawing.width * scale), round(drawing.height * scale))
+    area = figure.width * figure.height
+    scale = min(scale, (_MOST_PIXELS / area) ** 0.5, _LONGEST_SIDE / figure.height)
+    size = QSize(round(figure.width * scale), round(figure.height * scale))
     # With an alpha channel Qt gives text no coloured fringes.
     image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(drawing.theme.surface)
-    _paint(drawing, image, scale)
+    image.fill(figure.theme.surface)
+    _paint(figure, image, scale)
     dots_per_metre = round(scale * PIXELS_PER_INCH / 0.0254)
     image.setDotsPerMeterX(dots_per_metre)
     image.setDotsPerMeterY(dots_per_metre)
     return image
 
 
-def to_png(drawing: Drawing, scale: float = 3) -> bytes:
+def to_png(figure: Figure, scale: float = 3) -> bytes:
     buffer = _buffer()
-    to_image(drawing, scale).save(buffer, "PNG")  # type: ignore[call-overload]
+    to_image(figure, scale).save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 
 
-def to_svg(drawing: Drawing) -> bytes:
+def to_svg(figure: Figure) -> bytes:
     buffer, generator = _buffer(), QSvgGenerator()
     generator.setOutputDevice(buffer)
     generator.setResolution(PIXELS_PER_INCH)
-    generator.setSize(QSize(drawing.width, drawing.height))
-    generator.setViewBox(QRect(0, 0, drawing.width, drawing.height))
-    generator.setTitle(drawing.title)
+    generator.setSize(QSize(figure.width, figure.height))
+    generator.setViewBox(QRect(0, 0, figure.width, figure.height))
+    generator.setTitle(figure.title)
     generator.setDescription("Made with HAZOP Annotator")
-    _paint(drawing, generator)
+    _paint(figure, generator)
     # Where the font is lacking, a viewer would otherwise fall back on a serif.
     named, with_fallback = (quoteattr(font_family() + more) for more in ("", ", sans-serif"))
     return bytes(buffer.data().data()).replace(
@@ -71,29 +72,29 @@ def to_svg(drawing: Drawing) -> bytes:
     )
 
 
-def to_pdf(drawing: Drawing) -> bytes:
+def to_pdf(figure: Figure) -> bytes:
     """One page, of the figure's own size."""
     buffer = _buffer()
     writer = QPdfWriter(buffer)
-    points = QSizeF(drawing.width, drawing.height) * (72 / PIXELS_PER_INCH)
+    points = QSizeF(figure.width, figure.height) * (72 / PIXELS_PER_INCH)
     exact = QPageSize.SizeMatchPolicy.ExactMatch
     writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exact))
     writer.setPageMargins(QMarginsF())
     writer.setResolution(PIXELS_PER_INCH)
-    writer.setTitle(drawing.title)
+    writer.setTitle(figure.title)
     writer.setCreator("HAZOP Annotator")
-    _paint(drawing, writer)
+    _paint(figure, writer)
     return bytes(buffer.data().data())
 
 
-FORMATS: dict[str, Callable[[Drawing], bytes]] = {".png": to_png, ".svg": to_svg, ".pdf": to_pdf}
+FORMATS: dict[str, Callable[[Figure], bytes]] = {".png": to_png, ".svg": to_svg, ".pdf": to_pdf}
 
 
-def save(drawing: Drawing, path: Path, study: Path) -> None:
+def save(figure: Figure, path: Path, study: Path) -> None:
     """Write it in the format of the file's extension, and never over the study."""
     if path.suffix.lower() not in FORMATS:
         raise UserError(f"{path} is no name for a figure. End it with {', '.join(FORMATS)}.")
-    data = FORMATS[path.suffix.lower()](drawing)
+    data = FORMATS[path.suffix.lower()](figure)
     with replacing(path, study) as draft:
         draft.write_bytes(data)
 
@@ -104,7 +105,7 @@ def _buffer() -> QBuffer:
     return buffer
 
 
-def _paint(drawing: Drawing, device: QPaintDevice, scale: float = 1) -> None:
+def _paint(figure: Figure, device: QPaintDevice, scale: float = 1) -> None:
     with QPainter(device) as painter:
         painter.scale(scale, scale)
-        drawing.paint(painter)
+        figure.paint(painter)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from hazop_annotator.errors import UserError
+from hazop_annotator.figures.window_thread import WindowThread
 
 _THREADS = 6
 
@@ -31,7 +32,8 @@ class Background(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._pool = ThreadPoolExecutor(_THREADS, thread_name_prefix="background")
+        serve = WindowThread(self, self.check).serve_this_thread
+        self._pool = ThreadPoolExecutor(_THREADS, "background", serve)
         self._running: set[Hashable] = set()
         self._next: dict[Hashable, _Job] = {}
         self.is_stopped = False

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from hazop_annotator.analysis.answers import Answer
-from hazop_annotator.figures.drawing import Drawing
+from hazop_annotator.figures.figure import Figure
 
 NOTHING = "–"
 
@@ -48,7 +48,7 @@ class Grid:
 
 @dataclass(frozen=True)
 class Chart:
-    drawing: Drawing
+    drawing: Figure
     is_indivisible: bool = False  # it is read down columns, so a page break would jumble it
 
 

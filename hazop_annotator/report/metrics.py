@@ -3,8 +3,8 @@
 import pandas as pd
 
 from hazop_annotator.analysis.evaluation.scores import metrics_table
-from hazop_annotator.figures.breakdowns import METRIC_TITLES
 from hazop_annotator.figures.catalogue import draw
+from hazop_annotator.figures.charts.breakdowns import METRIC_TITLES
 from hazop_annotator.report.blocks import Block, Chart, Grid, Heading
 from hazop_annotator.study import Study
 

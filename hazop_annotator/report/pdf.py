@@ -13,8 +13,9 @@ import typst
 from PySide6.QtCore import QMarginsF, QSizeF
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
-from hazop_annotator.figures.drawing import Drawing, font_family
+from hazop_annotator.figures.figure import Figure
 from hazop_annotator.figures.palette import LIGHT
+from hazop_annotator.figures.text import font_family
 from hazop_annotator.locations import shipped
 from hazop_annotator.report.blocks import Chart, Report
 
@@ -60,7 +61,7 @@ def _as_data(value: Any, folder: Path) -> Any:
     return value
 
 
-def _cuts(drawing: Drawing) -> list[int]:
+def _cuts(drawing: Figure) -> list[int]:
     """The heights at which a page may end: between panels, and within a tall one between rows."""
     breaks = sorted(map(math.ceil, drawing.breaks)) if drawing.height > _KEPT_WHOLE else []
     panel_ends = [y for y, following in pairwise(breaks) if following - y > _TALLEST_ROW]
@@ -74,7 +75,7 @@ def _cuts(drawing: Drawing) -> list[int]:
     return [*(y for top, bottom in parts for y in range(top, bottom, _PAGE)), drawing.height]
 
 
-def _write_strips(drawing: Drawing, cuts: list[int], path: Path) -> None:
+def _write_strips(drawing: Figure, cuts: list[int], path: Path) -> None:
     """A PDF with a page for each strip, which keeps its lines as vectors and its text as text."""
     writer, painter = QPdfWriter(str(path)), QPainter()
     writer.setResolution(72)  # a pixel is a point, since Qt rounds a page's size to points

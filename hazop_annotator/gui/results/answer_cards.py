@@ -1,21 +1,20 @@
 """The sections that speak in sentences."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLabel
 
-from hazop_annotator.analysis.answers import Answer, sentence, three_answers
-from hazop_annotator.analysis.difficulty.correlation import OTHERS, correlation_table
-from hazop_annotator.figures.selection import Selection
+from hazop_annotator.analysis.answers import Answer
 from hazop_annotator.gui import widgets
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.results.section import Card, Section, View
+from hazop_annotator.study.results import summaries
 
 _PAGES = ("Coverage", "Missing", "Correlation")
 _WIDTHS = (3, 3, 5)
 _MOST_LETTERS = (260, 260, 520)
-_MOST_SENTENCES = 30
 
 
 def _selectable(role: widgets.Role = "") -> QLabel:
@@ -40,8 +39,8 @@ class Answers(Section):
             cards.addWidget(widgets.card(*labels, None, widgets.row(more, None)), width)
         self.setLayout(cards)
 
-    def compute(self, view: View) -> tuple[Answer, ...]:
-        return three_answers(self.context.study.store)
+    def job(self, view: View) -> Callable[[], tuple[Answer, ...]]:
+        return partial(summaries.three_answers, self.context.study)
 
     def present(self, result: tuple[Answer, ...]) -> None:
         for (question, headline, details), answer, most in zip(
@@ -53,8 +52,8 @@ class Answers(Section):
             while len(shown) > 1 and len("".join(shown)) > most:
                 shown.pop()
             is_cut = len(shown) < len(answer.details)
-            details.setText("\n".join(f"• {line}" for line in shown) + " …" * is_cut)
-            details.setToolTip(widgets.tooltip("\n".join(answer.details) * is_cut))
+            details.setText("\n".join(f"• {line}" for line in shown) + (" …" if is_cut else ""))
+            details.setToolTip(widgets.tooltip("\n".join(answer.details)) if is_cut else "")
 
 
 class SentencesCard(Card):
@@ -65,11 +64,8 @@ class SentencesCard(Card):
         self.text = _selectable()
         self.fill(self.text)
 
-    def compute(self, view: View) -> list[str]:
-        table = Selection(view.dataset).rows_of(correlation_table(self.context.study.store))
-        table = table[table["against"] == OTHERS]
-        sentences = [sentence(row) for row in table.head(_MOST_SENTENCES).itertuples()]
-        return sentences + ["Choose a dataset to read the rest."] * (len(table) > len(sentences))
+    def job(self, view: View) -> Callable[[], list[str]]:
+        return partial(summaries.correlation_in_words, self.context.study, view.dataset)
 
     def present(self, result: list[str]) -> None:
         self.setVisible(bool(result))

@@ -1,19 +1,24 @@
 """The sections that show a figure."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
-from hazop_annotator.analysis.coverage.statuses import covered_hids
-from hazop_annotator.checklist.search import search
 from hazop_annotator.figures import catalogue, files
-from hazop_annotator.figures.drawing import Drawing
+from hazop_annotator.figures.figure import Figure
 from hazop_annotator.figures.palette import LIGHT
+from hazop_annotator.gui import widgets
 from hazop_annotator.gui.context import Context
-from hazop_annotator.gui.results.figure_view import FigureView, Recording
+from hazop_annotator.gui.results.figure_view import FigureView
 from hazop_annotator.gui.results.opening import open_link
-from hazop_annotator.gui.results.section import Advice, Card, View, next_step
+from hazop_annotator.gui.results.section import Card, View
+from hazop_annotator.study import Study, Topic
+from hazop_annotator.study.results.advice import Advice, for_figure
+from hazop_annotator.study.results.summaries import EntryFilter
 
 _FIGURE_FILES = "PNG (*.png);;SVG (*.svg);;PDF (*.pdf)"
-_ALL, _COVERED, _MISSING = _KINDS = ("All entries", "Covered", "Missing")
+_KINDS = {"All entries": None, "Covered": True, "Missing": False}
 
 
 class FigureCard(Card):
@@ -22,43 +27,55 @@ class FigureCard(Card):
     def __init__(self, context: Context, name: str) -> None:
         super().__init__(context, catalogue.offered(context.study)[name].title, name)
         self.figure = FigureView()
-        self.figure.opened.connect(lambda link: open_link(context, link))
+        self.figure.opened.connect(partial(open_link, context))
+        self.figure.zoom_changed.connect(self._offer_zoom)
         self.fill(self.figure, margin=0)  # it has its own
         self.add_export("Figure…", "image-outline", self.export_figure)
+        self._hint = widgets.label(role="muted")
+        self._hint.setMinimumWidth(1)  # it gives way in a narrow window
+        self._reset = widgets.button("Reset zoom", self.figure.reset_zoom, "magnify-minus-outline")
+        self._reset.hide()
+        self.tools.insertWidget(0, self._reset)
+        self.tools.insertWidget(0, self._hint)
 
-    def compute(self, view: View) -> Recording | Advice:
-        drawing = self._draw(view)
-        return self.why_empty(view) if drawing.is_empty else Recording(drawing)
+    @property
+    def is_complete(self) -> bool:
+        return self.figure.is_complete
 
-    def present(self, result: Recording | Advice) -> None:
-        if isinstance(result, Recording):
-            self.figure.show_recording(result)
+    def entry_filter(self) -> EntryFilter:
+        return EntryFilter()
+
+    def job(self, view: View) -> Callable[[], Figure | Advice]:
+        study, name, entries = self.context.study, self.table, self.entry_filter()
+
+        def figure_or_advice() -> Figure | Advice:
+            figure = _draw(study, name, view, entries)
+            if figure.is_empty:
+                return for_figure(study, name, view.dataset, is_filtered=entries != EntryFilter())
+            return figure
+
+        return figure_or_advice
+
+    def present(self, result: Figure | Advice) -> None:
+        if isinstance(result, Figure):
+            self.figure.show_figure(result)
         self.advise(result if isinstance(result, Advice) else None)
-
-    def why_empty(self, view: View) -> Advice:
-        return next_step(self.context, view)
-
-    def entries(self, view: View) -> frozenset[int] | None:
-        return None
+        self._offer_zoom()
 
     def export_figure(self) -> None:
         """As it is filtered now, but for paper: light, and of the usual width."""
         view = View(self.view and self.view.dataset, catalogue.DEFAULT_WIDTH, LIGHT)
+        study = self.context.study
+        draw = partial(_draw, study, self.table, view, self.entry_filter())
         self.save_as(
-            _FIGURE_FILES,
-            f"{self.table}.png",
-            lambda path, _: files.save(self._draw(view), path, self.context.study.path),
+            _FIGURE_FILES, f"{self.table}.png", lambda path, _: files.save(draw(), path, study.path)
         )
 
-    def _draw(self, view: View) -> Drawing:
-        return catalogue.draw(
-            self.context.study,
-            self.table,
-            theme=view.theme,
-            width=view.width,
-            dataset=view.dataset,
-            hids=self.entries(view),
-        )
+    def _offer_zoom(self) -> None:
+        is_zoomed = self.body.isVisible() and bool(self.figure.zoomed_plots)
+        self._hint.setText("Drag to move" if is_zoomed else "Drag or Ctrl+wheel to zoom")
+        self._hint.setVisible(self.body.isVisible() and self.figure.can_zoom)
+        self._reset.setVisible(is_zoomed)
 
 
 class FilteredFigureCard(FigureCard):
@@ -69,40 +86,30 @@ class FilteredFigureCard(FigureCard):
         self.search = QLineEdit(placeholderText="Filter entries", clearButtonEnabled=True)
         self.search.setMaximumWidth(220)
         self.location, self.kind = QComboBox(), QComboBox()
-        self._list_locations(frozenset({"checklist"}))
+        self._list_locations(frozenset({Topic.CHECKLIST}))
         context.changed.connect(self._list_locations)
-        self.kind.addItems(_KINDS)
-        self._filter: tuple[str, str | None, str] = ("", None, _ALL)
-        self.search.textChanged.connect(self._read_controls)
+        self.kind.addItems(list(_KINDS))
+        self.search.textChanged.connect(self.outdated)
         self.controls.addWidget(self.search)
         for box in (self.location, self.kind) if name == "coverage" else (self.location,):
-            box.currentIndexChanged.connect(self._read_controls)
+            box.currentIndexChanged.connect(self.outdated)
             self.controls.addWidget(box)
+        if name == "breaking":
+            inject = context.action("injection.open").trigger
+            self.controls.addWidget(widgets.button("Inject a hazard…", inject, "flask-outline"))
 
-    def why_empty(self, view: View) -> Advice:
-        if self.context.study.datasets and self.entries(view) is not None:
-            return Advice("No entry matches", "Change or clear the filter.")
-        return super().why_empty(view)
+    def entry_filter(self) -> EntryFilter:
+        location = self.location.currentText() if self.location.currentIndex() > 0 else None
+        return EntryFilter(self.search.text().strip(), location, _KINDS[self.kind.currentText()])
 
-    def entries(self, view: View) -> frozenset[int] | None:
-        text, location, kind = self._filter
-        if not text and location is None and kind == _ALL:
-            return None
-        study = self.context.study
-        covered = covered_hids(study.store, view.dataset)
-        return frozenset(
-            entry.hid
-            for entry in search(study.checklist, text)
-            if location in (None, entry.location)
-            and kind in (_ALL, _COVERED if entry.hid in covered else _MISSING)
-        )
-
-    def _list_locations(self, topics: frozenset[str]) -> None:
-        if "checklist" in topics:
+    def _list_locations(self, topics: frozenset[Topic]) -> None:
+        if Topic.CHECKLIST in topics:
             self.location.clear()
             self.location.addItems(["All locations", *self.context.study.checklist.locations])
 
-    def _read_controls(self) -> None:
-        location = self.location.currentText() if self.location.currentIndex() > 0 else None
-        self._filter = (self.search.text().strip(), location, self.kind.currentText())
-        self.outdated.emit()
+
+def _draw(study: Study, name: str, view: View, entries: EntryFilter) -> Figure:
+    hids = entries.hids(study, view.dataset)
+    return catalogue.draw(
+        study, name, theme=view.theme, width=view.width, dataset=view.dataset, hids=hids
+    )

@@ -1,121 +1,165 @@
-"""Shows a drawing, explains its parts under the pointer, and opens those that lead to frames."""
+"""Shows a figure, explains its parts under the pointer, and opens those that lead to frames."""
 
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-    QHelpEvent,
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QPen,
-    QPicture,
-)
-from PySide6.QtWidgets import QScrollArea, QSizePolicy, QToolTip, QWidget
+import time
+from collections.abc import Iterator
 
-from hazop_annotator.figures.drawing import Drawing, Spot
+import pyqtgraph as pg
+import shiboken6
+from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QWheelEvent
+from PySide6.QtWidgets import QGraphicsRectItem, QGraphicsScene, QScrollArea, QSizePolicy, QToolTip
+
+from hazop_annotator.figures.figure import Figure
+from hazop_annotator.figures.plot import Part, Plot, Spot, faded, pen
 from hazop_annotator.gui.widgets import tooltip
 
 _STEPS = {Qt.Key.Key_Right: 1, Qt.Key.Key_Left: -1}
-_STRIP = 400  # pixels
+_BUILDING_S = 0.01  # before the window gets its turn
 
 
-class Recording:
-    """A drawing's painting, in strips. Make it in the background.
-
-    Painting shape by shape would make the window wait for Python's lock after each of them.
-    """
-
-    def __init__(self, drawing: Drawing) -> None:
-        self.drawing = drawing
-        self._strips = [QPicture() for _ in range(0, drawing.height, _STRIP)]
-        for number, strip in enumerate(self._strips):
-            with QPainter(strip) as painter:
-                drawing.paint(painter, number * _STRIP, min((number + 1) * _STRIP, drawing.height))
-
-    def play(self, painter: QPainter, top: int, bottom: int) -> None:
-        for number in range(top // _STRIP, min(bottom // _STRIP + 1, len(self._strips))):
-            painter.setClipRect(0, number * _STRIP, self.drawing.width, _STRIP)
-            painter.drawPicture(0, 0, self._strips[number])
-        painter.setClipping(False)
-
-
-class FigureView(QWidget):
+class FigureView(pg.GraphicsView):
     opened = Signal(object)  # a Link
+    zoom_changed = Signal()
 
     def __init__(self) -> None:
-        super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.TabFocus)
+        super().__init__(background=None)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # of a background as long as the page
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.drawing: Drawing | None = None
-        self._recording: Recording | None = None
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.figure: Figure | None = None
+        self.parts: list[Part] = []
+        self._steps: Iterator[bool] = iter(())
+        self._builder = QTimer(self, interval=1)
+        self._builder.timeout.connect(self._build_on)
         self._marked: Spot | None = None
+        self._marker = QGraphicsRectItem()  # one from `addRect` would be freed twice
+        self.scene().addItem(self._marker)
+        self._marker.setZValue(1)
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self.scene().sigMouseMoved.connect(self._hover)
+        self.scene().sigMouseClicked.connect(self._click)
 
-    def show_recording(self, recording: Recording) -> None:
-        self._recording, drawing = recording, recording.drawing
-        marked, self.drawing = self._marked, drawing
-        self._marked = drawing.spot_at(marked.area.center()) if marked else None
-        self.setAccessibleName(drawing.title)
-        self.setFixedHeight(drawing.height)
-        self.update()
+    @property
+    def is_complete(self) -> bool:
+        return not self._builder.isActive()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self._recording is None:
-            return
-        with QPainter(self) as painter:
-            self._recording.play(painter, event.rect().top(), event.rect().bottom())
-            if self._marked:
-                painter.setPen(QPen(QColor(self._recording.drawing.theme.text), 1))
-                painter.drawRect(self._marked.area.adjusted(-1, -1, 0, 0))
+    @property
+    def can_zoom(self) -> bool:
+        return any(isinstance(part, Plot) and any(part.box.mouseEnabled()) for part in self.parts)
 
-    def event(self, event: QEvent) -> bool:
+    @property
+    def zoomed_plots(self) -> list[Plot]:
+        return [part for part in self.parts if isinstance(part, Plot) and part.is_zoomed]
+
+    def show_figure(self, figure: Figure) -> None:
+        self.figure, self._steps = figure, self._build(figure)
+        self.setBackground(figure.theme.surface)
+        self.setAccessibleName(figure.title)
+        self.setFixedHeight(figure.height)
+        self._builder.start()
+
+    def reset_zoom(self) -> None:
+        for plot in self.zoomed_plots:
+            plot.reset_zoom()
+
+    def viewportEvent(self, event: QEvent) -> bool:
         if not isinstance(event, QHelpEvent) or event.type() != QEvent.Type.ToolTip:
-            return super().event(event)
-        if spot := self._spot_at(QPointF(event.pos())):
-            text = spot.tip + "\nClick to open the frames." * bool(spot.link)
-            QToolTip.showText(event.globalPos(), tooltip(text), self, spot.area.toAlignedRect())
+            return super().viewportEvent(event)
+        self._hover(QPointF(event.pos()))
+        if spot := self._marked:
+            text = f"{spot.tip}\nClick to open the frames." if spot.link else spot.tip
+            QToolTip.showText(event.globalPos(), tooltip(text), self, self._marker.rect().toRect())
         else:
             QToolTip.hideText()
         return True
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        spot = self._spot_at(event.position())
-        self._mark(spot if spot and spot.link else None)
-        shape = Qt.CursorShape.PointingHandCursor if self._marked else Qt.CursorShape.ArrowCursor
-        self.setCursor(shape)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        spot = self._spot_at(event.position())
-        if event.button() == Qt.MouseButton.LeftButton and spot and spot.link:
-            self.opened.emit(spot.link)
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """By itself the wheel scrolls the page."""
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            super().wheelEvent(event)
+        else:
+            event.ignore()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._mark(None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        links = [spot for spot in self.drawing.spots if spot.link] if self.drawing else []
+        links = {spot.link: (part, spot) for part in self.parts for spot in part.spots if spot.link}
+        order, marked = list(links), self._marked.link if self._marked else None
         if event.key() in _STEPS and links:
             step = _STEPS[Qt.Key(event.key())]
-            here = links.index(self._marked) if self._marked in links else min(-step, 0)
-            self._go_to(links[(here + step) % len(links)])
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._marked in links:
-            self.opened.emit(self._marked.link)
+            here = order.index(marked) if marked in links else min(-step, 0)
+            self._go_to(*links[order[(here + step) % len(order)]])
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and marked in links:
+            self.opened.emit(marked)
         else:
-            super().keyPressEvent(event)
+            event.ignore()
 
-    def _go_to(self, spot: Spot) -> None:
-        self._mark(spot)
-        corner, page = spot.area.bottomRight().toPoint(), self.parentWidget()
+    def _build(self, figure: Figure) -> Iterator[bool]:
+        """Each part takes the place of an old one, and its zoom, so that nothing flickers."""
+        count = 0
+        for count, part in enumerate(figure.parts(), 1):
+            self.scene().addItem(part)
+            old = self.parts[count - 1] if count <= len(self.parts) else None
+            self.parts[count - 1 : count] = [part]
+            if isinstance(part, Plot):
+                if isinstance(old, Plot) and old.is_zoomed:
+                    part.box.setRange(old.box.viewRect())
+                part.box.sigRangeChanged.connect(self._note_zoom)
+            if old is not None:
+                shiboken6.delete(old)
+            yield True
+        while len(self.parts) > count:
+            shiboken6.delete(self.parts.pop())
+            yield True
+        self._hover(self._marker.rect().center())
+        self.zoom_changed.emit()
+
+    def _build_on(self) -> None:
+        end = time.monotonic() + _BUILDING_S
+        while time.monotonic() < end and not self.scene().dragButtons:
+            if not next(self._steps, False):
+                return self._builder.stop()
+        return None
+
+    def _note_zoom(self) -> None:
+        self._mark(None)
+        self.zoom_changed.emit()
+
+    def _hover(self, point: QPointF) -> None:
+        found = [
+            (part, spot)
+            for part in self.parts
+            if part.sceneBoundingRect().contains(point)
+            for spot in part.spots
+            if part.place_of(spot).contains(point)
+        ]
+        self._mark(found[-1] if found and not self.scene().dragButtons else None)
+
+    def _click(self, event: MouseClickEvent) -> None:
+        self._hover(event.scenePos())
+        if event.button() == Qt.MouseButton.LeftButton and self._marked and self._marked.link:
+            self.opened.emit(self._marked.link)
+
+    def _go_to(self, part: Part, spot: Spot) -> None:
+        self._mark((part, spot))
+        corner, page = self._marker.rect().bottomRight().toPoint(), self.parentWidget()
         while page is not None and not isinstance(page, QScrollArea):
             page = page.parentWidget()
         if page is not None and (content := page.widget()) is not None:
             page.ensureVisible(0, self.mapTo(content, corner).y(), 0, 120)
         QToolTip.showText(self.mapToGlobal(corner), tooltip(spot.tip), self)
 
-    def _spot_at(self, point: QPointF) -> Spot | None:
-        return self.drawing.spot_at(point) if self.drawing else None
-
-    def _mark(self, spot: Spot | None) -> None:
-        if spot is not self._marked:
-            for each in filter(None, (self._marked, spot)):
-                self.update(each.area.toAlignedRect().adjusted(-3, -3, 3, 3))
-            self._marked = spot
+    def _mark(self, found: tuple[Part, Spot] | None) -> None:
+        """A spot is shaded, and outlined if it leads to frames."""
+        self._marked = spot = found[1] if found else None
+        self._marker.setRect(found[0].place_of(found[1]) if found else QRectF())
+        self._marker.setVisible(spot is not None)
+        if spot and self.figure:
+            self._marker.setPen(pen(self.figure.theme.text if spot.link else None))
+            self._marker.setBrush(faded(self.figure.theme.text, 0.06))
+        is_link = spot is not None and spot.link is not None
+        self.viewport().setCursor(
+            Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.ArrowCursor
+        )

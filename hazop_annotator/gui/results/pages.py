@@ -1,18 +1,19 @@
 """The results pages, and the sections on each."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from hazop_annotator.gui import widgets
 from hazop_annotator.gui.context import Context
-from hazop_annotator.gui.results import breaking_cards
+from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.results.answer_cards import Answers, SentencesCard
 from hazop_annotator.gui.results.figure_cards import FigureCard, FilteredFigureCard
 from hazop_annotator.gui.results.frame_lists import CompactCard, UnexplainedCard
-from hazop_annotator.gui.results.section import Section
+from hazop_annotator.gui.results.section import Section, View
 from hazop_annotator.gui.results.table_cards import MissingCard, TableCard
 from hazop_annotator.tasks import HasInjection, Task
 
@@ -33,6 +34,16 @@ _RANKING = {
     "mean_hazard": "Difficulty, hazard frames",
     "rank_hazard": "Rank",
     "note": "Note",
+}
+_BREAKING = {
+    "dataset": "Dataset",
+    "hid": "HID",
+    "title": "Entry",
+    "algorithm": "Algorithm",
+    "frames": "Frames",
+    "clean_bad4": "Bad-4, clean",
+    "strongest_bad4": "Bad-4, strongest",
+    "note": "Breaking point",
 }
 _METRICS = {
     "dataset": "Dataset",
@@ -79,7 +90,11 @@ PAGES = {
     "Unexplained": Plan(lambda context: [UnexplainedCard(context)]),
     "Compact set": Plan(lambda context: [CompactCard(context)]),
     "Breaking points": Plan(
-        breaking_cards.sections, applies_to=lambda task: isinstance(task, HasInjection)
+        lambda context: [
+            FilteredFigureCard(context, "breaking"),
+            TableCard(context, "By algorithm", "breaking", _BREAKING),
+        ],
+        applies_to=lambda task: isinstance(task, HasInjection),
     ),
     "Metrics": Plan(
         lambda context: [
@@ -92,9 +107,11 @@ PAGES = {
 
 
 class Page(QScrollArea):
+    """Its sections load one at a time, since they share what they derive."""
+
     MARGIN = 12
 
-    def __init__(self, sections: list[Section]) -> None:
+    def __init__(self, context: Context, sections: list[Section], view: Callable[[], View]) -> None:
         super().__init__(widgetResizable=True)
         self.sections = sections
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -103,3 +120,33 @@ class Page(QScrollArea):
         content = QWidget()
         content.setLayout(widgets.column(*sections, *stretch, spacing=12, margin=self.MARGIN))
         self.setWidget(content)
+        self._context, self._view = context, view
+        queue: list[Reloader] = []
+        self.reloaders = [self._reloader(section, queue) for section in sections]
+
+    @property
+    def is_up_to_date(self) -> bool:
+        is_loaded = all(reloader.is_up_to_date for reloader in self.reloaders)
+        return is_loaded and all(section.is_complete for section in self.sections)
+
+    def _reloader(self, section: Section, queue: list[Reloader]) -> Reloader:
+        context = self._context
+
+        def job() -> Callable[[], Any]:
+            view = self._view()
+            return partial(load, view, section.job(view))
+
+        def load(view: View, function: Callable[[], Any]) -> tuple[View, Any]:
+            with context.study.reading():
+                return view, function()
+
+        def show(loaded: tuple[View, Any]) -> None:
+            section.view, result = loaded
+            section.present(result)
+
+        reloader = Reloader(
+            self, context, job, show, on_error=lambda error: context.say(str(error)), queue=queue
+        )
+        section.outdated.connect(reloader.reload)
+        reloader.reload()
+        return reloader

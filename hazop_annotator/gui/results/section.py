@@ -8,14 +8,13 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
+from hazop_annotator.figures.figure import MARGIN
 from hazop_annotator.figures.palette import Theme
-from hazop_annotator.figures.parts import MARGIN
 from hazop_annotator.gui import dialogs, widgets
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.widgets import STRETCH
 from hazop_annotator.progress import Progress
-from hazop_annotator.store.evaluation import scores
-from hazop_annotator.store.team.analysts import names
+from hazop_annotator.study.results.advice import Advice
 from hazop_annotator.tabular import FORMATS
 
 TABLE_FILES = ";;".join(f"{title} (*.{suffix})" for suffix, title in FORMATS.items())
@@ -30,14 +29,6 @@ class View(NamedTuple):
     theme: Theme
 
 
-class Advice(NamedTuple):
-    """Why a section is empty, and the workspace in which to change that."""
-
-    title: str
-    text: str
-    workspace: str = ""
-
-
 class Section(QWidget):
     outdated = Signal()  # its own controls have changed
     fills_page = False
@@ -46,10 +37,14 @@ class Section(QWidget):
         super().__init__()
         self.context = context
         self.view: View | None = None  # of what it shows
-        self.computed_at = 0.0
 
-    def compute(self, view: View) -> Any:
-        """Runs in the background, so it must not touch a widget."""
+    @property
+    def is_complete(self) -> bool:
+        """Whether it shows all of what it was last given."""
+        return True
+
+    def job(self, view: View) -> Callable[[], Any]:
+        """Read the controls, and give what is to run in the background."""
         raise NotImplementedError
 
     def present(self, result: Any) -> None:
@@ -63,7 +58,7 @@ class Card(Section):
         super().__init__(context)
         self.table = table
         self.body = QWidget(visible=False)
-        self.controls, self._exports = widgets.row(), widgets.row()
+        self.controls, self.tools = widgets.row(), widgets.row()
         self._workspace = ""
         self._go = widgets.button("", lambda: context.show_workspace(self._workspace), primary=True)
         self.empty = widgets.EmptyState("chart-box-outline", "", "", self._go)
@@ -73,7 +68,7 @@ class Card(Section):
         if table:
             self.add_export("Table…", "table-arrow-down", self.export_table)
         heading = widgets.label(title, "heading")
-        header = widgets.row(heading, self.controls, STRETCH, self._exports, spacing=18)
+        header = widgets.row(heading, self.controls, STRETCH, self.tools, spacing=18)
         header.setContentsMargins(MARGIN, MARGIN - 2, MARGIN, 0)
         self._waiting.setMargin(MARGIN)
         inside = widgets.column(header, self._waiting, self.body, self.empty, spacing=0)
@@ -87,7 +82,7 @@ class Card(Section):
     def add_export(self, text: str, icon_name: str, on_click: Callable[[], object]) -> None:
         self._buttons.append(widgets.button(text, on_click, icon_name))
         self._buttons[-1].setEnabled(False)
-        self._exports.insertWidget(0, self._buttons[-1])
+        self.tools.insertWidget(0, self._buttons[-1])
 
     def advise(self, advice: Advice | None) -> None:
         """Show the advice in place of the body, or with None the body."""
@@ -116,25 +111,3 @@ class Card(Section):
             lambda progress: write(path, progress),
             lambda _: self.context.say(f"Wrote {path}"),
         )
-
-
-def next_step(context: Context, view: View, *, needs_scores: bool = True) -> Advice:
-    """What stands between the study and a result about hazard frames."""
-    store = context.study.store
-    datasets = [each for each in context.study.datasets if view.dataset in (None, each.name)]
-    if not datasets:
-        return Advice("No dataset yet", "Add a dataset, tag its hazards and evaluate it.", "tag")
-    if needs_scores and not any(
-        scores.score_progress(store, dataset.key, name).scored.any()
-        for dataset in datasets
-        for name in scores.algorithm_names(store)
-    ):
-        text = "Run an algorithm or add its results. This page fills as frames are scored."
-        return Advice("No scores yet", text, "evaluate")
-    if not names(store):
-        return Advice("No tags yet", "Tag the hazards that you see in the frames.", "tag")
-    text = (
-        "This needs a counted finding: undisputed, large enough, with ground truth"
-        + ", scored, and tagged before its frame's errors were seen" * needs_scores
-    )
-    return Advice("No hazard frame yet", f"{text}.", "tag")

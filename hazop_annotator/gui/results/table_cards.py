@@ -1,21 +1,18 @@
 """The sections that show a table."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 import pandas as pd
 from PySide6.QtWidgets import QLayout
 
-from hazop_annotator.analysis import answers
-from hazop_annotator.analysis.coverage import statuses
-from hazop_annotator.analysis.injection.synthetic import injected_hids
-from hazop_annotator.evaluation.injection.synthetic_datasets import injectable
-from hazop_annotator.figures.drawing import Link
-from hazop_annotator.figures.selection import Selection
 from hazop_annotator.gui import widgets
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.results.opening import open_link
-from hazop_annotator.gui.results.section import Advice, Card, View
+from hazop_annotator.gui.results.section import Card, View
 from hazop_annotator.gui.table_view import TableView
+from hazop_annotator.study.results import links, summaries
+from hazop_annotator.study.results.advice import Advice
 from hazop_annotator.tasks import HasInjection
 
 _MOST_ROWS_AT_ONCE = 12
@@ -37,8 +34,8 @@ class TableCard(Card):
         self.rows = TableView()
         self.fill(self.rows)
 
-    def compute(self, view: View) -> pd.DataFrame:
-        return Selection(view.dataset).rows_of(self.context.study.table(self.table))
+    def job(self, view: View) -> Callable[[], pd.DataFrame]:
+        return lambda: summaries.rows_of(self.context.study.table(self.table), view.dataset)
 
     def present(self, result: pd.DataFrame) -> None:
         self.setVisible(not result.empty)
@@ -69,23 +66,18 @@ class MissingCard(Card):
             halves.append(widgets.column(heading, rows))
         self.fill(self._summary, widgets.row(*halves, spacing=14))
 
-    def compute(self, view: View) -> tuple[pd.DataFrame, answers.Answer]:
-        store = self.context.study.store
-        return statuses.missing_table(store), answers.missed(store)
+    def job(self, view: View) -> Callable[[], tuple[pd.DataFrame, str]]:
+        return partial(summaries.missing, self.context.study)
 
-    def present(self, result: tuple[pd.DataFrame, answers.Answer]) -> None:
-        table, answer = result
+    def present(self, result: tuple[pd.DataFrame, str]) -> None:
+        table, summary = result
         self.advise(
             Advice("Nothing is missing", "Every entry is covered.") if table.empty else None
         )
-        self._summary.setText(" ".join(answer.details[1:]))
-        can_be_made = table["hid"].isin(injectable(self.context.study.store).values())
-        made = set().union(*injected_hids(self.context.study.store).values())
-        left = int((can_be_made & ~table["hid"].isin(made)).sum())
+        self._summary.setText(summary)
+        left = int((table["injection"] == summaries.CAN_BE_MADE).sum())
         self._inject.setText(f"Inject the {left} that can be made")
         self._inject.setVisible(left > 0)
-        words = can_be_made.map({True: "can be made", False: ""})
-        table = table.assign(injection=words.mask(table["hid"].isin(made), "made"))
         is_ugly = table["test_case"] == "ugly"
         titles = {
             "hid": "HID",
@@ -105,14 +97,11 @@ class MissingCard(Card):
             rows.show_table(part, titles)
 
     def _open(self, row: pd.Series) -> None:
-        def first_dataset() -> list[str]:
-            cells = statuses.cells(self.context.study.store)
-            return list(cells.loc[(cells["hid"] == row["hid"]) & (cells["frames"] > 0), "dataset"])
-
-        def go_on(datasets: list[str]) -> None:
-            if datasets:
-                open_link(self.context, Link(datasets[0], int(row["hid"])))
+        def go_on(link: links.Link | None) -> None:
+            if link:
+                open_link(self.context, link)
             else:
                 self.context.say(f"No frame is tagged with {row['hid']} {row['title']}.")
 
-        self.context.in_background(first_dataset, go_on)
+        job = partial(links.first_tagged, self.context.study, int(row["hid"]))
+        self.context.in_background(job, go_on)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from hazop_annotator.datasets import FrameLayers, write_dataset
 from hazop_annotator.errors import UserError
-from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.progress import Progress
 from hazop_annotator.store import Store
 from hazop_annotator.store.datasets import frames, references
+from hazop_annotator.study import Study
 from hazop_annotator.study.datasets.add import require_outside
 from hazop_annotator.tabular import Table, write_table
 from hazop_annotator.tasks import HasMatchers
@@ -30,16 +30,17 @@ def chosen(store: Store, names: Sequence[str] = ()) -> "pd.DataFrame":
         )
 
 
-def can_write(store: Store) -> bool:
+def can_write(study: Study) -> bool:
     """Datasets are written as pairs for matchers."""
-    return isinstance(study_task(store), HasMatchers)
+    return isinstance(study.task, HasMatchers)
 
 
 def write_folder(
-    store: Store, folder: Path, names: Sequence[str] = (), progress: Progress | None = None
+    study: Study, folder: Path, names: Sequence[str] = (), progress: Progress | None = None
 ) -> int:
     """Copy the frames to a new or empty folder, with a list of their hazards. Gives their count."""
-    if not can_write(store):
+    store = study.store
+    if not can_write(study):
         raise UserError("This task's frames cannot be copied. Export the list `compact` instead.")
     table = chosen(store, names)
     if table.empty:

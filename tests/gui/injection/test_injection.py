@@ -3,11 +3,11 @@ from PySide6.QtCore import Qt
 
 from hazop_annotator.gui.context import FrameList
 from hazop_annotator.gui.injection.dialog import InjectionDialog
-from hazop_annotator.gui.results.breaking_cards import BreakingCard
 from hazop_annotator.injection import inject
 from hazop_annotator.report import write_report
 from tests.builders import kitti_id
 from tests.fake_scores import put_scores
+from tests.figures.reading import spots_of, texts_of
 from tests.gui.driving import PATIENCE_MS, click, dialog, press, settle
 
 SYNTHETIC = "road (synthetic)"
@@ -58,10 +58,10 @@ def test_from_the_missing_hazards_to_breaking_points(study, show, window, qtbot,
     put_scores(study, SYNTHETIC, "sad", dict(zip(fog["frame"], fog["strength"] / 10, strict=True)))
     results.context.announce_changes()
     turn_to("0")
-    drawing = results.findChild(BreakingCard).figure.drawing
-    assert {SYNTHETIC, "183 Fog or haze"} <= set(drawing.texts)
+    drawing = results.page.sections[0].figure.figure
+    assert {SYNTHETIC, "183 Fog or haze"} <= set(texts_of(drawing))
     verdict = "from bin A to B at 1.8 optical depths"
-    assert verdict in drawing.spots[0].tip
+    assert verdict in spots_of(drawing)[0].tip
     write_report(study, tmp_path / "report.html")
     assert verdict in (tmp_path / "report.html").read_text("utf-8")
 

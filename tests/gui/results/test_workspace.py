@@ -1,14 +1,21 @@
+import threading
+
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QHelpEvent, QImage, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox, QToolTip
 
-from hazop_annotator.figures.drawing import Link
+from hazop_annotator.figures import catalogue, files
+from hazop_annotator.figures.figure import Panel
 from hazop_annotator.figures.files import to_image
+from hazop_annotator.figures.plot import Plot
+from hazop_annotator.gui.background import Background
 from hazop_annotator.study import Study
+from hazop_annotator.study.results.links import Link
+from tests.figures.reading import spots_of, texts_of
 from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, press, settle
 from tests.result_studies import BLANK, DARK, ids, score, scored_study
 
@@ -39,8 +46,31 @@ def turn_to(qtbot, workspace, key):
 
 
 def click_link(card, link):
-    (spot,) = (spot for spot in card.figure.drawing.spots if spot.link == link)
-    QTest.mouseClick(card.figure, Qt.MouseButton.LeftButton, pos=spot.area.center().toPoint())
+    (spot,) = (spot for spot in spots_of(card.figure.figure) if spot.link == link)
+    QTest.mouseClick(
+        card.figure.viewport(), Qt.MouseButton.LeftButton, pos=spot.area.center().toPoint()
+    )
+
+
+def turn_wheel(view, point, modifiers):
+    place, turn = QPointF(point), QPoint(0, 240)
+    event = QWheelEvent(
+        place, view.mapToGlobal(place), QPoint(), turn, Qt.MouseButton.NoButton, modifiers,
+        Qt.ScrollPhase.NoScrollPhase, False,
+    )  # fmt: skip
+    QApplication.sendEvent(view.viewport(), event)
+    return event.isAccepted()
+
+
+def drag(view, start, end):
+    QTest.mousePress(view.viewport(), Qt.MouseButton.LeftButton, pos=start)
+    for point in ((start + end) / 2, end):
+        QTest.mouseMove(view.viewport(), point)
+    QTest.mouseRelease(view.viewport(), Qt.MouseButton.LeftButton, pos=end)
+
+
+def plots_of(card):
+    return [part for part in card.figure.parts if isinstance(part, Plot)]
 
 
 def answer(qtbot, window, words, button="Lift the blind"):
@@ -62,7 +92,7 @@ def test_empty_pages_say_what_to_do_and_fill_as_the_study_does(show, qtbot, stud
     score(study, "one", [60, 1, 2, 3, 4])
     qtbot.waitUntil(bins.figure.isVisible, timeout=PATIENCE_MS)
     score(study, "two", [60, 1, 2, 3, 4])
-    qtbot.waitUntil(lambda: "two" in bins.figure.drawing.texts, timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: "two" in texts_of(bins.figure.figure), timeout=PATIENCE_MS)
     assert answers.labels[0][1].text() == "1 of 117 entries covered"
 
 
@@ -87,7 +117,7 @@ def test_a_cell_opens_its_frames_once_the_blind_is_lifted(results, qtbot, window
 
 def test_the_window_shows_what_the_file_holds(results):
     view = results.page.sections[1].figure
-    exported = to_image(view.drawing, 1).convertToFormat(QImage.Format.Format_RGB32)
+    exported = to_image(view.figure, 1).convertToFormat(QImage.Format.Format_RGB32)
     shown = view.grab(exported.rect()).toImage().convertToFormat(QImage.Format.Format_RGB32)
     ours, theirs = (np.array(image.constBits(), int) for image in (shown, exported))
     assert np.mean(np.abs(ours - theirs) > 100) < 0.002
@@ -130,7 +160,7 @@ def test_a_filtered_figure_and_its_table_are_exported(results, qtbot, window, tm
     matrix = turn_to(qtbot, results, "2")
     QTest.keyClicks(matrix.search, "fog")
     filled(qtbot, results)
-    assert "No texture" not in matrix.figure.drawing.texts
+    assert "No texture" not in texts_of(matrix.figure.figure)
     for button, name in (("Figure…", "fog.svg"), ("Table…", "all.csv")):
         click(matrix, button)
         choose_path(qtbot, window, tmp_path / name)
@@ -149,3 +179,81 @@ def test_the_compact_set_is_written_as_a_folder(results, qtbot, window, tmp_path
     choose_path(qtbot, window, tmp_path / "small")
     settle(qtbot, results.context)
     assert len(list((tmp_path / "small" / "left").rglob("*.png"))) == 2
+
+
+def test_a_row_of_the_forest_opens_the_hazard_frames_hardest_first(results, qtbot, window):
+    click_link(turn_to(qtbot, results, "5"), Link("road", algorithm="one", hazard_only=True))
+    answer(qtbot, window, "errors and bins of 6 frames")
+    answer(qtbot, window, "other analysts' tags")
+    assert results.opened[0].frames == ids(2, 0, 4, 1, 3, 5)
+
+
+def test_a_curve_tells_its_value_under_the_pointer(results, qtbot):
+    card = turn_to(qtbot, results, "7")
+    point = plots_of(card)[2].box.mapViewToScene(QPointF(2, 50)).toPoint()
+    viewport = card.figure.viewport()
+    QApplication.sendEvent(viewport, QHelpEvent(QEvent.Type.ToolTip, point, point))
+    assert "k = 2\none: 77.5 %" in QToolTip.text()  # the mean of 100 and 55
+
+
+def test_a_plot_zooms_by_a_drag_keeps_that_and_is_reset(results, qtbot, tagged_by_bob):
+    score(tagged_by_bob, "two", [1] * 14)
+    results.context.announce_changes()
+    card = turn_to(qtbot, results, "4")
+    box = plots_of(card)[1].box
+    drag(card.figure, *(box.mapViewToScene(QPointF(*xy)).toPoint() for xy in ((0, 60), (3, 10))))
+    assert not results.opened
+
+    def ranges():
+        return np.array([plot.box.viewRange() for plot in plots_of(card)])
+
+    zoomed = np.array([[[-0.5, 4.5], [10, 60]]] * 2)
+    assert ranges() == pytest.approx(zoomed, abs=1)
+    score(tagged_by_bob, "two", [30] * 14)
+    results.context.announce_changes()
+    filled(qtbot, results)
+    assert plots_of(card)[1].box is not box
+    assert ranges() == pytest.approx(zoomed, abs=1)
+    click(card, "Reset zoom")
+    assert ranges()[:, 1] == pytest.approx(np.array([[0, 100]] * 2))
+
+
+def test_the_wheel_is_left_to_the_page_unless_ctrl_is_held(results, qtbot):
+    card = turn_to(qtbot, results, "7")
+    plot = plots_of(card)[0]
+    middle = plot.box.sceneBoundingRect().center().toPoint()
+    assert not turn_wheel(card.figure, middle, Qt.KeyboardModifier.NoModifier)
+    assert not plot.is_zoomed
+    assert turn_wheel(card.figure, middle, Qt.KeyboardModifier.ControlModifier)
+    assert plot.is_zoomed
+
+
+def test_a_job_has_its_items_made_on_the_windows_thread(results, qtbot):
+    threads, written = [], []
+
+    def fill(plot):
+        threads.append(threading.current_thread())
+
+    def write():
+        figure = catalogue.draw(results.context.study, "bins")
+        figure.plots([Panel(fill, 50)], 1, 0)
+        return files.to_svg(figure)
+
+    results.context.in_background(write, written.append)
+    settle(qtbot, results.context)
+    assert threads == [threading.main_thread()]
+    assert b"hazard frames" in written[0]
+
+
+def test_closing_does_not_wait_for_a_job_that_waits_for_the_window(window, tagged_by_bob):
+    figure, background = catalogue.draw(tagged_by_bob, "bins"), Background(window)
+    has_begun, written = threading.Event(), []
+
+    def write():
+        has_begun.set()
+        written.append(files.to_svg(figure))
+
+    background.start(write)
+    has_begun.wait()
+    background.stop()
+    assert not written

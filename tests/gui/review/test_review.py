@@ -1,12 +1,13 @@
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from hazop_annotator.figures.drawing import Link
 from hazop_annotator.gui.preferences import preferences
 from hazop_annotator.gui.review.relabel_dialog import RelabelDialog
 from hazop_annotator.gui.team.extension import MergeDialog
 from hazop_annotator.regions import Box
 from hazop_annotator.study import Study
+from hazop_annotator.study.results.links import Link
+from tests.figures.reading import spots_of
 from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, press, settle
 from tests.gui.reviewing import Reviewer, from_menu
 from tests.gui.tagging.conftest import Analyst
@@ -53,7 +54,7 @@ def test_two_analysts_from_blind_tagging_to_the_changed_coverage(qtbot, window, 
     def cells():
         settle(qtbot, results.context)
         qtbot.waitUntil(lambda: results.is_up_to_date, timeout=PATIENCE_MS)
-        tips = {spot.link: spot.tip for spot in results.page.sections[1].figure.drawing.spots}
+        tips = {spot.link: spot.tip for spot in spots_of(results.page.sections[1].figure.figure)}
         return [tips[Link("road", hid)].split("\n", 1)[1] for hid in (texture, repeats)]
 
     assert ["disputed" in cell.lower() for cell in cells()] == [True, False]

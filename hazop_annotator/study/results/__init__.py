@@ -1,0 +1,1 @@
+"""What the results pages show, as far as the blind allows."""
