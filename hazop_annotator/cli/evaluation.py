@@ -136,21 +136,27 @@ def add_results(
     Video anomaly: a CSV with the columns video, frame_index and score; for scores per window, with
     window (its number) or start (its first frame) in place of frame_index.
     """
-    from hazop_annotator.study.evaluation.progress import algorithm_names
     from hazop_annotator.study.evaluation.rules import under_rules
     from hazop_annotator.study.evaluation.runs import preview_results
     from hazop_annotator.tasks import ResultOptions
 
     options = ResultOptions(
-        scale, files, lower_is_anomalous, drop_unscored or None, window, overlap
+        scale=scale,
+        files=files,
+        lower_is_anomalous=lower_is_anomalous,
+        drop_unscored=drop_unscored or None,
+        window=window,
+        overlap=overlap,
     )
     with open_study(study) as opened, progress_bar("Scoring") as progress, ExitStack() as trial:
         if protocol or mask:  # so that a refusal leaves no trace in the log
-            preview_results(opened, path, algorithm, dataset, ResultOptions(scale, files))
+            preview_results(
+                opened, path, algorithm, dataset, ResultOptions(scale=scale, files=files)
+            )
         trial.enter_context(under_rules(opened, protocol, mask))
-        is_new = algorithm not in algorithm_names(opened)
+        is_new = algorithm not in opened.algorithm_names
         added = opened.add_results(
-            path, algorithm, dataset, jobs=jobs, progress=progress, **options._asdict()
+            path, algorithm, dataset, jobs=jobs, progress=progress, **options
         )
         for message in added.messages:
             say(message)

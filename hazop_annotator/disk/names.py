@@ -1,7 +1,9 @@
 """Users' text as file names that every system can store."""
 
 import re
+from os import PathLike
 
+AnyPath = str | PathLike[str]
 _SIGNS = r'\x00-\x1f<>:"/\\|?*'
 _DEVICE = r"(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$)"
 _UNFIT = re.compile(rf"[{_SIGNS}]|[. ]$")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple, cast
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,8 +25,8 @@ from hazop_annotator.store.settings import settings, task_name
 from hazop_annotator.store.tagging import extents, outlines, tags
 from hazop_annotator.tasks import HasMatchers
 
-# All, the tagged ones, or those and this many at random per dataset; then two narrower runs.
-Selection = Literal["all", "tagged", "failed", "regions"] | int
+# "all", "tagged", or those and this many at random per dataset; or only "failed" or "regions".
+Selection = str | int
 Drawn = Mapping[int, Mapping[int, frozenset[int]]]  # frame key -> region -> its outlines
 
 _SAMPLED_FOR_RANGE = 16

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from typing import Any, Protocol, TypeVar
 
-from hazop_annotator.evaluation import worker
 from hazop_annotator.evaluation.jobs import Job, JobResult, run_job
 
 T = TypeVar("T")
@@ -97,6 +96,8 @@ class Processes:
 
     def _run(self, function: Callable[[Any], T], argument: object) -> T:
         from loky import ProcessPoolExecutor
+
+        from hazop_annotator.evaluation import worker
 
         thread = threading.get_ident()
         try:

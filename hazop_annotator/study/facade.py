@@ -4,47 +4,53 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 from hazop_annotator.checklist import Checklist
 from hazop_annotator.checklist.builtin import builtin_checklist
 from hazop_annotator.datasets import Dataset, FrameLayers, find_datasets
+from hazop_annotator.disk.names import AnyPath
 from hazop_annotator.errors import UserError
-from hazop_annotator.evaluation.algorithms import update_versions
-from hazop_annotator.evaluation.measuring import measure
+from hazop_annotator.evaluation.algorithms import Choice, update_versions
+from hazop_annotator.evaluation.measuring import measure, out_of_reach
 from hazop_annotator.evaluation.sources import open_frame
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.progress import Progress
-from hazop_annotator.store import Store, Watcher, settings
+from hazop_annotator.store import Store, Topic, Watcher, settings
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.datasets.frames import FrameIndex
 from hazop_annotator.store.datasets.references import StoredDataset
-from hazop_annotator.store.db import backups, file
+from hazop_annotator.store.db import backups, copies, file
 from hazop_annotator.store.evaluation import algorithms as stored_algorithms
-from hazop_annotator.store.log.installation import system_user
+from hazop_annotator.store.evaluation import scores
 from hazop_annotator.store.settings import Settings
 from hazop_annotator.store.team import analysts
+from hazop_annotator.store.team.analysts import system_user
 from hazop_annotator.study import tables
+from hazop_annotator.study.candidates import search
+from hazop_annotator.study.checklist import revise
 from hazop_annotator.study.datasets import add, refresh
 from hazop_annotator.study.datasets.refresh import Changes
+from hazop_annotator.study.evaluation import runs
+from hazop_annotator.study.exchange import exports
+from hazop_annotator.study.injection import series
 from hazop_annotator.study.settings import change_settings
 from hazop_annotator.study.tagging.desk import Desk
+from hazop_annotator.study.team import merging
 from hazop_annotator.tasks import Task, get_task
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from hazop_annotator.analysis.candidates.ranking import Ranking
-    from hazop_annotator.checklist.difference import Difference
-    from hazop_annotator.checklist.draft import Draft
-    from hazop_annotator.evaluation.algorithms import Choice
-    from hazop_annotator.evaluation.runner import Evaluation, Outcome
     from hazop_annotator.exchange.importing import Imported
-    from hazop_annotator.store.merge.studies import Merged
-    from hazop_annotator.study.evaluation.runs import Added
-    from hazop_annotator.study.injection.series import Injection
 
-AnyPath = str | PathLike[str]
+
+class ImportOptions(TypedDict, total=False):
+    author: str  # who can undo it; by default the analyst
+    sheet: str | None
+    overwrite: bool
+    trial: bool
+    progress: Progress | None
 
 
 class Study:
@@ -53,9 +59,24 @@ class Study:
     Where a method takes a dataset's name, None means the study's only dataset.
     """
 
+    # These methods are written with their features.
+    change_settings = change_settings
+    revise_checklist = revise.revise_checklist
+    export = exports.export
+    merge = merging.merge
+    evaluate = runs.evaluate
+    prepare_evaluation = runs.prepare_evaluation
+    add_results = runs.add_results
+    set_search_range = runs.set_search_range
+    inject = series.inject
+    inject_missing = series.inject_missing
+    remove_injected = series.remove_injected
+    export_injected = series.export_injected
+    find = search.find
+
     def __init__(self, store: Store) -> None:
         self.store = store
-        self._auto_backup = backups.AutoBackup(store)
+        self._backed_up = store.versions().get(Topic.LOG)
 
     @classmethod
     def open(cls, path: AnyPath, *, refresh: bool = True, read_only: bool = False) -> Self:
@@ -88,7 +109,10 @@ class Study:
 
     def back_up(self) -> None:
         """Copy the study to the user's data folder, if it has new work. Closing does so too."""
-        self._auto_backup.back_up_if_changed()
+        store = self.store
+        if not store.read_only and (version := store.versions().get(Topic.LOG)) != self._backed_up:
+            backups.back_up(store)
+            self._backed_up = version
 
     def watch(self) -> Watcher:
         """Its `changes()` gives the topics that have changed since it was last asked."""
@@ -123,6 +147,10 @@ class Study:
     @property
     def analysts(self) -> list[str]:
         return list(analysts.names(self.store))
+
+    @property
+    def algorithm_names(self) -> list[str]:
+        return scores.algorithm_names(self.store)
 
     @property
     def datasets(self) -> list[StoredDataset]:
@@ -160,6 +188,15 @@ class Study:
             refresh.survey(self.store, result.dataset)
         return results
 
+    def adopt_task(self, found: Sequence[Dataset]) -> bool:
+        """Turn to the task of datasets that are about to be added. Only an empty study does."""
+        return add.adopt_task(self.store, found[0].task)
+
+    def survey(self) -> None:
+        """Measure a few frames of each dataset, so that its resolution is known."""
+        for dataset in self.datasets:
+            refresh.survey(self.store, dataset.name)
+
     def relink(
         self, dataset: str | None, folder: AnyPath, progress: Progress | None = None
     ) -> Changes:
@@ -187,192 +224,38 @@ class Study:
         """Where that analyst, or else the system's user, tags, reviews and undoes."""
         return Desk(self.store, system_user() if analyst is None else analyst, measures=measures)
 
-    def change_settings(self, by: str | None = None, **changes: Any) -> None:
-        """Change fields of `settings`, as one action of that person or of the system's user."""
-        change_settings(self.store, by or system_user(), changes)
-
-    def revise_checklist(
-        self, source: "AnyPath | Draft", *, by: str | None = None, dry_run: bool = False
-    ) -> "Difference":
-        """Take a revised checklist, as one action. A dry run only gives the difference."""
-        from hazop_annotator.study.checklist import revise
-
-        if isinstance(source, str | PathLike):
-            source = revise.read_revised(self, Path(source))
-        if dry_run:
-            return revise.compare(self.store, source)
-        difference = revise.take(self.store, source, by or system_user())
-        self.measure()
-        return difference
-
     def import_tags(
-        self, path: AnyPath, analyst: str | None = None, dataset: str | None = None, **options: Any
+        self,
+        path: AnyPath,
+        analyst: str | None = None,
+        dataset: str | None = None,
+        **options: Unpack[ImportOptions],
     ) -> "Imported":
-        """Add a file's tags, as one action. For the options see `exchange.importing`."""
-        from hazop_annotator.study.exchange.imports import import_file
+        """Add a file's tags, as one action. `analyst` and `dataset` serve rows that name none."""
+        from hazop_annotator.exchange.importing import import_tags
 
-        return import_file(self.store, Path(path), analyst, dataset, **options)
-
-    def export(self, name: str, path: AnyPath, progress: Progress | None = None) -> None:
-        """Write a table in the format of the path's extension, or all, coco, labelme or masks."""
-        from hazop_annotator.study.exchange import exports
-
-        exports.export(self, name, Path(path), progress)
-
-    def merge(
-        self, *others: AnyPath, preview: bool = False, progress: Progress | None = None
-    ) -> "Merged":
-        """Take in the work of all those studies, or of none. A preview changes nothing."""
-        from hazop_annotator.study.team.merging import merge_files
-
-        paths = [Path(other) for other in others]
-        return merge_files(self.store, paths, preview=preview, progress=progress)
+        options.setdefault("author", analysts.tidy_name(analyst or system_user()))
+        done = import_tags(self.store, Path(path), analyst=analyst, dataset=dataset, **options)
+        if done.is_news and not options.get("trial"):
+            self.measure(options.get("progress"))
+            self.score_regions(options.get("progress"))
+            done.remarks += out_of_reach(self.store)
+        return done
 
     def hand_out(self, path: AnyPath) -> None:
         """Write a copy for a colleague to work in."""
-        from hazop_annotator.store.db.copies import hand_out
-
-        hand_out(self.store, Path(path))
-
-    def evaluate(
-        self,
-        algorithms: "Sequence[Choice] | Choice | None" = None,
-        datasets: Sequence[str] | str | None = None,
-        *,
-        progress: Progress | None = None,
-        **options: Any,
-    ) -> "Outcome":
-        """Score what has no score yet. For the options see `prepare_evaluation`.
-
-        An algorithm is a name, a `Variant`, a `Matcher`, or a function of (left, right,
-        max_disparity). By default they are the study's, or at first sad, sgbm and rsgm.
-        """
-        return self.prepare_evaluation(algorithms, datasets, **options).run(progress)
-
-    def prepare_evaluation(
-        self,
-        algorithms: "Sequence[Choice] | Choice | None" = None,
-        datasets: Sequence[str] | str | None = None,
-        *,
-        frames: Any = "all",
-        jobs: int | None = None,
-        scheduler: str | None = None,
-        again: bool = False,
-    ) -> "Evaluation":
-        """An evaluation that knows its expected time, and can be run, paused and cancelled.
-
-        `frames` is "all", "tagged", "failed", or a number: the tagged and that many at random.
-        `jobs=0` runs it in this process. `scheduler` is a Dask scheduler's address.
-        """
-        from hazop_annotator.study.evaluation.runs import prepare
-
-        return prepare(self.store, algorithms, datasets, frames, jobs, scheduler, again)
-
-    def add_results(
-        self,
-        path: AnyPath,
-        algorithm: str,
-        dataset: str | None = None,
-        *,
-        scale: float | None = None,
-        files: str | None = None,
-        jobs: int | None = None,
-        progress: Progress | None = None,
-        **options: Any,
-    ) -> "Added":
-        """Take results as an algorithm, and score them. `files` is a pattern.
-
-        A CSV of anomaly scores takes `lower_is_anomalous`, `drop_unscored`, `window` and `overlap`.
-        """
-        from hazop_annotator.study.evaluation.runs import add_results
-
-        return add_results(
-            self.store, Path(path), algorithm, dataset, scale, files, jobs, progress, **options
-        )
+        copies.hand_out(self.store, Path(path))
 
     def remove_algorithm(self, name: str) -> None:
         stored_algorithms.remove(self.store, name)
 
     def score_regions(self, progress: Progress | None = None) -> None:
         """Score new and edited regions on the scored frames, as far as their files are there."""
-        from hazop_annotator.study.evaluation.runs import prepare_regions
+        runs.prepare_regions(self.store).run(progress)
 
-        prepare_regions(self.store).run(progress)
-
-    def result(self, dataset: str | None, frame: str, algorithm: "Choice") -> Any:
+    def result(self, dataset: str | None, frame: str, algorithm: Choice) -> Any:
         """An algorithm's result: from the added files, from the cache, or computed again."""
-        from hazop_annotator.study.evaluation.runs import result
-
-        return result(self.store, dataset, frame, algorithm)
-
-    def set_search_range(
-        self, dataset: str | None, disparities: int | None, by: str | None = None
-    ) -> None:
-        """For the frames whose calibration gives none. None goes back to the estimate."""
-        from hazop_annotator.study.evaluation.runs import set_search_range
-
-        set_search_range(self.store, by or system_user(), dataset, disparities)
-
-    def inject(
-        self,
-        hid: int,
-        dataset: str | None = None,
-        *,
-        effect: str | None = None,
-        by: str | None = None,
-        **options: Any,
-    ) -> "Injection":
-        """Make series in which that hazard grows. For the options see `series.inject`."""
-        from hazop_annotator.study.injection import series
-
-        effects = [series.effect_of(self.store, hid, effect)]
-        return series.inject(self.store, by or system_user(), effects, dataset, **options)
-
-    def inject_missing(
-        self, dataset: str | None = None, *, by: str | None = None, **options: Any
-    ) -> "Injection":
-        """Make series of every entry that no dataset covers and that can be injected."""
-        from hazop_annotator.study.injection.series import inject_missing
-
-        return inject_missing(self.store, by or system_user(), dataset, **options)
-
-    def remove_injected(
-        self,
-        hid: int | None = None,
-        dataset: str | None = None,
-        *,
-        effect: str | None = None,
-        by: str | None = None,
-    ) -> int:
-        """Take out the series of that entry, or all. Gives their count."""
-        from hazop_annotator.study.injection.series import remove
-
-        return remove(self.store, by or system_user(), hid, dataset, effect)
-
-    def export_injected(
-        self,
-        folder: AnyPath,
-        dataset: str | None = None,
-        hid: int | None = None,
-        progress: Progress | None = None,
-    ) -> int:
-        """Write a dataset's synthetic frames as an ordinary dataset. Gives their count."""
-        from hazop_annotator.study.injection.series import write_folder
-
-        return write_folder(self.store, Path(folder), dataset, hid, progress)
-
-    def find(
-        self,
-        hid: int,
-        dataset: str | None = None,
-        *,
-        scan: bool = True,
-        progress: Progress | None = None,
-    ) -> "Ranking":
-        """The entry's candidates in one dataset, or with None in all. It measures what it lacks."""
-        from hazop_annotator.study.candidates.search import find
-
-        return find(self.store, hid, dataset, scan, progress)
+        return runs.result(self.store, dataset, frame, algorithm)
 
     def table(self, name: str) -> "pd.DataFrame":
         """Any table that `export` writes."""

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,15 +41,15 @@ class Wording(NamedTuple):
     negative: str = ""  # the name of the task's `negative_measure`
 
 
-class ResultOptions(NamedTuple):
-    """What a user may say of the results that they add. A task takes only some."""
+class ResultOptions(TypedDict, total=False):
+    """What a user may say of the results that they add. A task takes only some. None is unsaid."""
 
-    scale: float | None = None
-    files: str | None = None
-    lower_is_anomalous: bool | None = None
-    drop_unscored: bool | None = None
-    window: int | None = None
-    overlap: int | None = None
+    scale: float | None
+    files: str | None  # a pattern
+    lower_is_anomalous: bool | None
+    drop_unscored: bool | None
+    window: int | None
+    overlap: int | None
 
 
 class Task(ABC):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from fnmatch import fnmatch
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hazop_annotator.errors import UserError, counted, listing
 from hazop_annotator.evaluation.added_results import result_names, result_sources, submissions
@@ -18,7 +18,7 @@ from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.datasets.references import StoredDataset
 from hazop_annotator.store.evaluation import algorithms, result_files
 from hazop_annotator.store.evaluation.algorithms import RESULTS, StoredAlgorithm
-from hazop_annotator.tasks import ResultOptions, ScoresNumbers, ScoresPixels, TakesSubmissions, Task
+from hazop_annotator.tasks import ResultOptions, ScoresNumbers, ScoresPixels, TakesSubmissions
 
 _TRIED_FILES = 8
 
@@ -50,18 +50,16 @@ class Pairing(NamedTuple):
 
 
 def find(
-    store: Store,
-    source: Path,
-    algorithm: str,
-    dataset: str | None = None,
-    scale: float | None = None,
-    pattern: str | None = None,
-    **others: Any,
+    store: Store, source: Path, algorithm: str, dataset: str | None, options: ResultOptions
 ) -> list[Pairing]:
     """What `add` would take. Without a dataset's name, it is those whose frames the files name."""
     check_name(store, algorithm, RESULTS)
     task, source = study_task(store), source.absolute()
-    options = _checked(task, ResultOptions(scale, pattern, **others))
+    for name, value in options.items():
+        if value is not None and name not in task.result_options:
+            option = name.replace("_", "-")
+            raise UserError(f"--{option} does not apply to {task.wording.title}. Leave it out.")
+    scale, pattern = options.get("scale"), options.get("files")
     known = references.all_datasets(store)
     asked = known if dataset is None and known else [references.dataset(store, dataset)]
     if isinstance(task, ScoresNumbers):
@@ -148,14 +146,6 @@ def refresh(store: Store, progress: Progress | None = None) -> None:
         if stamps:
             freshness.note_results(store, stored, stamps, outdated)
     result_sources.close_archives()
-
-
-def _checked(task: Task, options: ResultOptions) -> ResultOptions:
-    for name, value in options._asdict().items():
-        if value is not None and name not in task.result_options:
-            option = name.replace("_", "-")
-            raise UserError(f"--{option} does not apply to {task.wording.title}. Leave it out.")
-    return options
 
 
 def _require_readable(store: Store, task: ScoresPixels, pairing: Pairing) -> None:

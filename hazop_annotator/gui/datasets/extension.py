@@ -15,7 +15,6 @@ from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.gui.datasets.discovery import describe_own_data, find_and_choose
 from hazop_annotator.gui.datasets.problems_dialog import ProblemsDialog
 from hazop_annotator.gui.parts import Extension
-from hazop_annotator.study.datasets.new_datasets import survey_all, turn_to_their_task
 from hazop_annotator.study.datasets.refresh import Changes
 from hazop_annotator.tasks import HasMatchers
 
@@ -93,7 +92,7 @@ class Datasets(Extension):
             self._check_quickly(found)
 
         study = self.context.study
-        if turn_to_their_task(study, found):
+        if study.adopt_task(found):
             self.task_adopted.emit(study.path, found)
         else:
             self.context.with_progress("Adding", lambda _: study.add(found), added)
@@ -107,7 +106,7 @@ class Datasets(Extension):
 
         for dataset in found:
             self.context.in_background(partial(quick_check, dataset), partial(warn, dataset))
-        self.context.in_background(partial(survey_all, self.context.study))
+        self.context.in_background(self.context.study.survey)
 
     def _refresh(self, *, quietly: bool = False) -> None:
         def tell(results: list[Changes]) -> None:

@@ -14,7 +14,7 @@ from hazop_annotator.gui.evaluation.status import StatusWidget
 from hazop_annotator.gui.parts import Extension
 from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.study import SCORE_TOPICS, Study, Topic
-from hazop_annotator.study.evaluation.progress import RegionScorer, algorithm_names, has_failures
+from hazop_annotator.study.evaluation.progress import RegionScorer, has_failures
 from hazop_annotator.tasks import HasMatchers, ScoresPixels
 
 if TYPE_CHECKING:
@@ -147,7 +147,7 @@ class Evaluator(Extension):
             return False
         study = self.context.study
         return isinstance(study.task, HasMatchers) or (
-            isinstance(study.task, ScoresPixels) and bool(algorithm_names(study))
+            isinstance(study.task, ScoresPixels) and bool(study.algorithm_names)
         )
 
     def choose(self, request: Request) -> None:
@@ -162,7 +162,7 @@ class Evaluator(Extension):
         self._follow()
 
     def retry(self) -> None:
-        names = algorithm_names(self.context.study)
+        names = self.context.study.algorithm_names
         self.start(self.request._replace(algorithms=names, datasets=None, frames="failed"))
 
     def pause(self) -> None:
@@ -229,7 +229,7 @@ class Evaluator(Extension):
             self.request = self.request._replace(datasets=None)
 
     def _score_regions(self) -> None:
-        if self._can_write() and algorithm_names(self.context.study):
+        if self._can_write() and self.context.study.algorithm_names:
             score = partial(self._region_scorer.score_new, self.context.background.check)
             self.context.in_background(score, key="regions")
 

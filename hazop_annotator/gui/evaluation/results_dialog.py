@@ -93,7 +93,7 @@ class ResultsDialog(dialogs.Dialog):
         on_edit(self._changed, self.path, self.name, self.dataset, *controls)
 
     def accept(self) -> None:
-        context, name, options = self._context, self._name(), self._options()._asdict()
+        context, name, options = self._context, self._name(), self._options()
         add = partial(
             context.study.add_results, self._source(), name, self.dataset.currentData(), **options
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSpinBox, QTreeWidgetItem, QWidget
@@ -25,7 +26,6 @@ from hazop_annotator.gui.widgets import (
 from hazop_annotator.matchers.checks import MOST_DISPARITIES
 from hazop_annotator.study.evaluation import choices
 from hazop_annotator.study.evaluation.choices import MASKS, PROTOCOLS, Offer, Variant
-from hazop_annotator.study.evaluation.progress import algorithm_names
 from hazop_annotator.tasks import HasMatchers
 
 _NAME_WIDTH = 130
@@ -182,7 +182,7 @@ class SetupPanel(QWidget):
         self.variant.setEnabled(
             bool(algorithm and algorithm.matcher and algorithm.matcher.parameters)
         )
-        own = {*self._variants, *algorithm_names(self._context.study)}
+        own = {*self._variants, *self._context.study.algorithm_names}
         self.remove.setEnabled(self.algorithms.current in own)
         dataset = self.datasets.current
         self.search_range.setEnabled(dataset in self._offer.ranges)
@@ -195,7 +195,7 @@ class SetupPanel(QWidget):
         self.sample.setVisible(self.frames.currentData() == "sample")
         self.changed.emit()
 
-    def _set_rule(self, name: str, value: str) -> None:
+    def _set_rule(self, name: str, value: Any) -> None:
         context = self._context
         context.act(lambda: context.study.change_settings(context.desk.analyst, **{name: value}))
         self.reloader.reload()
@@ -227,7 +227,7 @@ class SetupPanel(QWidget):
             forget()
             context.with_progress("Removing", lambda _: context.study.remove_algorithm(name))
 
-        if name in algorithm_names(context.study):
+        if name in context.study.algorithm_names:
             question = f"Remove the scores of “{name}” from the study? This cannot be undone."
             dialogs.confirm(context.window, question, "Remove", remove)
         else:

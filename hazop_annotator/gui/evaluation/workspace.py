@@ -157,7 +157,7 @@ class EvaluateWorkspace(Workspace):
         study, dataset = self.context.study, self.dataset.currentText()
 
         def load() -> _Summary:
-            names = progress.algorithm_names(study) if dataset else []
+            names = study.algorithm_names if dataset else []
             overviews = progress.overviews(study, dataset) if names else []
             return _Summary(names, overviews, study.table("failures"))
 

@@ -15,7 +15,7 @@ from hazop_annotator.gui.widgets import Role, label, on_edit, set_text
 from hazop_annotator.tabular.workbooks import SUFFIXES
 
 if TYPE_CHECKING:
-    from hazop_annotator.study.exchange.imports import Imported
+    from hazop_annotator.exchange.importing import Imported
 
 _TYPING_PAUSE_MS = 300
 

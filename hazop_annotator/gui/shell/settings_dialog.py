@@ -1,5 +1,7 @@
 """The study's rules: what counts, and whether the blind may be lifted."""
 
+from typing import Any
+
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout
 
 from hazop_annotator.gui.context import Context
@@ -39,7 +41,7 @@ class SettingsDialog(Dialog):
 
     def _apply(self) -> None:
         study, analyst = self._context.study, self._context.desk.analyst
-        changes = {
+        changes: dict[str, Any] = {
             "count_single": self.count_single.isChecked(),
             "allow_unblinding": self.allow_unblinding.isChecked(),
             **{

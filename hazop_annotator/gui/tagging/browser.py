@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.study import Topic
-from hazop_annotator.study.evaluation.progress import USUAL_ALGORITHM, algorithm_names
+from hazop_annotator.study.evaluation.progress import USUAL_ALGORITHM
 from hazop_annotator.study.tagging import browsing
 from hazop_annotator.study.tagging.browsing import Choice, Grade, Group
 from hazop_annotator.study.tagging.frame_marks import UNMARKED, Marks, Overview
@@ -239,7 +239,7 @@ class Browser(QObject):
                 self.grades = grades
                 self.marked.emit()
 
-        names = algorithm_names(self._context.study)
+        names = self._context.study.algorithm_names
         usual = USUAL_ALGORITHM if USUAL_ALGORITHM in names else next(iter(names), None)
         if self.algorithm not in (*names, usual):
             self.algorithm = usual

@@ -15,7 +15,6 @@ from hazop_annotator.errors import UserError
 from hazop_annotator.locations import user_folder
 from hazop_annotator.store.db import file
 from hazop_annotator.store.db.database import Store
-from hazop_annotator.store.db.topics import Topic
 
 NEWEST_KEPT = 4
 DAYS_KEPT = 7  # besides those, the last backup of each of so many days of work
@@ -29,20 +28,6 @@ class Backup(NamedTuple):
     @property
     def when(self) -> str:
         return f"{self.made_at.astimezone():%Y-%m-%d %H:%M}"
-
-
-class AutoBackup:
-    """Backs an open study up if work has been done since it was opened or last backed up."""
-
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._backed_up = store.versions().get(Topic.LOG)
-
-    def back_up_if_changed(self) -> None:
-        store = self._store
-        if not store.read_only and (version := store.versions().get(Topic.LOG)) != self._backed_up:
-            back_up(store)
-            self._backed_up = version
 
 
 def folder_of(study: Path) -> Path:

@@ -1,5 +1,7 @@
 """Human work, as an append-only log of revisions."""
 
+import hashlib
+import platform
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -7,11 +9,11 @@ from datetime import UTC, datetime
 from typing import Any
 
 from hazop_annotator.errors import UserError
+from hazop_annotator.locations import user_folder
 from hazop_annotator.store.checklist import checklist_versions, merged_entries
 from hazop_annotator.store.datasets import references
 from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.db.database import Store
-from hazop_annotator.store.log.installation import installation_id
 from hazop_annotator.store.log.objects import (
     ABSENT,
     EXPOSURES,
@@ -198,3 +200,9 @@ def conflicts(store: Store) -> list[tuple[Key, State, State]]:
         "AND (won.value IS NOT lost.value OR won.outline != lost.outline)"
     )
     return [(Key(*row[:5]), State(*row[5:7]), State(*row[7:])) for row in rows]
+
+
+def installation_id() -> str:
+    """The same for one user on one machine, and it tells neither's name."""
+    place = f"{platform.node()}\n{user_folder('config')}"
+    return hashlib.sha256(place.encode(errors="replace")).hexdigest()[:16]

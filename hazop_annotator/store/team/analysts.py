@@ -1,5 +1,6 @@
 """Analysts' names. Revisions keep the spelling they were made under; aliases join them."""
 
+import getpass
 import json
 import unicodedata
 
@@ -52,3 +53,10 @@ def names(store: Store) -> list[str]:
     query = f"SELECT DISTINCT name FROM revisions WHERE {EXISTS} AND +kind IN (?, ?, ?, ?)"
     rows = store.rows(query, kinds, topics_of(*kinds))
     return sorted({current_name(store, name) for (name,) in rows})
+
+
+def system_user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError, ImportError):  # as in a container that runs under a bare number
+        return "unnamed"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import islice, takewhile
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -23,9 +24,11 @@ from hazop_annotator.store.log import current
 from hazop_annotator.store.log.objects import ABSENT, Key, Kind
 from hazop_annotator.store.tagging import opinions
 from hazop_annotator.store.team import analysts
-from hazop_annotator.study.facade import Study
 from hazop_annotator.study.tagging.desk import Desk
 from hazop_annotator.tasks import HasCues, Task
+
+if TYPE_CHECKING:
+    from hazop_annotator.study.facade import Study
 
 
 def cue_of(task: Task, entry: Entry) -> cues.Cue | None:
@@ -46,15 +49,21 @@ def require_cue(store: Store, hid: int) -> cues.Cue:
 
 
 def find(
-    store: Store, hid: int, dataset: str | None, scan: bool, progress: Progress | None
+    study: "Study",
+    hid: int,
+    dataset: str | None = None,
+    *,
+    scan: bool = True,
+    progress: Progress | None = None,
 ) -> Ranking:
-    cue, searched = require_cue(store, hid), _searched(store, dataset)
+    """The entry's candidates in one dataset, or with None in all. It measures what it lacks."""
+    cue, searched = require_cue(study.store, hid), _searched(study.store, dataset)
     if scan:
-        cue_scan.scan(store, searched, progress)
-    return ranking(store, cue, searched)
+        cue_scan.scan(study.store, searched, progress)
+    return ranking(study.store, cue, searched)
 
 
-def scan_all(study: Study, first: str, progress: Progress) -> int:
+def scan_all(study: "Study", first: str, progress: Progress) -> int:
     """For a window: in other processes, and that dataset first. It counts the troubled frames."""
     store, task = study.store, study.task
     searched = sorted(references.real_datasets(store), key=lambda each: each.name != first)
@@ -91,13 +100,13 @@ def open_candidates(desk: Desk, hid: int, dataset: str | None, most: int) -> lis
     """The best that show anything, without those that the analyst has decided on."""
     store = desk.store
     with store.reading():
-        ranked = find(store, hid, dataset, False, None)
+        ranked = ranking(store, require_cue(store, hid), _searched(store, dataset))
         decided = _frames_with(desk, (Kind.OPINION, Kind.DISMISSAL), hid, dataset)
     showing = takewhile(lambda each: each.score > 0, ranked)
     return list(islice((each for each in showing if each.frame_key not in decided), most))
 
 
-def proposal(study: Study, dataset: str, frame: str, hid: int) -> tuple[Region, ...]:
+def proposal(study: "Study", dataset: str, frame: str, hid: int) -> tuple[Region, ...]:
     """The regions to suggest. None, for an entry about the whole frame."""
     if study.checklist[hid].scope == "frame":
         return ()

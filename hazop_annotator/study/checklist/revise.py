@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from hazop_annotator.checklist import Checklist
 from hazop_annotator.checklist.difference import Difference, changes_between
 from hazop_annotator.checklist.draft import DUPLICATE, NOT_RELEVANT, RELEVANT, Draft, DraftRow
+from hazop_annotator.disk.names import AnyPath
 from hazop_annotator.errors import UserError
 from hazop_annotator.store import Store, settings
 from hazop_annotator.store.checklist import checklist_versions
@@ -16,6 +17,7 @@ from hazop_annotator.store.log import revisions
 from hazop_annotator.store.log.objects import Key, Kind
 from hazop_annotator.store.tagging import tags
 from hazop_annotator.store.team import analysts
+from hazop_annotator.store.team.analysts import system_user
 from hazop_annotator.study.tagging.desk import Desk
 
 if TYPE_CHECKING:
@@ -63,16 +65,22 @@ def compare(store: Store, draft: Draft) -> Difference:
         return Difference(changes, not changes and checklist == now.checklist)
 
 
-def take(store: Store, draft: Draft, by: str) -> Difference:
-    """One revision in the log. Measure afterwards, since joined regions are new."""
-    with revisions.action(
-        store, analysts.tidy_name(by), f"Take the checklist “{draft.name}”"
-    ) as action:
+def revise_checklist(
+    study: "Study", source: AnyPath | Draft, *, by: str | None = None, dry_run: bool = False
+) -> Difference:
+    """Take a revised checklist, as one action. A dry run only gives the difference."""
+    store = study.store
+    draft = source if isinstance(source, Draft) else read_revised(study, Path(source))
+    if dry_run:
+        return compare(store, draft)
+    author = analysts.tidy_name(by or system_user())
+    with revisions.action(store, author, f"Take the checklist “{draft.name}”") as action:
         difference = compare(store, draft)
         if not difference.is_empty:
             checklist, merged = _revised(store, draft)
             checklist_versions.keep(store, checklist)
             action.put(Key(Kind.CHECKLIST), checklist_versions.to_value(checklist, merged))
+    study.measure()  # joined regions are new
     return difference
 
 

@@ -29,7 +29,7 @@ def offer(study: Study, variants: Iterable[Variant]) -> Offer:
     offered: dict[str, Algorithm] = {}
     choices: list[Choice] = [
         *(matchers.available() if runs else ()),
-        *scores.algorithm_names(study.store),
+        *study.algorithm_names,
         *variants,
     ]
     for choice in choices:
@@ -53,7 +53,7 @@ def names(study: Study, chosen: Sequence[Choice] | None) -> list[str]:
 
 def require_new(study: Study, variant: Variant) -> None:
     """Refuse a variant whose parameters or name will not do."""
-    if algorithms.resolve(study.store, variant).name in scores.algorithm_names(study.store):
+    if algorithms.resolve(study.store, variant).name in study.algorithm_names:
         raise UserError("The study has an algorithm of that name. Choose another.")
 
 

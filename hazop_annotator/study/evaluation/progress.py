@@ -7,6 +7,7 @@ from hazop_annotator.evaluation.summary import Overview, overview
 from hazop_annotator.progress import Progress
 from hazop_annotator.store.datasets import references
 from hazop_annotator.store.evaluation import scores
+from hazop_annotator.study.evaluation.runs import prepare_regions, regions_stamp
 from hazop_annotator.study.facade import Study
 from hazop_annotator.study.tagging.desk import Desk
 
@@ -30,15 +31,9 @@ class RegionScorer:
         self._stamp: object = None
 
     def score_new(self, progress: Progress) -> None:
-        from hazop_annotator.study.evaluation.runs import prepare_regions, regions_stamp
-
         if (stamp := regions_stamp(self._store)) != self._stamp:
             prepare_regions(self._store, jobs=1).run(progress)
             self._stamp = stamp
-
-
-def algorithm_names(study: Study) -> list[str]:
-    return scores.algorithm_names(study.store)
 
 
 def totals(study: Study, dataset: str, algorithm: str) -> tuple[int, int, float | None]:
@@ -51,19 +46,19 @@ def totals(study: Study, dataset: str, algorithm: str) -> tuple[int, int, float 
 def overviews(study: Study, dataset: str) -> list[Overview]:
     """Of the algorithms that have anything to do with the dataset."""
     key = study.dataset(dataset).key
-    found = (overview(study.store, key, name) for name in algorithm_names(study))
+    found = (overview(study.store, key, name) for name in study.algorithm_names)
     return [each for each in found if each.scored + each.failed + each.waiting]
 
 
 def headline(study: Study, dataset: str) -> Overview | None:
     """Of the usual algorithm, or else of the first that has scores there."""
-    names = sorted(algorithm_names(study), key=lambda name: name != USUAL_ALGORITHM)
+    names = sorted(study.algorithm_names, key=lambda name: name != USUAL_ALGORITHM)
     found = (overview(study.store, study.dataset(dataset).key, name) for name in names)
     return next((each for each in found if each.scored), None)
 
 
 def has_failures(study: Study) -> bool:
-    return any(scores.failures(study.store, name) for name in algorithm_names(study))
+    return any(scores.failures(study.store, name) for name in study.algorithm_names)
 
 
 def caption(study: Study) -> str:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.store.log import revisions, undo
-from hazop_annotator.store.log.installation import system_user
+from hazop_annotator.store.team.analysts import system_user
 from hazop_annotator.study.facade import Study
 
 
@@ -19,7 +20,9 @@ def under_rules(
 ) -> Iterator[None]:
     """Change the settings, and take that back if the block fails: it would hide every score."""
     given = {"protocol": protocol, "mask": mask}
-    changes = {name: value.lower() for name, value in given.items() if value is not None}
+    changes: dict[str, Any] = {
+        name: value.lower() for name, value in given.items() if value is not None
+    }
     if not changes and max_disparity is None:
         yield
         return

@@ -2,21 +2,27 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
 
 import numpy as np
 
+from hazop_annotator.disk.names import AnyPath
 from hazop_annotator.errors import UserError, counted, listing
-from hazop_annotator.evaluation import algorithms, planning
+from hazop_annotator.evaluation import planning
 from hazop_annotator.evaluation.added_results import adding, result_sources
 from hazop_annotator.evaluation.added_results.adding import Pairing
-from hazop_annotator.evaluation.algorithms import Choice
+from hazop_annotator.evaluation.algorithms import (
+    Choice,
+    of_study,
+    require_matchers,
+    resolve,
+    resolve_all,
+)
 from hazop_annotator.evaluation.cache import user_cache
 from hazop_annotator.evaluation.jobs import FrameJob
 from hazop_annotator.evaluation.planning import Drawn, Plan, Selection
 from hazop_annotator.evaluation.runner import Evaluation, Outcome
 from hazop_annotator.evaluation.task import study_task
-from hazop_annotator.matchers.checks import MOST_DISPARITIES
 from hazop_annotator.progress import Progress
 from hazop_annotator.store import SCORE_TOPICS, Store, Topic, derived
 from hazop_annotator.store.datasets import frames, references
@@ -25,12 +31,20 @@ from hazop_annotator.store.evaluation import scores, search_ranges
 from hazop_annotator.store.evaluation.algorithms import RESULTS
 from hazop_annotator.store.evaluation.score_records import Remark
 from hazop_annotator.store.tagging import outlines, tags
+from hazop_annotator.store.team.analysts import system_user
 from hazop_annotator.tasks import ResultOptions, ScoresNumbers, ScoresPixels, TakesSubmissions
 
 if TYPE_CHECKING:
     from hazop_annotator.study.facade import Study
 
 _WORTH_WORKERS_SECONDS = 3
+
+
+class EvaluationOptions(TypedDict, total=False):
+    frames: Selection
+    jobs: int | None
+    scheduler: str | None
+    again: bool
 
 
 class Added(NamedTuple):
@@ -52,20 +66,42 @@ class Added(NamedTuple):
         return lines
 
 
-def prepare(
-    store: Store,
-    chosen: Sequence[Choice] | Choice | None = None,
-    names: Sequence[str] | str | None = None,
-    selection: Selection = "all",
+def evaluate(
+    study: "Study",
+    algorithms: Sequence[Choice] | Choice | None = None,
+    datasets: Sequence[str] | str | None = None,
+    *,
+    progress: Progress | None = None,
+    **options: Unpack[EvaluationOptions],
+) -> Outcome:
+    """Score what has no score yet. For the options see `prepare_evaluation`.
+
+    An algorithm is a name, a `Variant`, a `Matcher`, or a function of (left, right,
+    max_disparity). By default they are the study's, or at first sad, sgbm and rsgm.
+    """
+    return study.prepare_evaluation(algorithms, datasets, **options).run(progress)
+
+
+def prepare_evaluation(
+    study: "Study",
+    algorithms: Sequence[Choice] | Choice | None = None,
+    datasets: Sequence[str] | str | None = None,
+    *,
+    frames: Selection = "all",
     jobs: int | None = None,
     scheduler: str | None = None,
     again: bool = False,
 ) -> Evaluation:
-    if not references.datasets(store):
+    """An evaluation that knows its expected time, and can be run, paused and cancelled.
+
+    `frames` is "all", "tagged", "failed", or a number: the tagged and that many at random.
+    `jobs=0` runs it in this process. `scheduler` is a Dask scheduler's address.
+    """
+    store = study.store
+    if not study.datasets:
         raise UserError(f"{store.path} has no dataset yet. `add` one first.")
-    names = [names] if isinstance(names, str) else names
-    resolved = algorithms.resolve_all(store, chosen)
-    plan = Plan(store, resolved, names, selection, _drawn(store), again)
+    names = [datasets] if isinstance(datasets, str) else datasets
+    plan = Plan(store, resolve_all(store, algorithms), names, frames, _drawn(store), again)
     if plan.unreachable and not plan.steps:
         raise UserError(plan.unreachable[0])
     return Evaluation(plan, jobs, scheduler)
@@ -75,7 +111,7 @@ def prepare_regions(store: Store, jobs: int | None = None) -> Evaluation:
     """The scoring of new and edited regions on scored frames, as far as their files are there."""
     known = [] if store.read_only else stored_algorithms.algorithms(store).values()
     drawn = _drawn(store) if known else {}
-    chosen = [algorithms.of_study(each) for each in known] if drawn else []
+    chosen = [of_study(each) for each in known] if drawn else []
     plan = Plan(store, chosen, None if chosen else [], "regions", drawn)
     return Evaluation(plan, _jobs_for(plan) if jobs is None else jobs)
 
@@ -84,30 +120,29 @@ def preview_results(
     study: "Study", source: Path, algorithm: str, dataset: str | None, options: ResultOptions
 ) -> list[str]:
     """What adding them would take. It refuses what that would, and changes nothing."""
-    others = options._asdict()
-    scale, pattern = others.pop("scale"), others.pop("files")
-    pairings = adding.find(study.store, source, algorithm, dataset, scale, pattern, **others)
+    pairings = adding.find(study.store, source, algorithm, dataset, options)
     return [line for pairing in pairings for line in pairing.lines(8)]
 
 
 def add_results(
-    store: Store,
-    source: Path,
+    study: "Study",
+    path: AnyPath,
     algorithm: str,
-    dataset: str | None,
-    scale: float | None,
-    pattern: str | None,
-    jobs: int | None,
-    progress: Progress | None,
-    **options: Any,
+    dataset: str | None = None,
+    *,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+    **options: Unpack[ResultOptions],
 ) -> Added:
+    """Take results as an algorithm, and score them."""
+    store = study.store
     try:
-        pairings = adding.find(store, source, algorithm, dataset, scale, pattern, **options)
+        pairings = adding.find(store, Path(path), algorithm, dataset, options)
         adding.add(store, algorithm, pairings, progress)
     finally:
         result_sources.close_archives()
     names = [pairing.dataset.name for pairing in pairings]
-    plan = Plan(store, [algorithms.resolve(store, algorithm)], names, "all", _drawn(store))
+    plan = Plan(store, [resolve(store, algorithm)], names, "all", _drawn(store))
     outcome = Evaluation(plan, _jobs_for(plan) if jobs is None else jobs).run(progress)
     keys, records = scores.current(store, algorithm)
     if isinstance(study_task(store), TakesSubmissions | ScoresNumbers):
@@ -128,7 +163,7 @@ def add_results(
 def result(store: Store, dataset: str | None, frame: str, choice: Choice) -> Any:
     if not isinstance(study_task(store), ScoresPixels):
         raise UserError("A result is one number for each frame here. See the table `scores`.")
-    stored, algorithm = references.dataset(store, dataset), algorithms.resolve(store, choice)
+    stored, algorithm = references.dataset(store, dataset), resolve(store, choice)
     (key,) = frames.keys_of(store, stored, frame)
     disparities = 0 if algorithm.stored.kind == RESULTS else planning.search_range(store, stored)
     job = planning.job_for(
@@ -145,15 +180,20 @@ def result(store: Store, dataset: str | None, frame: str, choice: Choice) -> Any
             cache.trim()
 
 
-def set_search_range(store: Store, by: str, dataset: str | None, disparities: int | None) -> None:
-    algorithms.require_matchers(store, "search range")
+def set_search_range(
+    study: "Study", dataset: str | None, disparities: int | None, by: str | None = None
+) -> None:
+    """For the frames whose calibration gives none. None goes back to the estimate."""
+    from hazop_annotator.matchers.checks import MOST_DISPARITIES  # it loads OpenCV
+
+    require_matchers(study.store, "search range")
     if disparities is not None and disparities not in range(1, MOST_DISPARITIES + 1):
         raise UserError(
             f"The search range cannot be {disparities!r}. "
             f"Give a whole number from 1 to {MOST_DISPARITIES:,}."
         )
-    key = references.dataset(store, dataset).real_key
-    search_ranges.choose(store, by, key, disparities and int(disparities))
+    key = study.dataset(dataset).real_key
+    search_ranges.choose(study.store, by or system_user(), key, disparities and int(disparities))
 
 
 def regions_stamp(store: Store) -> tuple[object, ...]:

@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
 from hazop_annotator.colours import blend, ink_on, location_colours
+from hazop_annotator.disk.names import AnyPath
 from hazop_annotator.disk.writing import replacing
 from hazop_annotator.errors import UserError
 from hazop_annotator.progress import Progress, collector_paused
@@ -61,9 +62,10 @@ def check(name: str, path: Path | None) -> None:
 
 
 @collector_paused()
-def export(study: "Study", name: str, path: Path, progress: Progress | None = None) -> None:
+def export(study: "Study", name: str, path: AnyPath, progress: Progress | None = None) -> None:
+    """Write a table in the format of the path's extension, or all, coco, labelme or masks."""
+    name, path = name.casefold(), Path(path)
     check(name, path)
-    name = name.casefold()
     if name in REGION_FORMATS:
         write: Callable[[Store, Path, Progress | None], None]
         write = resolve_name(f"hazop_annotator.exchange.{REGION_FORMATS[name].function}")

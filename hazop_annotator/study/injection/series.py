@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypedDict, Unpack
 
 from hazop_annotator.datasets import FrameLayers, write_dataset
+from hazop_annotator.disk.names import AnyPath
 from hazop_annotator.errors import UserError, counted, listing
 from hazop_annotator.evaluation.injection.synthetic_datasets import follow_recipes, injectable
 from hazop_annotator.evaluation.sources import open_frame
@@ -18,6 +19,7 @@ from hazop_annotator.store.datasets.frames import index
 from hazop_annotator.store.datasets.references import StoredDataset
 from hazop_annotator.store.injection import recipes
 from hazop_annotator.store.injection.recipes import FULL, MOST_LEVELS, MOST_SEED, InjectionRecipe
+from hazop_annotator.store.team.analysts import system_user
 from hazop_annotator.study.datasets import add
 from hazop_annotator.study.injection.sample import FrameSampler
 from hazop_annotator.tasks import HasInjection
@@ -27,6 +29,14 @@ if TYPE_CHECKING:
 
 USUAL_LEVELS, USUAL_FRAMES, FRAMES_FOR_MISSING = 5, 5, 3
 LIST_NAME = "recipes.csv"
+
+
+class SeriesOptions(TypedDict, total=False):
+    frames: str | Sequence[str] | int  # ids, or the size of a sample in that dataset or in each
+    levels: int
+    strongest: int  # in percent
+    seed: int
+    progress: Progress | None
 
 
 class Injection(NamedTuple):
@@ -84,8 +94,21 @@ def strengths_of(levels: int, strongest: int = FULL) -> tuple[int, ...]:
 
 
 def inject(
+    study: "Study",
+    hid: int,
+    dataset: str | None = None,
+    *,
+    effect: str | None = None,
+    by: str | None = None,
+    **options: Unpack[SeriesOptions],
+) -> Injection:
+    """Make series in which that hazard grows, as one action."""
+    return _inject(study.store, by, [effect_of(study.store, hid, effect)], dataset, **options)
+
+
+def _inject(
     store: Store,
-    by: str,
+    by: str | None,
     effects: Sequence[Effect],
     dataset: str | None = None,
     *,
@@ -96,10 +119,7 @@ def inject(
     once: bool = False,
     progress: Progress | None = None,
 ) -> Injection:
-    """As one action. `frames` are ids, or the size of a sample in that dataset or in each.
-
-    With `once`, each effect goes only to the largest of those datasets that can take it.
-    """
+    """With `once`, each effect goes only to the largest of those datasets that can take it."""
     strengths = strengths_of(levels, strongest)
     if seed not in range(MOST_SEED + 1):
         raise UserError(f"A seed is a whole number from 0 to {MOST_SEED:,}, not {seed}.")
@@ -132,16 +152,23 @@ def inject(
         raise UserError(notes[0])
     what = successor(store, effects[0].hid) if len(effects) == 1 else "the missing hazards"
     with store.writing():
-        new = recipes.put(store, by, f"Inject {what}", wanted)
+        new = recipes.put(store, by or system_user(), f"Inject {what}", wanted)
         follow_recipes(store)
     hids = sorted({successor(store, each.hid) for each in new})
     return Injection(wanted, new, _synthetic_of(store, wanted), list(dict.fromkeys(notes)), hids)
 
 
-def inject_missing(store: Store, by: str, dataset: str | None = None, **options: Any) -> Injection:
-    """The entries that no dataset covers and that have no series yet."""
+def inject_missing(
+    study: "Study",
+    dataset: str | None = None,
+    *,
+    by: str | None = None,
+    **options: Unpack[SeriesOptions],
+) -> Injection:
+    """Make series of the entries that no dataset covers and that have no series yet."""
     from hazop_annotator.analysis.coverage.statuses import covered_hids
 
+    store = study.store
     _require_task(store)
     hids = set(injectable(store).values()) - covered_hids(store)
     if not hids:
@@ -155,13 +182,19 @@ def inject_missing(store: Store, by: str, dataset: str | None = None, **options:
     if not effects:
         return Injection(held, [], _synthetic_of(store, held))
     options.setdefault("frames", FRAMES_FOR_MISSING)
-    return inject(store, by, effects, dataset, once=True, **options)
+    return _inject(store, by, effects, dataset, once=True, **options)
 
 
-def remove(
-    store: Store, by: str, hid: int | None, dataset: str | None = None, effect: str | None = None
+def remove_injected(
+    study: "Study",
+    hid: int | None = None,
+    dataset: str | None = None,
+    *,
+    effect: str | None = None,
+    by: str | None = None,
 ) -> int:
     """Take out the series of that entry or of all, as one action. Gives their count."""
+    store, by = study.store, by or system_user()
     source = None if dataset is None else references.real(store, dataset).key
     unwanted = [
         each
@@ -175,9 +208,9 @@ def remove(
     return len(unwanted)
 
 
-def write_folder(
-    store: Store,
-    folder: Path,
+def export_injected(
+    study: "Study",
+    folder: AnyPath,
     dataset: str | None = None,
     hid: int | None = None,
     progress: Progress | None = None,
@@ -186,6 +219,7 @@ def write_folder(
     from hazop_annotator.analysis.injection.synthetic import synthetic_table
     from hazop_annotator.tabular import Table, write_table
 
+    store, folder = study.store, Path(folder)
     _require_task(store)
     table = synthetic_table(store)
     table = (

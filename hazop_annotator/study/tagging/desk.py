@@ -19,6 +19,7 @@ from hazop_annotator.store.log.undo import UndoResult, next_step, undo_or_redo
 from hazop_annotator.store.tagging import opinions
 from hazop_annotator.store.tagging.opinions import BLIND, NO, PROMPTED, YES, Opinion
 from hazop_annotator.store.team import analysts
+from hazop_annotator.study.evaluation import runs
 from hazop_annotator.study.tagging.blind import Blind, Frames
 
 KEEP: Any = object()  # leave that part of an existing opinion as it is
@@ -169,8 +170,6 @@ class Desk:
 
     def result(self, dataset: str | None, frame: str, algorithm: str) -> Any:
         """Like `Study.result`, but only where the blind is lifted."""
-        from hazop_annotator.study.evaluation import runs
-
         if self.blind.hides_errors(dataset, frame):
             raise UserError(f"The errors of {frame} are behind the blind. Lift it to see them.")
         return runs.result(self.store, dataset, frame, algorithm)

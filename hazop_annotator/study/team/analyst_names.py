@@ -1,10 +1,9 @@
 """Renaming an analyst, and joining two spellings of one name."""
 
 from hazop_annotator.errors import UserError, listing
-from hazop_annotator.store.log.installation import system_user
 from hazop_annotator.store.log.objects import Key, Kind
 from hazop_annotator.store.team import analysts
-from hazop_annotator.store.team.analysts import LONGEST_NAME, tidy_name
+from hazop_annotator.store.team.analysts import LONGEST_NAME, system_user, tidy_name
 from hazop_annotator.study.tagging.desk import Desk
 
 __all__ = ["LONGEST_NAME", "system_user", "tidy_name"]

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
+from hazop_annotator.disk.names import AnyPath
 from hazop_annotator.errors import UserError
 from hazop_annotator.evaluation.injection.synthetic_datasets import follow_recipes
 from hazop_annotator.evaluation.measuring import measure
@@ -17,17 +19,22 @@ from hazop_annotator.store.merge import studies, validation
 from hazop_annotator.store.merge.studies import Incoming, Merged
 from hazop_annotator.study.datasets import refresh
 
+if TYPE_CHECKING:
+    from hazop_annotator.study.facade import Study
 
-def merge_files(
-    store: Store, paths: Sequence[Path], *, preview: bool = False, progress: Progress | None = None
+
+def merge(
+    study: "Study", *others: AnyPath, preview: bool = False, progress: Progress | None = None
 ) -> Merged:
     """Take in the work of all those studies, or of none. A preview changes nothing."""
     with TemporaryDirectory() as scratch:
-        others = [Incoming(path, Path(scratch, f"{at}.hazop")) for at, path in enumerate(paths)]
-        others = list(in_threads(_prepare, others, progress))
-        merged = studies.merge(store, others, preview=preview)
+        incoming = [
+            Incoming(Path(path), Path(scratch, f"{at}.hazop")) for at, path in enumerate(others)
+        ]
+        incoming = list(in_threads(_prepare, incoming, progress))
+        merged = studies.merge(study.store, incoming, preview=preview)
     if not preview:
-        finish_merge(store, merged)
+        finish_merge(study.store, merged)
     return merged
 
 

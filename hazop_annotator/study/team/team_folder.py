@@ -19,7 +19,7 @@ from hazop_annotator.errors import UserError, counted
 from hazop_annotator.evaluation.measuring import measure
 from hazop_annotator.locations import user_folder
 from hazop_annotator.store import Store
-from hazop_annotator.store.log.installation import installation_id
+from hazop_annotator.store.log.revisions import installation_id
 from hazop_annotator.store.merge import studies, validation
 from hazop_annotator.store.merge.studies import Incoming, Merged
 from hazop_annotator.store.team import lineage, packets

@@ -65,14 +65,14 @@ def read_scores(
             f"videos have names like {listing(known, 3)}. Use those names."
         )
     fitting = [name for name, join in joins.items() if not join.faults] or list(joins)
-    if len(fitting) > 1 and (options.drop_unscored or not joins[fitting[0]].faults):
+    if len(fitting) > 1 and (options.get("drop_unscored") or not joins[fitting[0]].faults):
         raise UserError(
             f"The scores in {source} may be for several datasets. "
             f"Name one (--dataset): {listing(fitting)}."
         )
     name = max(fitting, key=lambda name: len(joins[name].scores) / len(datasets[name]))
     scores, remarks, faults, _ = joins[name]
-    if not scores or (faults and not options.drop_unscored):
+    if not scores or (faults and not options.get("drop_unscored")):
         remedy = f"Correct the file, {_DROP}." if scores else "Correct the file."
         raise UserError(
             f"{source} does not fit “{name}”, so nothing was added. {remedy}\n"
@@ -101,7 +101,7 @@ def _read(path: Path, options: ResultOptions) -> _File:
             f"{path} has both a column of anomaly scores and one of PSNR or regularity. "
             "Remove or rename the one that is not to be scored."
         )
-    is_lower = options.lower_is_anomalous
+    is_lower = options.get("lower_is_anomalous")
     is_lower = values[0] == _LOWER if is_lower is None else is_lower
     texts = (row.cells.get(values[0], "") for row in sheet.rows)
     mark = sheet.decimal_mark or ("," if any(map(_NO_THOUSANDS.search, texts)) else ".")
@@ -122,7 +122,8 @@ def _read(path: Path, options: ResultOptions) -> _File:
         refuse_rows(path, problems)
     if not videos:
         raise UserError(f"{path} has a header but no scores. Check that it is the right file.")
-    is_windowed = places[0] == FRAME and (options.window, options.overlap) != (None, None)
+    geometry = options.get("window"), options.get("overlap")
+    is_windowed = places[0] == FRAME and geometry != (None, None)
     return _File(path, START if is_windowed else places[0], videos, is_lower)
 
 

@@ -15,8 +15,9 @@ Entries = list[tuple[int, float]]  # a frame or a window, and its score
 
 def geometry(options: ResultOptions) -> tuple[int, int]:
     """A window's size, and the step to the next. By default they overlap by half."""
-    size = USUAL_SIZE if options.window is None else options.window
-    overlap = size // 2 if options.overlap is None else options.overlap
+    size, overlap = options.get("window"), options.get("overlap")
+    size = USUAL_SIZE if size is None else size
+    overlap = size // 2 if overlap is None else overlap
     if not 0 <= overlap < size:
         raise UserError(
             f"Windows of {size} frames cannot overlap by {overlap}. "

@@ -12,7 +12,6 @@ from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.tagging.tags.editor import Editor
 from hazop_annotator.gui.viewer.tone_sliders import ToneSliders
 from hazop_annotator.gui.viewer.tools import TOOLS, BrushTool
-from hazop_annotator.study.evaluation.progress import algorithm_names
 
 _MODE_KEYS = "QWERTYUIO"  # in the order of the modes
 
@@ -76,7 +75,7 @@ def layering(
         )
 
     def next_algorithm() -> None:
-        names = algorithm_names(context.study)
+        names = context.study.algorithm_names
         place = names.index(browser.algorithm) if browser.algorithm in names else -1
         browser.set_algorithm(names[(place + 1) % len(names)])
 

@@ -13,7 +13,6 @@ from hazop_annotator.gui.viewer import FrameView
 from hazop_annotator.gui.viewer.text_line import Line
 from hazop_annotator.gui.viewer.tone_sliders import ToneSliders
 from hazop_annotator.gui.widgets import icon, row
-from hazop_annotator.study.evaluation.progress import algorithm_names
 from hazop_annotator.study.tagging.browsing import IN_ORDER
 
 _LIST_MARGIN = 24
@@ -69,7 +68,7 @@ class TopBar(QFrame):
         study = self._study
         self.setEnabled(bool(self._browser.dataset))
         _fill(self.datasets, [each.name for each in study.all_datasets], self._browser.dataset)
-        _fill(self.algorithms, algorithm_names(study), self._browser.algorithm or "")
+        _fill(self.algorithms, study.algorithm_names, self._browser.algorithm or "")
         self.algorithms.setVisible(self.algorithms.count() > 0)
 
     def _show_place(self) -> None:
