@@ -6,7 +6,9 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from event_loop import wait_for
 from processes import apart
@@ -73,11 +75,29 @@ def time_pages(path: Path, at_once: bool) -> None:
             flush=True,
         )
 
-    report("Overview" + ", at once" * at_once, lambda: view.show_workspace("results"))
+    report("Overview, at once" if at_once else "Overview", lambda: view.show_workspace("results"))
     tabs = view.workspaces["results"].tabs
     for title in [] if at_once else map(tabs.tabText, range(1, tabs.count())):
         report(title, lambda title=title: view.workspaces["results"].show_page(title))
+    if not at_once:
+        time_exports(view.context)
     window.close()
+
+
+def time_exports(context: Any) -> None:
+    """Their figures' items are made on the window's thread, which must go on answering."""
+    from hazop_annotator.figures import catalogue, files
+    from hazop_annotator.report import write_report
+
+    study, folder = context.study, Path(os.environ["HAZOP_HOME"])
+    jobs = {
+        "Writing a figure": lambda: files.to_png(catalogue.draw(study, "subsets")),
+        "Writing the report": lambda: write_report(study, folder / "report.pdf"),
+    }
+    for name, job in jobs.items():
+        start = partial(context.in_background, job)
+        seconds, cpu, stall = wait_for(lambda: context.background.is_idle, start)
+        print(f"{name:22}{seconds:8.2f}{cpu:6.2f}{'':8}{1000 * stall:11.0f}{STALL_TARGET_MS:8}")
 
 
 def simulate(runs: int) -> None:

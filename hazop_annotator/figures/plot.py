@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
@@ -14,7 +14,9 @@ from PySide6.QtWidgets import QApplication, QGraphicsRectItem
 
 from hazop_annotator.figures.palette import Theme, blend, ink_on
 from hazop_annotator.figures.text import NORMAL, SMALL, fitted, font, text_width
-from hazop_annotator.study.results.links import Link
+
+if TYPE_CHECKING:
+    from hazop_annotator.study.results.links import Link
 
 pg.setConfigOptions(antialias=True, mouseRateLimit=0)
 Span = tuple[float, float]
@@ -41,7 +43,7 @@ class Spot(NamedTuple):
 
     area: QRectF
     tip: str
-    link: Link | None = None
+    link: "Link | None" = None
 
 
 class Part(QGraphicsRectItem):
@@ -172,8 +174,9 @@ class Plot(Part):
     def line(
         self, x: ArrayLike, y: ArrayLike, colour: str, width: float = 1.8, *, dashed: bool = False
     ) -> None:
-        stroke = pen(colour, width, dashed=dashed)
-        self.box.addItem(pg.PlotCurveItem(x=np.asarray(x), y=np.asarray(y), pen=stroke))
+        curve = pg.PlotCurveItem(np.asarray(x), np.asarray(y), connect="finite")
+        curve.setPen(pen(colour, width, dashed=dashed))
+        self.box.addItem(curve)
 
     def band(
         self, x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str, alpha: float
@@ -193,9 +196,11 @@ class Plot(Part):
     ) -> None:
         self.box.addItem(pg.ScatterPlotItem(x, y, size=size, brush=fill, pen=pen(edge, 1.2)))
 
-    def note(self, x: float, y: float, text: str, anchor: Span = (0.5, 0.5)) -> pg.TextItem:
+    def note(
+        self, x: float, y: float, text: str, anchor: Span = (0.5, 0.5), size: int = SMALL
+    ) -> pg.TextItem:
         item = pg.TextItem(text, self.theme.muted, anchor=anchor)
-        item.setFont(font(SMALL))
+        item.setFont(font(size))
         item.setPos(x, y)
         self.box.addItem(item)
         return item

@@ -46,7 +46,7 @@ class BinBar(QWidget):
                 left = piece.right()
                 painter.fillRect(piece, QColor(BIN_COLOURS[letter]))
                 painter.setPen(QColor(ink_on(BIN_COLOURS[letter])))
-                texts = [f"{letter}  {count:,}"] * (self.height() > 18) + [letter]
+                texts = [f"{letter}  {count:,}", letter] if self.height() > 18 else [letter]
                 for text in texts:
                     if self.fontMetrics().horizontalAdvance(text) + 6 <= piece.width():
                         painter.drawText(piece, Qt.AlignmentFlag.AlignCenter, text)

@@ -3,8 +3,8 @@ import threading
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QHelpEvent, QImage, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QHelpEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox, QToolTip
 
@@ -16,7 +16,7 @@ from hazop_annotator.gui.background import Background
 from hazop_annotator.study import Study
 from hazop_annotator.study.results.links import Link
 from tests.figures.reading import spots_of, texts_of
-from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, press, settle
+from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, press, settle, turn_wheel
 from tests.result_studies import BLANK, DARK, ids, score, scored_study
 
 
@@ -50,16 +50,6 @@ def click_link(card, link):
     QTest.mouseClick(
         card.figure.viewport(), Qt.MouseButton.LeftButton, pos=spot.area.center().toPoint()
     )
-
-
-def turn_wheel(view, point, modifiers):
-    place, turn = QPointF(point), QPoint(0, 240)
-    event = QWheelEvent(
-        place, view.mapToGlobal(place), QPoint(), turn, Qt.MouseButton.NoButton, modifiers,
-        Qt.ScrollPhase.NoScrollPhase, False,
-    )  # fmt: skip
-    QApplication.sendEvent(view.viewport(), event)
-    return event.isAccepted()
 
 
 def drag(view, start, end):
@@ -222,7 +212,7 @@ def test_the_wheel_is_left_to_the_page_unless_ctrl_is_held(results, qtbot):
     card = turn_to(qtbot, results, "7")
     plot = plots_of(card)[0]
     middle = plot.box.sceneBoundingRect().center().toPoint()
-    assert not turn_wheel(card.figure, middle, Qt.KeyboardModifier.NoModifier)
+    assert not turn_wheel(card.figure, middle)
     assert not plot.is_zoomed
     assert turn_wheel(card.figure, middle, Qt.KeyboardModifier.ControlModifier)
     assert plot.is_zoomed

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 
 from hazop_annotator import Study
 from hazop_annotator.gui.evaluation.results_dialog import ResultsDialog
-from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, press
+from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, press, turn_wheel
 from tests.gui.tagging.conftest import LEFT, Analyst
 from tests.tasks.samples import by_frame, night_dataset, video_dataset, write_rows
 
@@ -95,10 +95,16 @@ def test_videos_from_their_folder_to_the_correlation(open_folder, go_to, tmp_pat
     ann.answer("Lift the blind")
     assert timeline.track.scores[:6] == pytest.approx([1, 1, 1, 8 / 9, 8 / 9, 0])
     assert np.isnan(timeline.track.scores[6:]).all()
-    ann.click(timeline, QPoint(timeline.width() - 115, 20))
+    ann.click(timeline.view.viewport(), QPoint(timeline.width() - 115, 20))
     ann.press("W")
     assert ann.space.browser.frame == "a/005"
     assert (ann.canvas.picture.pixels == 40).all()
+
+    turn_wheel(timeline.view, QPoint(timeline.width() - 115, 20))
+    assert timeline.view.plot.box.viewRect().left() > 1
+    ann.press(*["Left"] * 5)
+    ann.until(lambda: timeline.view.plot.box.viewRect().left() == 0)
+    assert timeline.view.plot.is_zoomed
 
 
 def test_an_empty_study_takes_its_first_datasets_task(qtbot, window, show, tmp_path):
