@@ -69,10 +69,7 @@ def changes_between(
     return sorted(changes, key=lambda each: (list(EFFECTS).index(each.kind), -each.tags, each.hid))
 
 
-def _edits(*versions: Entry) -> list[str]:
-    names = [name for name in vars(versions[0]) if len({getattr(v, name) for v in versions}) > 1]
-
-    def shown(value: str | tuple[int, ...]) -> str:
-        return (value if isinstance(value, str) else " ".join(map(str, value))) or "none"
-
-    return ["; ".join(f"{name}: {shown(getattr(v, name))}" for name in names) for v in versions]
+def _edits(old: Entry, new: Entry) -> list[str]:
+    before, after = old.cells, new.cells
+    names = [name for name in before if before[name] != after[name]]
+    return ["; ".join(f"{n}: {cells[n] or 'none'}" for n in names) for cells in (before, after)]

@@ -1,18 +1,14 @@
 """A checklist on its way from generic to final: its rows, and what has been decided of each."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from hazop_annotator.checklist.model import Checklist, Entry
 from hazop_annotator.errors import UserError
 
-UNDECIDED, RELEVANT, NOT_RELEVANT, DUPLICATE = DECISIONS = (
-    "undecided",
-    "relevant",
-    "not-relevant",
-    "duplicate",
-)
+DECISIONS = ("undecided", "relevant", "not-relevant", "duplicate")
+UNDECIDED, RELEVANT, NOT_RELEVANT, DUPLICATE = DECISIONS
 _FIRST_OWN_HID = 10_000  # well clear of the generic list's
 
 
@@ -34,13 +30,9 @@ class DraftRow:
         parts = (self.entry.title, self.entry.criterion, self.meaning, self.consequence, self.risk)
         return " ".join(dict.fromkeys(parts))
 
-    def to_data(self) -> dict[str, Any]:
-        return asdict(self)
-
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "DraftRow":
-        entry = Entry(**{**data["entry"], "see_also": tuple(data["entry"]["see_also"])})
-        return cls(**{**data, "entry": entry})
+        return cls(**{**data, "entry": Entry.from_data(data["entry"])})
 
 
 class Funnel(NamedTuple):
@@ -109,9 +101,8 @@ class Draft:
     @property
     def merged(self) -> dict[int, int]:
         """For each duplicate of a relevant row, that row's HID."""
-        originals = {
-            h: self.original(h) for h, row in self.rows.items() if row.decision == DUPLICATE
-        }
+        duplicates = [hid for hid, row in self.rows.items() if row.decision == DUPLICATE]
+        originals = {hid: self.original(hid) for hid in duplicates}
         return {hid: row.hid for hid, row in originals.items() if row.decision == RELEVANT}
 
     @property
@@ -153,7 +144,8 @@ class Draft:
         rows = [
             replace(self.rows[hid], decision=DUPLICATE, duplicate_of=original.hid) for hid in others
         ]
-        return rows + self.decided([original.hid] * (original.decision == UNDECIDED), RELEVANT)
+        is_undecided = original.decision == UNDECIDED
+        return rows + self.decided([original.hid], RELEVANT) if is_undecided else rows
 
     def worded(self, hid: int, **fields: str) -> list[DraftRow]:
         """An empty title keeps the one that it had. Writing a criterion makes a row relevant."""

@@ -19,7 +19,7 @@ from hazop_annotator.checklist.draft import (
 from hazop_annotator.checklist.files import GENERIC, HEADERS, entries_of, parse_hid
 from hazop_annotator.checklist.model import Checklist, Entry
 from hazop_annotator.errors import UserError
-from hazop_annotator.tabular import Row, read_sheet, refuse_rows
+from hazop_annotator.tabular import Row, read_rows, read_sheet
 
 _GENERIC_HEADERS = {
     **HEADERS,
@@ -58,17 +58,12 @@ def _generic_rows(path: Path) -> Sequence[Row]:
 
 def _draft_rows(path: Path, rows: Sequence[Row], listed: Iterable[Entry] = ()) -> list[DraftRow]:
     entries = entries_of(path, [row._replace(cells=_entry_cells(row)) for row in rows])
-    hids, made, problems = {entry.hid for entry in (*entries, *listed)}, [], []
-    for row, entry in zip(rows, entries, strict=True):
-        try:
-            decision, original = _decision(row, hids)
-            generic = {name: row.cells.get(name, "") for name in GENERIC}
-            made.append(DraftRow(entry, decision, original, **generic))
-        except UserError as error:
-            problems.append((row.place, str(error)))
-    if problems:
-        refuse_rows(path, problems)
-    return made
+    hids = {entry.hid for entry in (*entries, *listed)}
+    decisions = read_rows(path, rows, lambda row: _decision(row, hids))
+    return [
+        DraftRow(entry, *decision, *(row.cells.get(name, "") for name in GENERIC))
+        for row, entry, decision in zip(rows, entries, decisions, strict=True)
+    ]
 
 
 def _entry_cells(row: Row) -> dict[str, str]:

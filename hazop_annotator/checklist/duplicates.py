@@ -31,10 +31,8 @@ def likely_duplicates(draft: Draft, hid: int, most: int = 5) -> list[Suggestion]
     def mass(some: frozenset[str]) -> float:
         return sum(map(weight.__getitem__, some))
 
-    own_mass, pointers = (
-        mass(words[hid]),
-        tuple(filter(None, map(plain, _POINTER.findall(own.text)))),
-    )
+    own_mass = mass(words[hid])
+    pointers = tuple(filter(None, map(plain, _POINTER.findall(own.text))))
     found = []
     for row in draft.rows.values():
         shared = words[hid] & words[row.hid]

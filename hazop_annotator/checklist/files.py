@@ -13,7 +13,7 @@ from hazop_annotator.disk.reading import read_text
 from hazop_annotator.disk.writing import replacing
 from hazop_annotator.disk.yaml_nodes import yaml_nodes
 from hazop_annotator.errors import UserError
-from hazop_annotator.tabular import Row, Table, plain, read_sheet, refuse_rows, write_table
+from hazop_annotator.tabular import Row, Table, plain, read_rows, read_sheet, write_table
 from hazop_annotator.tabular.cells import tidy
 
 MOST_ENTRIES = 5000
@@ -71,22 +71,23 @@ def read_with_decisions(
 
 
 def entries_of(path: Path, rows: Sequence[Row]) -> tuple[Entry, ...]:
-    if not 0 < len(rows) <= MOST_ENTRIES:
-        raise UserError(f"{path} has {len(rows):,} entries. Give it 1 to {MOST_ENTRIES:,}.")
-    entries, problems = [], []
+    _require_count(path, len(rows))
     places: dict[int, str] = {}
     locations: dict[str, str] = {}
-    for row in rows:
-        try:
-            entries.append(_entry(row, locations))
-            if (hid := entries[-1].hid) in places:
-                raise UserError(f"HID {hid} is taken by {places[hid]}. Give it another.")
-            places[hid] = row.place
-        except UserError as error:
-            problems.append((row.place, str(error)))
-    if problems:
-        refuse_rows(path, problems)
-    return tuple(entries)
+
+    def read(row: Row) -> Entry:
+        entry = _entry(row, locations)
+        if entry.hid in places:
+            raise UserError(f"HID {entry.hid} is taken by {places[entry.hid]}. Give it another.")
+        places[entry.hid] = row.place
+        return entry
+
+    return tuple(read_rows(path, rows, read))
+
+
+def _require_count(path: Path, entries: int) -> None:
+    if not 0 < entries <= MOST_ENTRIES:
+        raise UserError(f"{path} has {entries:,} entries. Give it 1 to {MOST_ENTRIES:,}.")
 
 
 def write_checklist(
@@ -130,9 +131,8 @@ def _entry(row: Row, locations: dict[str, str]) -> Entry:
     location = cells.get("location", "")
     cells["location"] = locations.setdefault(location.casefold(), location)
     related = re.sub(r"(?i)hid|[.,]0{1,2}\b|[,;]", " ", cells.get("see_also", "")).split()
-    return Entry(
-        **{**cells, "hid": parse_hid(cells["hid"]), "see_also": tuple(map(parse_hid, related))}
-    )
+    cells["hid"], cells["see_also"] = parse_hid(cells["hid"]), tuple(map(parse_hid, related))
+    return Entry(**cells)
 
 
 def parse_hid(text: str) -> int:
@@ -149,17 +149,13 @@ def _read_yaml(path: Path, about: dict[str, Any]) -> tuple[list[Row], list[Row]]
         raise UserError(f"{path} is no checklist. Give it `entries:`, each with a hid and a title.")
     about |= {key: text for key in ("name", "task", "note") if (text := _text(parts.get(key)))}
     about["sources"] = {key: _text(node) for key, node in _pairs(parts.get("sources"))}
-    if len(entries.value) > MOST_ENTRIES:
-        raise UserError(
-            f"{path} has {len(entries.value):,} entries. Give it 1 to {MOST_ENTRIES:,}."
-        )
+    if entries.value:  # else the list's task may be the first thing that is wrong
+        _require_count(path, len(entries.value))
     decisions = parts.get("decisions")
-    decided = (
-        decisions.value[: MOST_ENTRIES + 1] if isinstance(decisions, yaml.SequenceNode) else []
-    )
+    decided = decisions.value if isinstance(decisions, yaml.SequenceNode) else []
     return (
         [_yaml_row(node, _FIELDS) for node in entries.value],
-        [_yaml_row(node, _DECISION_FIELDS) for node in decided],
+        [_yaml_row(node, _DECISION_FIELDS) for node in decided[: MOST_ENTRIES + 1]],
     )
 
 

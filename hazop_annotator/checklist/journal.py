@@ -5,8 +5,9 @@ import json
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from hazop_annotator.checklist.draft import Draft, DraftRow
 from hazop_annotator.checklist.files import MOST_ENTRIES
@@ -18,7 +19,8 @@ from hazop_annotator.locations import user_folder
 SUFFIX = ".hazop-draft"
 
 
-class Step(NamedTuple):
+@dataclass(frozen=True)
+class Step:
     label: str
     rows: list[DraftRow]  # as they are to be
     dropped: list[int]  # HIDs
@@ -60,7 +62,7 @@ class Journal:
         stem = stem_for(draft.name)
         paths = (drafts_folder() / f"{stem} {number}{SUFFIX}" for number in itertools.count(1))
         path = next(path for path in paths if not path.exists())
-        start = {**vars(draft), "rows": [row.to_data() for row in draft.rows.values()]}
+        start = {**vars(draft), "rows": [asdict(row) for row in draft.rows.values()]}
         with replacing(path) as unfinished:
             unfinished.write_text(json.dumps(start), encoding="ascii")
         return cls(path)
@@ -73,7 +75,7 @@ class Journal:
             raise UserError(f"A list can have {MOST_ENTRIES:,} rows. Add fewer.")
         about = {name: text for name, text in about.items() if getattr(draft, name) != text}
         if changed or about:
-            self._append(self._record(Step(label, changed, [], about)))
+            self._append(asdict(Step(label, changed, [], about)))
         return bool(changed or about)
 
     def next_label(self, *, redo: bool) -> str | None:
@@ -84,12 +86,8 @@ class Journal:
         if not self._inverses[redo]:
             return None
         step = self._inverses[redo][-1]
-        self._append({**self._record(step), "redo": redo})
+        self._append({**asdict(step), "redo": redo})
         return step
-
-    @staticmethod
-    def _record(step: Step) -> dict[str, Any]:
-        return {**step._asdict(), "rows": [row.to_data() for row in step.rows]}
 
     def _append(self, record: dict[str, Any]) -> None:
         try:

@@ -24,6 +24,10 @@ class Entry:
     see_also: tuple[int, ...] = ()
     cue: str = ""  # the name of the measurement that finds candidates, if one does
 
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "Entry":
+        return cls(**{**data, "see_also": tuple(data.get("see_also", ()))})
+
     @property
     def cells(self) -> dict[str, Any]:
         """Its fields as a table's row."""
@@ -45,10 +49,7 @@ class Checklist:
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Checklist":
-        entries = (
-            Entry(**{**row, "see_also": tuple(row.get("see_also", ()))}) for row in data["entries"]
-        )
-        return cls(**{**data, "entries": tuple(entries)})
+        return cls(**{**data, "entries": tuple(map(Entry.from_data, data["entries"]))})
 
     def to_data(self) -> dict[str, Any]:
         return asdict(self)

@@ -1,4 +1,4 @@
-"""Finding entries by HID, title or criterion, despite typing mistakes."""
+"""Searching entries by HID, title or criterion, despite typing mistakes."""
 
 import re
 from collections.abc import Callable
@@ -17,10 +17,8 @@ def search(checklist: Checklist, text: str) -> list[Entry]:
     words = [word for word in _words(text) if word != "hid"][:_LONGEST_QUERY]
     if not words:
         return list(checklist)
-    scored = []
-    for entry, *scores in zip(
-        checklist, *(_scores(word, checklist) for word in words), strict=True
-    ):
+    scored, by_word = [], [_scores(word, checklist) for word in words]
+    for entry, *scores in zip(checklist, *by_word, strict=True):
         if all(scores):
             title = _words(entry.title)
             # Of two titles that hold the words, the shorter one is more about them.

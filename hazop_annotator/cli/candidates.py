@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from hazop_annotator.cli import terminal
 from hazop_annotator.cli.terminal import StudyPath, open_study, print_rows, progress_bar, say
 
 _MOST_REMARKS = 20
@@ -14,7 +15,7 @@ def find(
     study: StudyPath,
     hid: Annotated[int, typer.Argument(metavar="HID", help="The entry to look for.")],
     dataset: Annotated[
-        str | None, typer.Option("--dataset", "-d", help="Only this one, instead of all.")
+        str | None, terminal.dataset_option("Only this one, instead of all.")
     ] = None,
     top: Annotated[int | None, typer.Option(min=1, help="Only so many frames.")] = None,
 ) -> None:
@@ -28,7 +29,7 @@ def find(
     with open_study(study) as opened:
         with progress_bar("Measuring cues") as progress:
             ranked = opened.find(hid, dataset, progress=progress)
-        remarks = search.remarks(opened.store, hid, dataset, ranked)
+        remarks = search.remarks(opened, hid, dataset, ranked)
     rows = ((each.dataset, each.frame, float(f"{each.score:.6g}")) for each in islice(ranked, top))
     print_rows(("dataset", "frame", "score"), rows)
     for remark in remarks[-_MOST_REMARKS:]:

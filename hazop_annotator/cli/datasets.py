@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from hazop_annotator.cli import terminal
 from hazop_annotator.cli.terminal import (
     DatasetName,
     StudyPath,
@@ -86,7 +87,7 @@ def relink(
 
 def check(
     path: Annotated[Path, typer.Argument(help="A study, or a dataset's folder.")],
-    dataset: Annotated[str | None, typer.Option("--dataset", "-d", help="Only this one.")] = None,
+    dataset: Annotated[str | None, terminal.dataset_option("Only this one.")] = None,
 ) -> None:
     """Read every file of the datasets, and list what is wrong as CSV.
 

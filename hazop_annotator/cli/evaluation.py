@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from hazop_annotator.cli import terminal
 from hazop_annotator.cli.terminal import DatasetName, StudyPath, open_study, progress_bar, say
 from hazop_annotator.errors import UserError, counted
 
@@ -36,9 +37,7 @@ def evaluate(
             "Default: the study's, or at first sad, sgbm and rsgm.",
         ),
     ] = None,
-    dataset: Annotated[
-        list[str] | None, typer.Option("--dataset", "-d", metavar="NAME", help="Default: all.")
-    ] = None,
+    dataset: Annotated[list[str] | None, terminal.dataset_option("Default: all.", "NAME")] = None,
     frames: Annotated[
         str, typer.Option(help="all, tagged, or a number: the tagged and that many at random.")
     ] = "all",
@@ -66,10 +65,10 @@ def evaluate(
         raise UserError("--dry-run changes nothing, so it takes no protocol, mask or search range.")
     if frames not in ("all", "tagged") and not (frames.isdecimal() and int(frames)):
         raise UserError(f"--frames cannot be “{frames}”. Give all, tagged or a number.")
-    with open_study(study) as opened, ExitStack() as trial:
+    with open_study(study) as opened, ExitStack() as stack:
         chosen = choices.names(opened, algorithm or None)
         names = [opened.dataset(name).name for name in dataset or []]
-        trial.enter_context(under_rules(opened, protocol, mask, max_disparity, names))
+        stack.enter_context(under_rules(opened, protocol, mask, max_disparity, names))
         evaluation = opened.prepare_evaluation(
             algorithm or None,
             names or None,
@@ -148,12 +147,11 @@ def add_results(
         window=window,
         overlap=overlap,
     )
-    with open_study(study) as opened, progress_bar("Scoring") as progress, ExitStack() as trial:
+    with open_study(study) as opened, progress_bar("Scoring") as progress, ExitStack() as stack:
         if protocol or mask:  # so that a refusal leaves no trace in the log
-            preview_results(
-                opened, path, algorithm, dataset, ResultOptions(scale=scale, files=files)
-            )
-        trial.enter_context(under_rules(opened, protocol, mask))
+            which_files = ResultOptions(scale=scale, files=files)
+            preview_results(opened, path, algorithm, dataset, which_files)
+        stack.enter_context(under_rules(opened, protocol, mask))
         is_new = algorithm not in opened.algorithm_names
         added = opened.add_results(
             path, algorithm, dataset, jobs=jobs, progress=progress, **options

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from hazop_annotator.cli.terminal import StudyPath, open_study, progress_bar, say
+from hazop_annotator.cli.terminal import StudyPath, dataset_option, open_study, progress_bar, say
 
 
 def import_tags(
@@ -18,7 +18,7 @@ def import_tags(
         str | None, typer.Option("--analyst", "-a", help="For rows that name none. Default: you.")
     ] = None,
     dataset: Annotated[
-        str | None, typer.Option("--dataset", "-d", help="For rows that name none of the study's.")
+        str | None, dataset_option("For rows that name none of the study's.")
     ] = None,
     sheet: Annotated[str | None, typer.Option(help="If a workbook has several with tags.")] = None,
     overwrite: Annotated[
@@ -62,7 +62,7 @@ def export(
     new folders. The checklist can also be written as .yaml.
     """
     from hazop_annotator.study.exchange import exports
-    from hazop_annotator.tabular.writing import write_csv
+    from hazop_annotator.tabular import write_csv
 
     file = None if str(file) == "-" else file
     exports.check(table, file)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from hazop_annotator.cli.terminal import StudyPath, open_study, progress_bar, say
+from hazop_annotator.cli.terminal import StudyPath, dataset_option, open_study, progress_bar, say
 from hazop_annotator.errors import UserError, counted
 
 Hid = Annotated[int | None, typer.Argument(metavar="HID", help="The entry.", show_default=False)]
@@ -14,9 +14,7 @@ Hid = Annotated[int | None, typer.Argument(metavar="HID", help="The entry.", sho
 def inject(
     study: StudyPath,
     hid: Hid = None,
-    dataset: Annotated[
-        str | None, typer.Option("--dataset", "-d", help="By default, each with ground truth.")
-    ] = None,
+    dataset: Annotated[str | None, dataset_option("By default, each with ground truth.")] = None,
     levels: Annotated[int, typer.Option(help="Strengths above zero, evenly spaced.")] = 5,
     strongest: Annotated[int, typer.Option(help="The last level, in % of full strength.")] = 100,
     frames: Annotated[
@@ -70,9 +68,7 @@ def inject(
 def export_injected(
     study: StudyPath,
     folder: Annotated[Path, typer.Argument(help="A new or empty folder.")],
-    dataset: Annotated[
-        str | None, typer.Option("--dataset", "-d", help="Needed if several have series.")
-    ] = None,
+    dataset: Annotated[str | None, dataset_option("Needed if several have series.")] = None,
     hid: Annotated[int | None, typer.Option(help="Only this entry's series.")] = None,
 ) -> None:
     """Write the synthetic frames as an ordinary dataset, to run your own algorithm on.

@@ -19,7 +19,7 @@ from hazop_annotator.errors import UserError
 # product only inside that function, so that `--help` answers at once.
 COMMANDS = {
     "open": "window:open_window",
-    "demo": "demo:demo",
+    "demo": "window:demo",
     "add": "datasets:add",
     "import": "exchange:import_tags",
     "evaluate": "evaluation:evaluate",
@@ -28,7 +28,7 @@ COMMANDS = {
     "export-injected": "injection:export_injected",
     "find": "candidates:find",
     "export": "exchange:export",
-    "report": "report:report",
+    "report": "results:report",
     "remove-algorithm": "evaluation:remove_algorithm",
     "relink": "datasets:relink",
     "check": "datasets:check",
@@ -44,10 +44,10 @@ COMMANDS = {
     "figure": "results:figure",
     "compact": "results:compact",
     "gate": "results:gate",
-    "revise-checklist": "checklist:revise_checklist",
-    "recover": "recover:recover",
+    "revise-checklist": "study:revise_checklist",
+    "recover": "study:recover",
     "self-test": "self_test:self_test",
-    "settings": "settings:settings",
+    "settings": "study:settings",
 }
 
 _HELP = """Tag visual hazards in a test set, and see whether they explain where algorithms fail.

@@ -1,4 +1,4 @@
-"""Commands that draw figures, choose a compact test set and guard a build."""
+"""Commands that write figures and the report, choose a compact test set and guard a build."""
 
 import re
 import sys
@@ -7,10 +7,11 @@ from typing import Annotated
 
 import typer
 
-from hazop_annotator.cli.terminal import StudyPath, open_study, progress_bar, say
+from hazop_annotator.cli import terminal
+from hazop_annotator.cli.terminal import StudyPath, dataset_option, open_study, progress_bar, say
 from hazop_annotator.errors import UserError, counted
 
-OneDataset = Annotated[str | None, typer.Option("--dataset", "-d", help="Only this dataset.")]
+OneDataset = Annotated[str | None, dataset_option("Only this dataset.")]
 
 
 def figure(
@@ -31,8 +32,7 @@ def figure(
     with open_study(study) as opened:
         hids = frozenset(opened.checklist[each].hid for each in _hids(hid)) or None
         if name.casefold() == "impact":
-            with progress_bar("Scoring regions") as progress:
-                opened.score_regions(progress)
+            terminal.score_regions(opened)
         theme = DARK if dark else LIGHT
         drawing = catalogue.draw(opened, name, theme=theme, width=width, dataset=dataset, hids=hids)
         if drawing.is_empty:
@@ -46,23 +46,20 @@ def compact(
     folder: Annotated[
         Path | None, typer.Argument(help="A new folder, to which the frames are copied.")
     ] = None,
-    dataset: Annotated[
-        list[str] | None, typer.Option("--dataset", "-d", help="Choose only from these.")
-    ] = None,
+    dataset: Annotated[list[str] | None, dataset_option("Choose only from these.")] = None,
 ) -> None:
     """Choose the fewest frames that show every hazard found.
 
     Lists them as CSV, or writes them to FOLDER as a dataset that `add` opens.
     """
     from hazop_annotator.study.coverage.compact import chosen, write_folder
-    from hazop_annotator.tabular import Table
-    from hazop_annotator.tabular.writing import write_csv
+    from hazop_annotator.tabular import Table, write_csv
 
     if folder and folder.suffix.lower() in (".csv", ".xlsx", ".json", ".md", ".tex"):
         raise UserError(f"{folder} is no name for a folder. For a list use `export STUDY compact`.")
     with open_study(study) as opened:
         if folder is None:
-            write_csv(Table.from_frame("compact", chosen(opened.store, dataset or ())), sys.stdout)
+            write_csv(Table.from_frame("compact", chosen(opened, dataset or ())), sys.stdout)
             return
         with progress_bar("Copying frames") as progress:
             count = write_folder(opened, folder, dataset or (), progress)
@@ -90,13 +87,11 @@ def gate(
     Lists each check as CSV. A comparison that lacks scores fails.
     """
     from hazop_annotator.study.evaluation.gate import gate_table
-    from hazop_annotator.tabular import Table
-    from hazop_annotator.tabular.writing import write_csv
+    from hazop_annotator.tabular import Table, write_csv
 
     with open_study(study) as opened:
         if algorithm:
-            with progress_bar("Scoring regions") as progress:
-                opened.score_regions(progress)
+            terminal.score_regions(opened)
         table = gate_table(
             opened,
             require=_hids(require),
@@ -115,10 +110,21 @@ def gate(
     raise typer.Exit(1 if len(failed) else 0)
 
 
+def report(
+    study: StudyPath,
+    file: Annotated[Path, typer.Argument(help="Ends in .html or .pdf.")],
+    title: Annotated[str | None, typer.Option(help="Instead of the study's name.")] = None,
+) -> None:
+    """Write the study's results as one self-contained web page, or as a PDF."""
+    from hazop_annotator.report import write_report
+
+    with open_study(study) as opened, progress_bar("Writing the report") as progress:
+        write_report(opened, file, progress, title=title)
+    say(f"Wrote {file}")
+
+
 def _hids(options: list[str] | None) -> list[int]:
-    words = [
-        word for option in options or () for word in re.split(r"[,;\s]+", option.strip(" ,;\n"))
-    ]
+    words = [word for each in options or () for word in re.split(r"[,;\s]+", each.strip(" ,;\n"))]
     for word in words:
         if not re.fullmatch(r"[0-9]{1,9}", word):
             raise UserError(f"“{word}” is no HID. Give numbers, such as 444,125.")

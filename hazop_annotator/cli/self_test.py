@@ -25,7 +25,7 @@ def self_test(
     """
     from unittest.mock import patch
 
-    from hazop_annotator.cli.self_test_checks import trials
+    from hazop_annotator.cli.self_test_checks import checks
 
     print(f"HAZOP Annotator {__version__}, Python {platform.python_version()}", end=", ")
     print(platform.platform(terse=True), platform.machine())
@@ -35,10 +35,10 @@ def self_test(
         TemporaryDirectory(ignore_cleanup_errors=True) as home,
         patch.dict(os.environ, HAZOP_HOME=home, HAZOP_KERNEL_CACHE=kernels),
     ):
-        for name, trial in trials(Path(home, "Prüfung 试验 #1"), algorithm):
+        for name, check in checks(Path(home, "Prüfung 试验 #1"), algorithm):
             print(f"{name:<22}", end="", flush=True)  # a library that crashes is then named too
             try:
-                print(f"ok  {trial() or ''}".rstrip(), flush=True)
+                print(f"ok  {check() or ''}".rstrip(), flush=True)
             except Exception as error:
                 print(f"FAILED  {type(error).__name__}: {error}", flush=True)
                 failed.append(name)

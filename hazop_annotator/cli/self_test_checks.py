@@ -15,7 +15,7 @@ _FRAME = "000000_10"
 _MOST_BAD4 = 25  # a matcher that works gets nearly all of so plain a pair right
 
 
-def trials(
+def checks(
     folder: Path, algorithms: list[str] | None
 ) -> Iterator[tuple[str, Callable[[], str | None]]]:
     """In order: each may use the files that the earlier ones have left in the folder."""
@@ -112,22 +112,19 @@ def _video(folder: Path) -> None:
 
 
 def _study(folder: Path) -> None:
-    from hazop_annotator import Box, Study
-
-    with Study.create(folder / "trial.hazop") as study:
+    with hazop_annotator.Study.create(folder / "test.hazop") as study:
         study.add(folder / "kitti")
-        study.desk("Zoë").tag(None, _FRAME, 0, [Box(20, 20, 60, 40)], note="Glänzend")
-    with Study.open(folder / "trial.hazop") as study:
+        box = hazop_annotator.Box(20, 20, 60, 40)
+        study.desk("Zoë").tag(None, _FRAME, 0, [box], note="Glänzend")
+    with hazop_annotator.Study.open(folder / "test.hazop") as study:
         _expect(list(study.table("findings").status) == ["single"], "A tag was not kept.")
 
 
 def _tables(folder: Path) -> None:
-    from hazop_annotator import Study
-
     for name in "tags.csv", "tags.xlsx":
         with (
-            Study.open(folder / "trial.hazop") as study,
-            Study.create(folder / f"{name}.hazop") as other,
+            hazop_annotator.Study.open(folder / "test.hazop") as study,
+            hazop_annotator.Study.create(folder / f"{name}.hazop") as other,
         ):
             study.export("tags", folder / name)
             other.add(folder / "kitti")
@@ -136,9 +133,7 @@ def _tables(folder: Path) -> None:
 
 
 def _matcher(folder: Path, name: str) -> str:
-    from hazop_annotator import Study
-
-    with Study.open(folder / "trial.hazop") as study:
+    with hazop_annotator.Study.open(folder / "test.hazop") as study:
         outcome = study.evaluate(name, jobs=1)
         _expect(not outcome.failed, " ".join(each.message for each in outcome.failures))
         _expect(outcome.scored, "The frame was not scored.")
@@ -149,10 +144,9 @@ def _matcher(folder: Path, name: str) -> str:
 
 
 def _report(folder: Path) -> None:
-    from hazop_annotator import Study
     from hazop_annotator.report import write_report
 
-    with Study.open(folder / "trial.hazop") as study:
+    with hazop_annotator.Study.open(folder / "test.hazop") as study:
         for name, part in ("report.html", b"</html>"), ("report.pdf", b"%%EOF"):
             write_report(study, folder / name)
             _expect(part in (folder / name).read_bytes(), f"{name} is not complete.")

@@ -7,12 +7,10 @@ from typing import Annotated
 
 import typer
 
-from hazop_annotator.cli.terminal import DatasetName, StudyPath, open_study, progress_bar, say
+from hazop_annotator.cli import terminal
+from hazop_annotator.cli.terminal import By, DatasetName, StudyPath, open_study, say
 from hazop_annotator.errors import UserError
 
-By = Annotated[
-    str | None, typer.Option("--by", help="Who does this. Default: the system's user name.")
-]
 Hid = Annotated[int, typer.Argument(metavar="HID", help="The entry's hazard ID.")]
 
 
@@ -35,8 +33,7 @@ def merge(
     with open_study(study, refresh=False) as opened:
         merged = opened.merge(*_expanded(others), preview=preview)
         if not preview:
-            with progress_bar("Scoring regions") as progress:
-                opened.score_regions(progress)
+            terminal.score_regions(opened)
     say("\n".join(merged.lines))
     if preview:
         say("Nothing was changed.")

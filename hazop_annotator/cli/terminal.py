@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -13,10 +13,14 @@ if TYPE_CHECKING:
     from hazop_annotator.study import Study
     from hazop_annotator.tabular import Cell
 
+
+def dataset_option(explanation: str, metavar: str | None = None) -> Any:
+    return typer.Option("--dataset", "-d", help=explanation, metavar=metavar)
+
+
 StudyPath = Annotated[Path, typer.Argument(metavar="STUDY", help="The .hazop file.")]
-DatasetName = Annotated[
-    str | None, typer.Option("--dataset", "-d", help="Needed if the study has several.")
-]
+DatasetName = Annotated[str | None, dataset_option("Needed if the study has several.")]
+By = Annotated[str | None, typer.Option(help="Who does this. Default: the system's user name.")]
 
 
 def say(message: str) -> None:
@@ -25,8 +29,7 @@ def say(message: str) -> None:
 
 def print_rows(headers: Sequence[str], rows: Iterable[Sequence["Cell"]]) -> None:
     """As CSV, like every table."""
-    from hazop_annotator.tabular import Table
-    from hazop_annotator.tabular.writing import write_csv
+    from hazop_annotator.tabular import Table, write_csv
 
     write_csv(Table.from_rows("", headers, rows), sys.stdout)
 
@@ -43,6 +46,11 @@ def open_study(path: Path, *, refresh: bool = True) -> "Study":
             for warning in changes.warnings:
                 say(f"Warning: {warning}")
     return study
+
+
+def score_regions(study: "Study") -> None:
+    with progress_bar("Scoring regions") as progress:
+        study.score_regions(progress)
 
 
 @contextmanager

@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from hazop_annotator import __version__
 from hazop_annotator.datasets.decoding.files import require_size
 from hazop_annotator.disk.writing import replacing
@@ -35,19 +37,13 @@ def write_coco(store: Store, path: Path, progress: Progress | None = None) -> No
         others += image.others
         if not image.shapes:
             continue
-        width, height = known_size(image.size, image.dataset, image.frame)
-        own = {"dataset": image.dataset, "frame": image.frame, "view": image.view}
+        width, height = size = known_size(image.size, image.dataset, image.frame)
         number = len(images) + 1
-        images.append(
-            {"id": number, "file_name": image.file, "width": width, "height": height, **own}
-        )
+        usual = {"id": number, "file_name": image.file, "width": width, "height": height}
+        images.append({**usual, "dataset": image.dataset, "frame": image.frame, "view": image.view})
         for shape in image.shapes:
-            ids = {
-                "id": len(annotations) + 1,
-                "image_id": number,
-                "category_id": shape.record["hid"],
-            }
-            annotations.append(ids | _annotation(shape, (width, height)))
+            links = {"image_id": number, "category_id": shape.record["hid"]}
+            annotations.append({"id": len(annotations) + 1, **links, **_annotation(shape, size)})
     categories = [
         {"id": entry.hid, "name": f"{entry.hid} {entry.title}", "supercategory": entry.location}
         for entry in checklist_versions.every_entry(store)
@@ -100,10 +96,8 @@ def _annotation(shape: Shape, size: Size) -> Record:
         bbox = [region.x, region.y, region.width, region.height]
     else:
         lengths = _lengths(region, size)
-        segmentation, area = (
-            {"size": size[::-1], "counts": runs.to_text(lengths)},
-            sum(lengths[1::2]),
-        )
+        segmentation = {"size": size[::-1], "counts": runs.to_text(lengths)}
+        area = sum(lengths[1::2])
     return {
         "bbox": bbox,
         "area": area,
@@ -151,9 +145,7 @@ def _outline(box: Box, size: Size) -> list[list[int]]:
 
 
 def _clipped(region: Region, size: Size) -> list[int]:
-    return [
-        min(max(int(edge), 0), end) for edge, end in zip(bounds([region]), size * 2, strict=True)
-    ]
+    return np.clip(bounds([region]), 0, size * 2).tolist()
 
 
 def _lengths(region: Region, size: Size) -> list[int]:

@@ -17,10 +17,8 @@ _MOST_EARLIER_LISTS = 100
 class EntryHistory:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._now, self._known = (
-            checklist_versions.in_force(store),
-            checklist_versions.every_entry(store),
-        )
+        self._now = checklist_versions.in_force(store)
+        self._known = checklist_versions.every_entry(store)
         self._listed, self._earlier = EntryFinder(self._now.checklist), EntryFinder(self._known)
         self._unknown: set[int] = set()
         self._lists: dict[str, Checklist] = {}

@@ -11,13 +11,7 @@ from hazop_annotator.disk.reading import read_text
 from hazop_annotator.errors import UserError, counted
 from hazop_annotator.exchange import coco, cvat, labelme
 from hazop_annotator.exchange.images import OTHER_TAGS
-from hazop_annotator.exchange.rows import (
-    MALFORMED,
-    Source,
-    TagRow,
-    cells_of,
-    read_table,
-)
+from hazop_annotator.exchange.rows import MALFORMED, Source, TagRow, cells_of, read_table
 
 
 def read_source(path: Path, sheet: str | None = None) -> Source:
@@ -54,7 +48,7 @@ def _read_json(path: Path, document: Any, name: str = "") -> Source:
         skipped: list[str] = []
         rows = list(labelme.labelme_rows(name or path.name, document, skipped))
         return Source(path, rows, "shape", skipped=skipped, is_export=OTHER_TAGS in document)
-    except (*MALFORMED, OverflowError) as error:
+    except MALFORMED as error:
         lack = f": it lacks {error}" if isinstance(error, KeyError) else ""
         raise UserError(
             f"{path} is not a COCO file, a labelme file or a list of tags{lack}. Choose another."

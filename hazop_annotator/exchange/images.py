@@ -87,9 +87,8 @@ def tagged_images(store: Store, progress: Progress | None = None) -> Iterator[Im
         shapes = [Shape(_region(each), each) for each in records if each["opinion"] == YES]
         others = [each for each in records if each["opinion"] != YES]
         size = sizes.of(key) if shapes else None
-        yield Image(
-            dataset, frame, view, files.get(view) or files.get(IMAGE, ""), size, shapes, others
-        )
+        file = files.get(view) or files.get(IMAGE, "")
+        yield Image(dataset, frame, view, file, size, shapes, others)
 
 
 def known_size(size: tuple[int, int] | None, dataset: str, frame: str) -> tuple[int, int]:

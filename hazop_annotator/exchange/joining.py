@@ -100,11 +100,8 @@ class Joiner:
         for done, (key, made) in enumerate(said.reviews.items(), len(said.opinions)):
             if progress and not done % _PROGRESS_EVERY:
                 progress(done, total)
-            state = reviewed(
-                made.checklist or self.action.checklist,
-                made.origin or BLIND,
-                self._assisted(key, made),
-            )
+            under = made.checklist or self.action.checklist
+            state = reviewed(under, made.origin or BLIND, self._assisted(key, made))
             if key in self.counting:
                 self._add(key, state)
             else:
@@ -143,16 +140,9 @@ class Joiner:
 
     def _parts(self, key: Key, made: Statement) -> tuple[Any, ...]:
         """An opinion's fields after its analyst and HID."""
-        note, origin = "\n".join(made.notes), made.origin or BLIND
-        return (
-            made.says,
-            tuple(made.regions),
-            made.severity,
-            note,
-            origin,
-            self._assisted(key, made),
-            made.checklist,
-        )
+        regions, note, origin = tuple(made.regions), "\n".join(made.notes), made.origin or BLIND
+        assisted = self._assisted(key, made)
+        return made.says, regions, made.severity, note, origin, assisted, made.checklist
 
     def _state_of(self, *parts: Any) -> State:
         return opinions.to_state(self.action, Opinion("", NO_HID, *parts))

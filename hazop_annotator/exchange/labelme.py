@@ -15,6 +15,7 @@ import numpy as np
 
 from hazop_annotator.checklist import Checklist
 from hazop_annotator.datasets.decoding.files import require_size
+from hazop_annotator.datasets.decoding.png import encode_png
 from hazop_annotator.disk.writing import new_folder
 from hazop_annotator.errors import UserError
 from hazop_annotator.exchange import images
@@ -114,7 +115,7 @@ def _shape(region: Region, label: str, record: Record) -> Record:
         left, top, right, bottom = bounds([region])
         kind, points = "mask", [(left, top), (right - 1, bottom - 1)]
         patch = region.pixels()[top:bottom, left:right].astype(np.uint8)
-        mask = base64.b64encode(cv2.imencode(".png", patch)[1].tobytes()).decode()
+        mask = base64.b64encode(encode_png(patch)).decode()
     return {
         "label": label,
         "points": points,

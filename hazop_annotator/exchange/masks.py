@@ -3,10 +3,10 @@
 from collections import defaultdict
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from hazop_annotator.analysis.tagging.findings import finding_outlines, findings
+from hazop_annotator.datasets.decoding.png import encode_png
 from hazop_annotator.disk.writing import new_folder
 from hazop_annotator.exchange.images import ImageSizes, file_path, known_size
 from hazop_annotator.progress import Progress
@@ -37,9 +37,7 @@ def write_masks(store: Store, folder: Path, progress: Progress | None = None) ->
                 name = file_path(found.dataset, found.frame) / f"{found.hid}{ending}.png"
                 pixels = paint((region for region in regions if region.view == view), *size)
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                (draft / name).write_bytes(
-                    cv2.imencode(".png", pixels * np.uint8(255))[1].tobytes()
-                )
+                (draft / name).write_bytes(encode_png(pixels))
                 about = (found.dataset, found.frame, found.hid, found.status, view)
                 index.append((*about, int(np.count_nonzero(pixels)), name.as_posix()))
         write_table(Table.from_rows("masks", _INDEX, index), draft / "masks.csv")

@@ -23,6 +23,7 @@ _BETWEEN_HIDS = re.compile(r"[,;/|+&\n]|\band\b|(?<=\d)\s+(?=h|\d)", re.IGNORECA
 _THOUSANDS = re.compile(r"([1-9])[, ](\d{3})")
 _LONGEST_NAME = 1000
 _MOST_HINTS = 50  # each takes a pass over all ids
+_Places = dict[str, set[tuple[int, str]]]  # a spelling -> the frames' keys and layers that have it
 
 
 class DatasetFinder:
@@ -68,7 +69,7 @@ class FrameFinder:
     def __init__(self, store: Store, dataset: StoredDataset) -> None:
         self._store, self.dataset = store, dataset
         self._keys = frames.keys_by_id(store, dataset.key)
-        self._ids = {key: name for name, key in self._keys.items()}
+        self.ids = {key: name for name, key in self._keys.items()}
         self._misses = 0
 
     def find(self, text: str) -> tuple[int, str]:
@@ -81,7 +82,7 @@ class FrameFinder:
         if len(keys) == 1:
             return keys.pop(), "right" if {layer for _, layer in found} == {"right"} else ""
         if keys:
-            choices = listing(sorted(self._ids[key] for key in keys), 4)
+            choices = listing(sorted(self.ids[key] for key in keys), 4)
             raise UserError(f"“{text}” fits several frames: {choices}. Give the frame's full id.")
         raise UserError(
             f"The dataset “{self.dataset.name}” has no frame “{text[:200]}”.{self._hint(text)}"
@@ -96,9 +97,6 @@ class FrameFinder:
         near, likeness, _ = process.extractOne(text[:200], list(self._keys), scorer=fuzz.ratio)
         return f" Did you mean {near}?" if likeness > 80 else f" Its frames have ids like {near}."
 
-    def id_of(self, key: int) -> str:
-        return self._ids[key]
-
     def _by_file(self, name: str) -> set[tuple[int, str]]:
         by_ending, by_path = self._files
         given = _stem(name)
@@ -110,7 +108,7 @@ class FrameFinder:
         return next(filter(None, fits), set()) if given != name or "/" in name else set()
 
     @cached_property
-    def _by_id(self) -> dict[str, set[tuple[int, str]]]:
+    def _by_id(self) -> _Places:
         known = defaultdict(set)
         for name, key in self._keys.items():
             for spelling in (_folded(name), _as_number(name.casefold())):
@@ -118,7 +116,7 @@ class FrameFinder:
         return known
 
     @cached_property
-    def _files(self) -> tuple[dict[str, set[tuple[int, str]]], dict[str, set[tuple[int, str]]]]:
+    def _files(self) -> tuple[_Places, _Places]:
         by_ending, by_path = defaultdict(set), defaultdict(set)
         for key, frame in frames.frames(self._store, self.dataset.key).items():
             for layer in frame.files.keys() & {"left", "right", "image"}:

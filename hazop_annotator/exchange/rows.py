@@ -44,13 +44,8 @@ _COLUMNS = {plain(name): column for column, more in HEADERS.items() for name in 
 _GAPS = frozenset(("NA", "NaN", "nan", "<NA>", "NULL", "None"))  # empty cells of R, pandas and SQL
 _FREE_TEXT = ("dataset", "frame", "analyst", "opinion", "note")
 _UNSET = "__undefined__"  # in CVAT
-MALFORMED = (
-    KeyError,
-    IndexError,
-    TypeError,
-    ValueError,
-    AttributeError,
-)  # of JSON in another shape
+# What JSON in another shape raises.
+MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError)
 _ATTRIBUTES = (
     *("analyst", "opinion", "view", "severity", "note", "origin", "assisted"),
     *("entry_change", "also"),
@@ -80,11 +75,7 @@ def cells_of(record: Mapping[str, Any]) -> dict[str, str]:
     """The cells of a row that was written as a JSON object."""
     cells = {_COLUMNS.get(plain(name)): spelled(value) for name, value in record.items()}
     # JSON can spell half of a surrogate pair, which no file or database takes.
-    return {
-        name: cell.encode(errors="replace").decode()
-        for name, cell in cells.items()
-        if name and cell
-    }
+    return {name: c.encode(errors="replace").decode() for name, c in cells.items() if name and c}
 
 
 def attribute_cells(attributes: Mapping[str, Any]) -> dict[str, str]:
@@ -104,7 +95,7 @@ def shape_row(
         return TagRow(place, cells, "", regions(), image_size)
     except UserError as error:
         return TagRow(place, cells, str(error))
-    except (*MALFORMED, OverflowError):
+    except MALFORMED:
         return TagRow(place, cells, "Its coordinates are missing or are not numbers.")
 
 

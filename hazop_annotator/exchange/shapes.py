@@ -27,9 +27,7 @@ def region_of(
         return _box(cells, view, decimal_mark)
     if "polygon" in cells and "mask" in cells:
         raise UserError("It has a polygon and a mask. Give each region a row of its own.")
-    region = (
-        polygon(cells["polygon"], view) if "polygon" in cells else _mask(cells, view, frame_size)
-    )
+    region = _mask(cells, view, frame_size) if "mask" in cells else polygon(cells["polygon"], view)
     if "x" in cells:  # other tools write a shape's bounds beside it
         edges = zip(bounds([_box(cells, view, decimal_mark)]), bounds([region]), strict=True)
         if any(abs(given - own) > 2 for given, own in edges):

@@ -20,7 +20,7 @@ from hazop_annotator.store.datasets import references
 from hazop_annotator.store.log.objects import Key, Kind
 from hazop_annotator.store.review.rulings import RELABEL, VERDICTS, Ruling
 from hazop_annotator.store.tagging.opinions import LONGEST_NOTE, NO, ORIGINS, PROMPTED, YES, Opinion
-from hazop_annotator.tabular import refuse_rows
+from hazop_annotator.tabular import read_rows
 
 T = TypeVar("T")
 REVIEWED = "reviewed"
@@ -87,7 +87,7 @@ class Statements:
         self.entries = EntryHistory(store)
         self._hids = cache(self.entries.find)
         self._dataset = cache(found.find)
-        self._frame = cache(self._find_frame)
+        self._frame = cache(lambda dataset, text: self._finders[dataset].find(text))
         self._finders = {each.key: FrameFinder(store, each) for each in references.datasets(store)}
         self._views = study_task(store).views
         self._image_size = ImageSizes(store).of
@@ -97,19 +97,12 @@ class Statements:
         if source.skipped:
             shapes, kinds = counted(len(source.skipped), "shape"), sorted(set(source.skipped))
             self.remarks.append(f"{shapes} left out, for want of an area: {listing(kinds)}.")
-        problems = []
-        for row in source.rows:
-            try:
-                self._take(row)
-            except UserError as error:
-                problems.append((row.place, str(error)))
-        if problems:
-            refuse_rows(source.path, problems, source.noun)
+        read_rows(source.path, source.rows, self._take, source.noun)
         self.remarks += [f"“{a}” was taken to be {b}." for a, b in self._analysts.respelled.items()]
 
     def describe(self, key: Key) -> str:
         whose = f" by {key.name}" if key.name else ""
-        return f"HID {key.hid} on {self._finders[key.dataset].id_of(key.frame)}{whose}"
+        return f"HID {key.hid} on {self._finders[key.dataset].ids[key.frame]}{whose}"
 
     def _take(self, row: TagRow) -> None:
         cells = row.cells
@@ -141,9 +134,8 @@ class Statements:
         regions = self._regions(row, frame, _word(cells, "view", view or "left"))
         for hid in self._hids(cells["hid"], change == REMOVED):
             key = Key(Kind.OPINION, dataset, frame, analyst, hid)
-            made = Statement(
-                row.place, says, origin, assisted, self.entries.list_of_opinion(change)
-            )
+            under = self.entries.list_of_opinion(change)
+            made = Statement(row.place, says, origin, assisted, under)
             made = self.opinions.setdefault((key, origin == PROMPTED), made)
             if made.says != says:
                 raise UserError(f"It says {says} where {made.place} says {made.says}. Remove one.")
@@ -168,11 +160,8 @@ class Statements:
                 )
         if size and not self._source.is_export:  # a study's own regions are taken as they are
             left, top, right, bottom = bounds(regions)
-            if (
-                0 <= left <= right <= 1
-                and 0 <= top <= bottom <= 1
-                and regions != [Box(0, 0, 1, 1, view)]
-            ):
+            is_tiny = 0 <= left <= right <= 1 and 0 <= top <= bottom <= 1
+            if is_tiny and regions != [Box(0, 0, 1, 1, view)]:
                 raise UserError("Its region is within one pixel. Give pixels, not shares of 1.")
             if left >= size[0] or top >= size[1] or right <= 0 or bottom <= 0:
                 raise UserError(f"Its region lies outside the image of {size[0]}x{size[1]} pixels.")
@@ -198,7 +187,7 @@ class Statements:
                     self.carried[key] = Opinion(key.name, hid, regions=regions, **record)
                 else:
                     raise ValueError(kind)
-        except (*MALFORMED, OverflowError, RecursionError) as error:
+        except (*MALFORMED, RecursionError) as error:
             raise UserError("Its cell `also` was altered. Export it again, or empty it.") from error
 
     def _ruling(self, given: Ruling, is_removed: bool) -> Ruling:
@@ -210,9 +199,6 @@ class Statements:
         ]
         reviewer, reason = str(given.reviewer), str(given.reason)
         return replace(given, reviewer=reviewer, reason=reason, new_hid=new_hid, seen=seen)
-
-    def _find_frame(self, dataset: int, text: str) -> tuple[int, str]:
-        return self._finders[dataset].find(text)
 
 
 def _word(cells: Mapping[str, str], column: str, default: T) -> T | Any:

@@ -1,19 +1,21 @@
-"""Finding a table in a CSV file or a workbook by the names of its columns."""
+"""Reading a table from a CSV file or a workbook by the names of its columns."""
 
 import csv
 import io
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from hazop_annotator.disk.reading import MOST_BYTES, read_text
 from hazop_annotator.errors import UserError, counted, listing
 from hazop_annotator.tabular import workbooks
 from hazop_annotator.tabular.cells import from_text, spelled, tidy
 
+AnyRow = TypeVar("AnyRow", bound=tuple[Any, ...])  # its place comes first
+Result = TypeVar("Result")
 Names = Mapping[str, Sequence[str]]  # a column -> the other headers that people give it
 
 _SEPARATORS = ",;\t|"
@@ -21,6 +23,7 @@ _MOST_TITLE_ROWS = 50
 _MOST_LISTED_ROWS = 50
 _UNIT = re.compile(r"\([^()]{0,40}\)|\[[^\[\]]{0,40}\]")
 _COMMA_DECIMAL = re.compile(r"-?\d+,(?:\d{1,2}|\d{4,})")
+_POINT_DECIMAL = re.compile(r"-?\d+\.(?:\d{1,2}|\d{4,})")
 
 
 class Row(NamedTuple):
@@ -70,6 +73,21 @@ def has_header(path: Path, names: Names, required: Collection[str]) -> bool:
     return True
 
 
+def read_rows(
+    path: Path, rows: Iterable[AnyRow], read: Callable[[AnyRow], Result], noun: str = "row"
+) -> list[Result]:
+    """What `read` makes of each. One error lists all the rows that it refuses."""
+    results, problems = [], []
+    for row in rows:
+        try:
+            results.append(read(row))
+        except UserError as error:
+            problems.append((row[0], str(error)))
+    if problems:
+        refuse_rows(path, problems, noun)
+    return results
+
+
 def refuse_rows(path: Path, problems: Sequence[tuple[str, str]], noun: str = "row") -> NoReturn:
     """List each place and its problem."""
     lines = [f"  {place}: {problem}" for place, problem in problems[:_MOST_LISTED_ROWS]]
@@ -112,12 +130,11 @@ class _Reader:
 
     def workbook(self, wanted: str | None, usual: str) -> Sheet:
         sheets = workbooks.read_workbook(self.path)
-        starts = {
-            name: next((n for n, row in enumerate(top) if self._is_header(map(spelled, row))), None)
-            for name, rows in sheets.items()
-            for top in [rows[:_MOST_TITLE_ROWS]]
-        }
-        fitting = {name: start for name, start in starts.items() if start is not None}
+        fitting: dict[str, int] = {}  # a sheet -> its first header's row
+        for name, rows in sheets.items():
+            for start, row in enumerate(rows[:_MOST_TITLE_ROWS]):
+                if self._is_header(map(spelled, row)):
+                    fitting.setdefault(name, start)
         if not fitting:
             raise self._no_header()
         named = [name for name in fitting if name.casefold() == (wanted or usual).casefold()]
@@ -151,9 +168,8 @@ class _Reader:
         return self.required <= {self._meaning(cell)[0] for cell in row}
 
     def _meaning(self, header: str) -> tuple[str, int]:
-        return self.meanings.get(plain(header)) or self.meanings.get(
-            plain(_UNIT.sub("", header)), ("", 0)
-        )
+        known = self.meanings
+        return known.get(plain(header)) or known.get(plain(_UNIT.sub("", header)), ("", 0))
 
     def _places(self, header: Sequence[str]) -> tuple[dict[str, int], dict[int, str]]:
         """Where each column is, and where text that was too long for its cell goes on."""
@@ -184,9 +200,7 @@ class _Reader:
         width = len(header)
         rows = []
         for place, line in lines:
-            cells: dict[str, Any] = {
-                columns[n]: c for n, c in enumerate(line) if c and n in columns
-            }
+            cells = {columns[n]: c for n, c in enumerate(line) if c and n in columns}
             for n, column in overflow.items():
                 if n < len(line) and line[n]:
                     cells[column] = cells.get(column, "") + line[n]
@@ -218,7 +232,5 @@ def _is_comment(line: Sequence[str]) -> bool:
 def _decimal_mark(rows: Sequence[Row]) -> str:
     cells = {cell for row in rows for cell in row.cells.values()}
     has_comma = any(map(_COMMA_DECIMAL.fullmatch, cells))
-    has_point = any(
-        _COMMA_DECIMAL.fullmatch(cell.replace(".", ",")) for cell in cells if "." in cell
-    )
+    has_point = any(map(_POINT_DECIMAL.fullmatch, cells))
     return "" if has_comma == has_point else ".,"[has_comma]

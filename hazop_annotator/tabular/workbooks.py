@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -21,6 +21,7 @@ _MOST_CHARACTERS = 16_000  # Excel's limit is 32,767 in UTF-16, where an emoji c
 _MOST_CELLS = 100_000_000
 _MEASURED_ROWS = 500
 _HEADER = {"bold": True, "bg_color": "#e9ecf1", "bottom": 1, "bottom_color": "#9aa3b2"}
+_WHITE_EDGE = {"border": 1, "border_color": "#ffffff"}
 
 
 class _Exact(float):
@@ -42,16 +43,8 @@ def write_workbook(tables: Sequence[Table], path: Path) -> None:
             )
     packed = io.BytesIO()  # on a full disk xlsxwriter would leave the file open
     book = xlsxwriter.Workbook(packed)
-    header = book.add_format(_HEADER)
-    decimals = book.add_format({"num_format": "0.000"})
-
-    @cache
-    def coloured(fill: str, ink: str) -> Any:
-        edge = {"border": 1, "border_color": "#ffffff"}
-        return book.add_format({"bg_color": fill, "font_color": ink, **edge})
-
     for table in tables:
-        _write_sheet(book.add_worksheet(table.name[:31]), table, header, decimals, coloured)
+        _write_sheet(book, table)
     try:
         book.close()
     except xlsxwriter.exceptions.FileCreateError as error:
@@ -68,9 +61,7 @@ def read_workbook(path: Path) -> dict[str, list[list[Any]]]:
         _require_size(path, data)
         with calamine.CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             return {
-                sheet.name: _unmerged(
-                    book.get_sheet_by_name(sheet.name, load_merged_cells=can_merge)
-                )
+                sheet.name: _unmerged(book, sheet.name, can_merge)
                 for sheet in book.sheets_metadata
                 if sheet.visible == calamine.SheetVisibleEnum.Visible
                 and sheet.typ == calamine.SheetTypeEnum.WorkSheet
@@ -82,10 +73,14 @@ def read_workbook(path: Path) -> dict[str, list[list[Any]]]:
         ) from error
 
 
-def _write_sheet(
-    sheet: Any, table: Table, header: Any, decimals: Any, coloured: Callable[[str, str], Any]
-) -> None:
+def _write_sheet(book: Any, table: Table) -> None:
+    sheet = book.add_worksheet(table.name[:31])
+    header, decimals = book.add_format(_HEADER), book.add_format({"num_format": "0.000"})
     headers, columns = _spilled(table)
+
+    @cache
+    def coloured(fill: str, ink: str) -> Any:
+        return book.add_format({"bg_color": fill, "font_color": ink, **_WHITE_EDGE})
 
     def write_float(row: int, place: int, value: float, *style: Any) -> None:
         sheet.write_number(row, place, _Exact(value), *style)
@@ -153,7 +148,8 @@ def _require_size(path: Path, data: bytes) -> None:
         )
 
 
-def _unmerged(sheet: Any) -> list[list[Any]]:
+def _unmerged(book: Any, name: str, can_merge: bool) -> list[list[Any]]:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=can_merge)
     rows = sheet.to_python(skip_empty_area=False)
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
         for row in rows[top + 1 : bottom + 1]:

@@ -1,10 +1,12 @@
-"""What OpenCV is shown of a PNG.
+"""Writing a PNG, and what OpenCV is shown of one.
 
 Its libpng complains on the terminal of damage and of faulty metadata, and cannot be told not to.
 """
 
 import zlib
 from collections.abc import Iterator
+
+import numpy as np
 
 from hazop_annotator.datasets.decoding.files import damaged
 
@@ -13,6 +15,14 @@ END = b"\0\0\0\0IEND\xaeB`\x82"
 
 _DEPTH, _COLOUR_TYPE = 24, 25  # places in the file
 _WITH_PALETTE = 3
+
+
+def encode_png(pixels: np.ndarray) -> bytes:
+    """Grey, RGB, or a mask, which is 255 where it is true."""
+    import cv2
+
+    levels = pixels * np.uint8(255) if pixels.dtype == bool else pixels
+    return cv2.imencode(".png", np.atleast_3d(levels)[..., ::-1])[1].tobytes()
 
 
 def without_metadata(data: bytes, name: object, as_values: bool) -> bytes:

@@ -72,8 +72,9 @@ def scan_all(study: "Study", first: str, progress: Progress) -> int:
     return sum(len(cue_scores.problems(store, cues.EDITION, each.key)) for each in searched)
 
 
-def remarks(store: Store, hid: int, dataset: str | None, ranked: Ranking) -> list[str]:
+def remarks(study: "Study", hid: int, dataset: str | None, ranked: Ranking) -> list[str]:
     """Why frames are missing from a ranking."""
+    store = study.store
     said, lacking = [], -len(ranked)
     known = cue_scores.stamps(store, cues.EDITION)
     cue = require_cue(store, hid)

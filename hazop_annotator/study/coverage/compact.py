@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from hazop_annotator.datasets import FrameLayers, write_dataset
 from hazop_annotator.errors import UserError
 from hazop_annotator.progress import Progress
-from hazop_annotator.store import Store
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.study import Study
 from hazop_annotator.study.datasets.add import require_outside
@@ -20,14 +19,13 @@ if TYPE_CHECKING:
 LIST_NAME = "hazards.csv"
 
 
-def chosen(store: Store, names: Sequence[str] = ()) -> "pd.DataFrame":
+def chosen(study: Study, names: Sequence[str] = ()) -> "pd.DataFrame":
     """The table `compact`, from those datasets or from all."""
     from hazop_annotator.analysis.coverage.compact import compact_table
 
-    with store.reading():
-        return compact_table(
-            store, *sorted({references.dataset(store, each).name for each in names})
-        )
+    known = sorted({study.dataset(each).name for each in names})
+    with study.store.reading():
+        return compact_table(study.store, *known)
 
 
 def can_write(study: Study) -> bool:
@@ -42,7 +40,7 @@ def write_folder(
     store = study.store
     if not can_write(study):
         raise UserError("This task's frames cannot be copied. Export the list `compact` instead.")
-    table = chosen(store, names)
+    table = chosen(study, names)
     if table.empty:
         raise UserError(f"{store.path} has no counted finding to choose frames by. Tag some first.")
     require_outside(store, folder)

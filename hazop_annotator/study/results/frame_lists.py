@@ -43,7 +43,7 @@ def unexplained(study: Study, desk: Desk, dataset: str | None) -> Listing | Advi
 
 
 def compact_set(study: Study, desk: Desk, dataset: str | None) -> Listing | Advice:
-    table = compact.chosen(study.store, [dataset] if dataset else ())
+    table = compact.chosen(study, [dataset] if dataset else ())
     if table.empty:
         return next_step(study, dataset, needs_scores=False)
     entries = counted(len(set(" ".join(table["hids"]).split())), "entry", "entries")

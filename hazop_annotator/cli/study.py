@@ -1,11 +1,13 @@
-"""The command that shows and changes a study's settings."""
+"""Commands for a study as a whole: its settings, its checklist and its backups."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from hazop_annotator.cli.terminal import StudyPath, open_study
+from hazop_annotator.cli import terminal
+from hazop_annotator.cli.terminal import By, StudyPath, open_study, print_rows, say
 from hazop_annotator.tasks import HasMatchers
 
 
@@ -45,3 +47,29 @@ def settings(
         for name, value in asdict(opened.settings).items():
             if isinstance(opened.task, HasMatchers) or name not in ("protocol", "mask"):
                 print(f"{name}: {value}")
+
+
+def revise_checklist(
+    study: StudyPath,
+    file: Annotated[Path, typer.Argument(help="The revised list: YAML, CSV or XLSX.")],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the difference.")] = False,
+    by: By = None,
+) -> None:
+    """Give a study a revised checklist, and write the difference as CSV.
+
+    Tags follow merged entries, stay uncounted on removed ones, and are flagged on reworded ones.
+    """
+    with open_study(study, refresh=False) as opened:
+        difference = opened.revise_checklist(file, by=by, dry_run=dry_run)
+        if not dry_run:
+            terminal.score_regions(opened)
+    print_rows(("change", "hid", "title", "tags", "before", "after"), difference.changes)
+    done = "Nothing was changed." if dry_run or difference.is_empty else f"{study} has taken it."
+    say("\n".join([*difference.lines, done]))
+
+
+def recover(study: StudyPath) -> None:
+    """Restore a damaged or deleted study from its newest whole backup."""
+    from hazop_annotator.study import backups
+
+    say(backups.recover(study))
