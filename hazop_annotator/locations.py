@@ -20,9 +20,4 @@ def user_folder(kind: Literal["cache", "config", "data"]) -> Path:
     """The user's folder of that kind, which may not exist yet. HAZOP_HOME moves all three."""
     if home := os.environ.get("HAZOP_HOME"):
         return Path(home) / kind
-    folders = platformdirs.PlatformDirs(_APP, appauthor=False)
-    return {
-        "cache": folders.user_cache_path,
-        "config": folders.user_config_path,
-        "data": folders.user_data_path,
-    }[kind]
+    return getattr(platformdirs, f"user_{kind}_path")(_APP, appauthor=False)

@@ -39,11 +39,8 @@ class Depth:
     @cached_property
     def slopes(self) -> tuple[np.ndarray, np.ndarray]:
         """Disparity gained per pixel, to the right and downward."""
-        across, down = (
-            cv2.Sobel(self.disparity, -1, *order, scale=1 / (8 * CELL))
-            for order in ((1, 0), (0, 1))
-        )
-        return across, down
+        across = cv2.Sobel(self.disparity, -1, 1, 0, scale=1 / (8 * CELL))
+        return across, cv2.Sobel(self.disparity, -1, 0, 1, scale=1 / (8 * CELL))
 
     @cached_property
     def smooth(self) -> np.ndarray:

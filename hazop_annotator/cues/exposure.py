@@ -36,27 +36,29 @@ def underexposure(pair: Pair) -> Evidence:
 
 
 def overexposure(pair: Pair) -> Evidence:
-    look = pair.left.fine
-    return anywhere((0.8 * look.white + 0.2 * ramp(look.level, 150, 250)) * (1 - pair.sky))
+    stats = pair.left.fine
+    return anywhere((0.8 * stats.white + 0.2 * ramp(stats.level, 150, 250)) * (1 - pair.sky))
 
 
 def clipped_surface(pair: Pair) -> Evidence:
-    return anywhere(_clipped(pair) * pair.surface**2, pair.well_exposed)
+    white = pair.left.fine.white
+    clipped = white * ramp(smoothed(white), 0.15, 0.6)
+    return anywhere(clipped * pair.surface**2, pair.well_exposed)
 
 
 def glare(pair: Pair) -> Evidence:
     """A clipped spot that fades into its surroundings, which a white object does not."""
-    look = pair.left.fine
-    core = solid(ramp(look.white, 0.5, 0.9), 2) * pair.surface**2
-    halo = ramp(look.level, 150, 230) * (1 - look.white) * below(pair.left.coarse.bend, 14)
+    stats = pair.left.fine
+    core = solid(ramp(stats.white, 0.5, 0.9), 2) * pair.surface**2
+    halo = ramp(stats.level, 150, 230) * (1 - stats.white) * below(pair.left.coarse.bend, 14)
     fading = ramp(smoothed(halo, 7), 0.03, 0.25)
     return in_one_area(np.maximum(core * (0.1 + 0.9 * grown(fading, 5)), grown(core) * halo))
 
 
 def bright_and_dark(pair: Pair) -> Evidence:
-    look = pair.left.fine
-    clipped = mean(look.white * (1 - 0.7 * pair.sky))
-    return Evidence(2 * clipped * mean(look.black) / (clipped + mean(look.black) + 1e-6))
+    stats = pair.left.fine
+    clipped = mean(stats.white * (1 - 0.7 * pair.sky))
+    return Evidence(2 * clipped * mean(stats.black) / (clipped + mean(stats.black) + 1e-6))
 
 
 def deep_shadow(pair: Pair) -> Evidence:
@@ -139,11 +141,6 @@ def blocked_corners(pair: Pair) -> Evidence:
     corners, centre = _corner_levels(pair, 0.08)
     cells = below(pair.left.fine.level, 0.2 * centre + 1) * ramp(_radius(pair), 0.5, 0.6)
     return Evidence(float(below((sorted(corners)[-2] + 2) / (centre + 2), 0.25)), cells)
-
-
-def _clipped(pair: Pair) -> np.ndarray:
-    white = pair.left.fine.white
-    return white * ramp(smoothed(white), 0.15, 0.6)
 
 
 def _radius(pair: Pair) -> np.ndarray:

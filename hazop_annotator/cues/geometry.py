@@ -40,8 +40,8 @@ def thin_structures(pair: Pair) -> Evidence:
         # A sunlit wall looks like the sky, but the highest ground truth beneath it is near.
         beneath = depth.disparity[depth.is_known.argmax(axis=0), np.arange(pair.shape[1])]
         cells *= 0.7 * below(shrunk(beneath[None], 7), depth.at(0.3) + 1)
-        standing_out = cv2.morphologyEx(depth.disparity, cv2.MORPH_TOPHAT, _ones(1, 5))
-        poles = cv2.erode(grown(ramp(standing_out, 2, 6), 2), _ones(3, 1)) * grown(upright, 2)
+        protruding = cv2.morphologyEx(depth.disparity, cv2.MORPH_TOPHAT, _ones(1, 5))
+        poles = cv2.erode(grown(ramp(protruding, 2, 6), 2), _ones(3, 1)) * grown(upright, 2)
         crossings = tallies.thin_crossings(pair.left.grey, depth.truth, CELL, _THIN)
         cells = np.maximum(cells, np.maximum(poles, ramp(crossings, 0.5, 3)))
     return anywhere(smoothed(cells, 5))

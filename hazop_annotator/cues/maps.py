@@ -18,7 +18,7 @@ class Evidence(NamedTuple):
 NOT_MEASURABLE = Evidence(np.nan)
 
 
-class Look(NamedTuple):
+class CellStats(NamedTuple):
     """An image per cell: its mean level, shares of its pixels, and mean absolute differences."""
 
     level: np.ndarray

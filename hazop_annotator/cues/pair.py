@@ -9,7 +9,7 @@ import numpy as np
 from hazop_annotator.bit_depth import bits_in_use
 from hazop_annotator.cues import searches, tallies
 from hazop_annotator.cues.depth import Depth
-from hazop_annotator.cues.maps import CELL, Look, grown, mean, quantile, ramp, resized
+from hazop_annotator.cues.maps import CELL, CellStats, grown, mean, quantile, ramp, resized
 from hazop_annotator.errors import UserError
 
 _MOST_PIXELS = 1_200_000  # a larger frame is measured at a fraction of its size
@@ -33,8 +33,8 @@ class View:
         self.image = image
         self.grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) if image.ndim == 3 else image
         self.half = _halved(self.grey)
-        self.fine = Look(*tallies.image_tallies(self.grey, CELL))
-        self.coarse = Look(*tallies.image_tallies(self.half, CELL // 2))  # with less noise
+        self.fine = CellStats(*tallies.image_tallies(self.grey, CELL))
+        self.coarse = CellStats(*tallies.image_tallies(self.half, CELL // 2))  # with less noise
 
     @cached_property
     def quarter(self) -> np.ndarray:
@@ -49,15 +49,11 @@ class View:
         return detail_of(self.half)
 
     @cached_property
-    def half_colour(self) -> np.ndarray:
-        return _halved(self.image)
-
-    @cached_property
     def colours(self) -> np.ndarray:
         """Red, green and blue per cell, as (3, rows, columns)."""
         if self.image.ndim == 2:
             return np.stack([self.fine.level] * 3)
-        cells = _halved(_halved(self.half_colour))
+        cells = _halved(_halved(_halved(self.image)))
         return np.ascontiguousarray(cells.transpose(2, 0, 1), np.float32)
 
 
@@ -65,7 +61,7 @@ class Pair:
     """Grey or RGB images of 8 or 16 bits, with dense, sparse or no ground truth."""
 
     def __init__(self, left: np.ndarray, right: np.ndarray, truth: np.ndarray | None) -> None:
-        self.height, self.width = height, width = left.shape[:2]
+        height, width = left.shape[:2]
         if right.shape[:2] != (height, width):
             raise UserError("Its two images differ in size. Replace the wrong one.")
         self.step = step = int(np.ceil((width * height / _MOST_PIXELS) ** 0.5))
@@ -98,9 +94,9 @@ class Pair:
     @cached_property
     def sky(self) -> np.ndarray:
         """Cells that are bright or blue, have no ground truth, and hang from the top edge."""
-        look, (red, _, blue) = self.left.coarse, self.left.colours
-        is_light = (look.level > 170) | (blue > 1.15 * red + 10)
-        is_open = is_light & ((look.bend < 8) | (look.white > 0.3))
+        stats, (red, _, blue) = self.left.coarse, self.left.colours
+        is_light = (stats.level > 170) | (blue > 1.15 * red + 10)
+        is_open = is_light & ((stats.bend < 8) | (stats.white > 0.3))
         if self.depth is not None:
             is_open &= ~self.depth.is_known
         is_open[self.shape[0] * 6 // 10 :] = False
@@ -125,8 +121,8 @@ class Pair:
     @cached_property
     def corners(self) -> np.ndarray:
         """The best patch to match in each part of the left view, at half size."""
-        look = self.left.coarse
-        strength = np.minimum(look.slope_x, look.slope_y)
+        stats = self.left.coarse
+        strength = np.minimum(stats.slope_x, stats.slope_y)
         down, across = (min(*each) for each in zip(_MATCH_GRID, self.shape, strict=True))
         high, wide = self.shape[0] // down, self.shape[1] // across
         blocks = strength[: down * high, : across * wide].reshape(down, high, across, wide)
@@ -169,11 +165,8 @@ class Pair:
         """Per cell, from 0 to 1, for periods of up to 128 px."""
         left = self.left
         best = np.zeros(self.shape, np.float32)
-        for scale, detail in (
-            (1, left.detail),
-            (2, left.half_detail),
-            (4, detail_of(left.quarter)),
-        ):
+        details = {1: left.detail, 2: left.half_detail, 4: detail_of(left.quarter)}
+        for scale, detail in details.items():
             blocks = searches.repetition(detail, 0 if scale == 1 else _SHORTEST_PERIOD)
             high, wide = searches.BLOCK_HEIGHT * scale, searches.BLOCK_WIDTH * scale
             cells = blocks.repeat(high // CELL, axis=0).repeat(wide // CELL, axis=1)

@@ -47,14 +47,14 @@ def wide_pixels(pair: Pair) -> Evidence:
 
 
 def partial_blur(pair: Pair) -> Evidence:
-    look = pair.left.fine
+    stats = pair.left.fine
 
     def softness(slope: np.ndarray, bend: np.ndarray) -> np.ndarray:
         # Noise and rounding bend a soft edge too, by about as much as they add to the grain.
-        crisp, slope = np.maximum(smoothed(bend - look.grain / 2, 5), 0), smoothed(slope, 5)
+        crisp, slope = np.maximum(smoothed(bend - stats.grain / 2, 5), 0), smoothed(slope, 5)
         return below(crisp / (slope + 0.01), 0.3) * ramp(slope, 0.35, 1.25)
 
-    soft = np.maximum(softness(look.slope_x, look.bend_x), softness(look.slope_y, look.bend_y))
+    soft = np.maximum(softness(stats.slope_x, stats.bend_x), softness(stats.slope_y, stats.bend_y))
     return anywhere(soft * (1 - pair.sky))
 
 

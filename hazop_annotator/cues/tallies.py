@@ -11,7 +11,7 @@ _STRUCTURE_GAP = 5  # px without ground truth that a thin structure's edge may h
 
 @kernel
 def image_tallies(grey: np.ndarray, cell: int) -> np.ndarray:
-    """Means per cell, in the order of `maps.Look`."""
+    """Means per cell, in the order of `maps.CellStats`."""
     height, width = grey.shape
     rows, columns = height // cell, width // cell
     out = np.empty((IMAGE_TALLIES, rows, columns), np.float32)

@@ -38,19 +38,19 @@ def repeating_texture(pair: Pair) -> Evidence:
 
 def regular_shadows(pair: Pair) -> Evidence:
     """A repeating pattern that is deep, and not a relief."""
-    look = pair.left.coarse
-    deep = ramp(smoothed(look.slope_x / (look.level + 10), 5), 0.03, 0.12)
+    stats = pair.left.coarse
+    deep = ramp(smoothed(stats.slope_x / (stats.level + 10), 5), 0.03, 0.12)
     flat = 1 if pair.depth is None else 0.3 + 0.7 * smoothed(pair.depth.smooth)
     return in_one_area(solid(ramp(pair.repetition, 0.2, 0.6), 2) * deep * flat)
 
 
 def _texture(pair: Pair) -> np.ndarray:
     """Shading is no texture, and in the dark a few levels are a lot."""
-    look = pair.left.coarse
-    return look.bend * np.sqrt(128 / (look.level + 8))
+    stats = pair.left.coarse
+    return stats.bend * np.sqrt(128 / (stats.level + 8))
 
 
 def _plainly_seen(pair: Pair) -> np.ndarray:
     """What is clipped or black may well have a texture, and has entries of its own."""
-    look = pair.left.fine
-    return pair.surface**0.5 * (1 - 0.6 * (look.white + look.black))
+    stats = pair.left.fine
+    return pair.surface**0.5 * (1 - 0.6 * (stats.white + stats.black))

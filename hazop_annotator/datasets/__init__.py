@@ -1,4 +1,4 @@
-"""Datasets on disk: finding them, decoding their files and checking them."""
+"""Datasets on disk: discovering them, decoding their files and checking them."""
 
 from hazop_annotator.datasets.calibration import Calibration
 from hazop_annotator.datasets.checking import Problem, check, quick_check

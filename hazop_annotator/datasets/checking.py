@@ -52,16 +52,14 @@ def quick_check(dataset: Dataset) -> list[Problem]:
         elif len(chosen) < DECODED_FRAMES and pixels < _DECODED_PIXELS:
             chosen.append(frame)
             pixels += size[0] * size[1]
-    return sorted(
-        _check_frames(dataset.folder, suspect[:_MOST_SUSPECT], _check_files)
-        + _check_frames(dataset.folder, chosen, check_frame)
-    )
+    problems = _check_frames(dataset.folder, suspect[:_MOST_SUSPECT], _file_faults)
+    return sorted(problems + _check_frames(dataset.folder, chosen, _all_faults))
 
 
 def check(dataset: Dataset, progress: Progress | None = None) -> list[Problem]:
     """Check every frame. `progress(done, total)` runs in the caller's thread; raise to cancel."""
     unpaired = [Problem("", "", "unpaired", warning) for warning in dataset.warnings]
-    return unpaired + _check_frames(dataset.folder, dataset.frames, check_frame, progress)
+    return unpaired + _check_frames(dataset.folder, dataset.frames, _all_faults, progress)
 
 
 def _size_if_files_look_whole(layers: FrameLayers) -> tuple[int, int] | None:
@@ -76,30 +74,23 @@ def _size_if_files_look_whole(layers: FrameLayers) -> tuple[int, int] | None:
 def _check_frames(
     folder: Path,
     frames: Sequence[Frame],
-    check_one: Callable[[FrameLayers], list[Problem]],
+    faults_of: Callable[[FrameLayers], Iterable[_Fault]],
     progress: Progress | None = None,
 ) -> list[Problem]:
     def problems_of(frame: Frame) -> list[Problem]:
-        return check_one(open_layers(folder, frame))
+        faults = faults_of(open_layers(folder, frame))
+        problems = (Problem(frame.id, frame.files[layer], *fault) for layer, *fault in faults)
+        return list(dict.fromkeys(problems))  # one file can be two layers
 
     return list(chain.from_iterable(in_threads(problems_of, frames, progress, _MOST_THREADS)))
 
 
-def check_frame(layers: FrameLayers) -> list[Problem]:
+def _all_faults(layers: FrameLayers) -> list[_Fault]:
     faults = list(_file_faults(layers))
     broken = {layer for layer, _, _ in faults}
     if "right" in layers and not broken & {"left", "right"}:
         faults += _pair_faults(layers, TRUTH in layers and TRUTH not in broken)
-    return _problems(layers.frame, faults)
-
-
-def _check_files(layers: FrameLayers) -> list[Problem]:
-    return _problems(layers.frame, _file_faults(layers))
-
-
-def _problems(frame: Frame, faults: Iterable[_Fault]) -> list[Problem]:
-    problems = (Problem(frame.id, frame.files[layer], *fault) for layer, *fault in faults)
-    return list(dict.fromkeys(problems))  # one file can be two layers
+    return faults
 
 
 def _file_faults(layers: FrameLayers) -> Iterator[_Fault]:

@@ -32,15 +32,13 @@ def find_datasets(path: Path | str) -> list[Dataset]:
     if path.suffix.lower() in (".yaml", ".yml") and not os.path.isdir(path):  # noqa: PTH112
         return [described_dataset(path)]
     if path.suffix.lower() in (".csv", ".tsv") and os.path.isfile(path):  # noqa: PTH113
-        return [
-            replace(scan_again(path.parent, VIDEOS.name, {"labels": path.name}), name=path.stem)
-        ]
+        labelled = scan_again(path.parent, VIDEOS.name, {"labels": path.name})
+        return [replace(labelled, name=path.stem)]
     picked = existing_folder(path)
     if description := find_description(picked):
         return [described_dataset(description)]
-    if datasets := _search(
-        picked, [each for each in LAYOUTS.values() if not each.is_last_resort], {}
-    ):
+    usual = [each for each in LAYOUTS.values() if not each.is_last_resort]
+    if datasets := _search(picked, usual, {}):
         return _named(datasets, path)
     if name := picked.file("dataset", ("yaml", "yml")):
         return [described_dataset(path / name)]  # says what is wrong with it
@@ -88,20 +86,15 @@ def layout_info(layout: str) -> LayoutInfo:
 def _search(
     picked: Folder, layouts: Collection[Layout], options: Mapping[str, Any]
 ) -> list[Dataset]:
-    above = list(_search_above(picked, layouts, options))
-    return above or list(_search_below(picked, layouts, options))
-
-
-def _search_above(
-    picked: Folder, layouts: Collection[Layout], options: Mapping[str, Any]
-) -> Iterator[Dataset]:
-    """The datasets that the picked folder is a piece of."""
+    """The datasets that the picked folder is a piece of, or else those below it."""
+    above: list[Dataset] = []
     inner = picked
     for _ in range(MAX_DEPTH):
         for layout in layouts:
             if layout.owns(inner.name) and (root := layout.root_of(inner.parent)):
-                yield from _scan(layout, root, {**options, "within": picked.prefix(root)[:-1]})
+                above += _scan(layout, root, {**options, "within": picked.prefix(root)[:-1]})
         inner = inner.parent
+    return above or list(_search_below(picked, layouts, options))
 
 
 def _search_below(

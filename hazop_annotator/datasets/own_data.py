@@ -8,7 +8,6 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from hazop_annotator.datasets.decoding.disparity import Encoding
 from hazop_annotator.datasets.decoding.images import read_array
 from hazop_annotator.datasets.folders import (
     Folder,
@@ -129,13 +128,10 @@ class OwnData:
         return changed | {layer: path.relative_to(root).as_posix() for layer, path in paths.items()}
 
     def _details(self) -> Details:
-        encoding: Encoding = {}
-        if self.scale is not None:
-            encoding["scale"] = self.scale
-        if self.invalid is not None:
-            encoding["invalid"] = self.invalid
+        encoding = {"scale": self.scale, "invalid": self.invalid}
         if self.depth and self.focal_length and self.baseline:
             encoding["focal_baseline"] = self.focal_length * self.baseline
+        encoding = {key: value for key, value in encoding.items() if value is not None}
         stated = {
             "ndisp": self.max_disparity,
             "focal_length": self.focal_length,

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
-
 from hazop_annotator.datasets.calibration import format_calibration
 from hazop_annotator.datasets.decoding.pfm import encode_pfm
+from hazop_annotator.datasets.decoding.png import encode_png
 from hazop_annotator.datasets.description import DESCRIPTION_NAME
 from hazop_annotator.datasets.folders import absolute, is_stray
 from hazop_annotator.datasets.layers import FrameLayers
@@ -56,16 +55,12 @@ def _write_frames(folder: Path, frames: Iterable[tuple[str, FrameLayers]]) -> li
 
 
 def _encoded(layers: FrameLayers, layer: str) -> tuple[str, bytes]:
-    import cv2
-
     is_image = layer in ("left", "right")
     if is_image and layers.is_stored:
         return layers.path(layer).suffix, read_bytes(layers.path(layer))
     array = layers[layer]
-    if is_image:
-        return ".png", cv2.imencode(".png", np.atleast_3d(array)[..., ::-1])[1].tobytes()
-    if array.dtype == bool:
-        return ".png", cv2.imencode(".png", array * np.uint8(255))[1].tobytes()
+    if is_image or array.dtype == bool:
+        return ".png", encode_png(array)
     return ".pfm", encode_pfm(array)
 
 

@@ -17,9 +17,9 @@ Areas = Mapping[tuple[str, str, int], np.ndarray]  # by (dataset, frame, HID): t
 
 def simulate(study: Study, areas: Areas) -> None:
     desks = [study.desk(name) for name in script.ANALYSTS]
-    for seat, desk in enumerate(desks):
+    for number, desk in enumerate(desks):
         with desk.action("Tag the demo"):
-            _work_blind(desk, seat, areas)
+            _work_blind(desk, number, areas)
     for (dataset, frame, hid), opinions in script.OPINIONS.items():
         for desk, opinion in zip(desks, opinions, strict=True):
             if isinstance(opinion, No):
@@ -28,10 +28,10 @@ def simulate(study: Study, areas: Areas) -> None:
     rule(desks[0], *script.RULED_OUT, REJECT, reason=script.RULING)
 
 
-def _work_blind(desk: Desk, seat: int, areas: Areas) -> None:
+def _work_blind(desk: Desk, number: int, areas: Areas) -> None:
     for (dataset, frame, hid), opinions in script.OPINIONS.items():
-        if isinstance(tag := opinions[seat], Yes):
-            rng = np.random.default_rng([seed_of(frame), hid, seat])
+        if isinstance(tag := opinions[number], Yes):
+            rng = np.random.default_rng([seed_of(frame), hid, number])
             regions = tag.draw(areas[dataset, frame, hid], rng) if tag.draw else []
             desk.tag(dataset, frame, hid, regions, severity=tag.severity, note=tag.note)
     for dataset, frames in DATASETS.items():

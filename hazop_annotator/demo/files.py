@@ -2,10 +2,8 @@
 
 from pathlib import Path
 
-import cv2
-import numpy as np
-
 from hazop_annotator.datasets.decoding.pfm import encode_pfm
+from hazop_annotator.datasets.decoding.png import encode_png
 from hazop_annotator.datasets.description import DESCRIPTION_NAME
 from hazop_annotator.disk.writing import replacing
 from hazop_annotator.errors import UserError, listing
@@ -51,13 +49,8 @@ def write_frame(dataset: Path, frame: str, scene: Scene, pair: Pair) -> None:
         f"sequences: none\nmax_disparity: {_SEARCH_RANGE}\n"
         f"focal_length: {scene.camera.focal}\nbaseline: {scene.baseline}\n"
     )
-    contents = (
-        _png(cv2.cvtColor(pair.left, cv2.COLOR_RGB2BGR)),
-        _png(cv2.cvtColor(pair.right, cv2.COLOR_RGB2BGR)),
-        encode_pfm(pair.disparity),
-        _png(pair.visible * np.uint8(255)),
-        description.encode(),
-    )
+    left, right, visible = map(encode_png, (pair.left, pair.right, pair.visible))
+    contents = (left, right, encode_pfm(pair.disparity), visible, description.encode())
     for path, data in zip(_paths(dataset, frame), contents, strict=True):
         if not path.exists():
             with replacing(path) as draft:
@@ -67,7 +60,3 @@ def write_frame(dataset: Path, frame: str, scene: Scene, pair: Pair) -> None:
 def _paths(dataset: Path, frame: str) -> list[Path]:
     layers = [dataset / layer / f"{frame}{suffix}" for layer, suffix in _SUFFIXES.items()]
     return [*layers, dataset / DESCRIPTION_NAME]
-
-
-def _png(image: np.ndarray) -> bytes:
-    return cv2.imencode(".png", image)[1].tobytes()

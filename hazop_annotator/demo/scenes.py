@@ -87,11 +87,8 @@ def _mirror(rng: Generator) -> Scene:
 
 def _unlit(rng: Generator) -> Scene:
     light = replace(DAY, sunlight="#8fa6e0", sun_power=0.5, zenith="#1c2850", horizon="#39436b")
-    return room(
-        rng,
-        "library",
-        replace(light, ambient="#8590b8", ambient_power=0.2, exposure=0.16, noise=3.0),
-    )
+    dim = replace(light, ambient="#8590b8", ambient_power=0.2, exposure=0.16, noise=3.0)
+    return room(rng, "library", dim)
 
 
 def _overexposed(rng: Generator) -> Scene:

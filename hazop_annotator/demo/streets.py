@@ -101,9 +101,8 @@ def _terrace(scene: Scene, rng: Generator, sign: int) -> None:
         x = sign * (FRONTAGE + rng.uniform(0, 0.7))
         house(Place(scene, x, z + width / 2, 90 * sign), rng, width, int(rng.integers(1, 4)))
         z += width + (6 if rng.random() < 0.2 else 0)
-    Place(scene).patch(
-        (sign * (FRONTAGE + 20), 0.1, 50), 40, 110, Material("#a39c92", "paving", (4, 4))
-    )
+    yard = Material("#a39c92", "paving", (4, 4))
+    Place(scene).patch((sign * (FRONTAGE + 20), 0.1, 50), 40, 110, yard)
 
 
 def _park(scene: Scene, rng: Generator, sign: int, leaves: tuple[str, ...]) -> None:
@@ -172,9 +171,8 @@ def car(place: Place, rng: Generator) -> None:
     rear, front, glass = (
         replace(paint, texture=f"car {part}") for part in ("rear", "front", "glass")
     )
-    for ((z0, y0), (z1, y1)), material in zip(
-        pairwise(_PROFILE[:-1]), (rear, glass, paint, glass, paint), strict=True
-    ):
+    panels = rear, glass, paint, glass, paint
+    for ((z0, y0), (z1, y1)), material in zip(pairwise(_PROFILE[:-1]), panels, strict=True):
         place.quad((-0.85, y0, z0 - 2), (1.7, 0, 0), (0, y1 - y0, z1 - z0), material)
     place.quad((0.85, 0.22, 2.1), (-1.7, 0, 0), (0, 0.56, 0), front)
     outline = (np.array(_PROFILE) - (0, 1.45)) / (4.1, -1.23) * 255

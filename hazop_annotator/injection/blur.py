@@ -28,8 +28,7 @@ def depth_of_field(scene: Scene, radius: float, dice: Dice) -> Change:
             image = mixed(image, softer, (blurs[view] * _DEPTH_SLICES - step).clip(0, 1))
         return image
 
-    left, right = map(blurred, VIEWS)
-    return Change(left, right, blurs[LEFT] * radius > 1)
+    return Change.of_both(map(blurred, VIEWS), blurs[LEFT] * radius > 1)
 
 
 def shake(scene: Scene, length: float, dice: Dice) -> Change:
@@ -38,8 +37,7 @@ def shake(scene: Scene, length: float, dice: Dice) -> Change:
     along = np.abs(x * math.cos(angle) + y * math.sin(angle))
     beside = np.abs(y * math.cos(angle) - x * math.sin(angle))
     kernel = (1 - beside).clip(0) * (length / 2 + 1 - along).clip(0, 1)
-    left, right = (_filtered(view, kernel) for view in scene.views)
-    return Change(left, right)
+    return Change.of_both(_filtered(view, kernel) for view in scene.views)
 
 
 def driving(scene: Scene, percent: float, dice: Dice) -> Change:
@@ -56,8 +54,7 @@ def driving(scene: Scene, percent: float, dice: Dice) -> Change:
             image = (ahead + scene.sampled(image, scene.x - x * part, scene.y - y * part)) / 2
         return image
 
-    left, right = map(blurred, VIEWS)
-    return Change(left, right, np.hypot(across, down) * growths[LEFT] > 3)
+    return Change.of_both(map(blurred, VIEWS), np.hypot(across, down) * growths[LEFT] > 3)
 
 
 def _defocused(view: np.ndarray, radius: float) -> np.ndarray:

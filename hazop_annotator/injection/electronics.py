@@ -7,11 +7,10 @@ from hazop_annotator.injection.scene import LEFT, RIGHT, Change, Dice, Scene
 
 def noise(scene: Scene, percent: float, dice: Dice) -> Change:
     """New in each frame, camera and channel."""
-    left, right = (
+    return Change.of_both(
         view + dice.frame.standard_normal(view.shape, np.float32) * (percent / 100)
         for view in scene.views
     )
-    return Change(left, right)
 
 
 def fixed_noise(scene: Scene, percent: float, dice: Dice) -> Change:
@@ -22,23 +21,20 @@ def fixed_noise(scene: Scene, percent: float, dice: Dice) -> Change:
         columns = dice.camera.standard_normal((1, scene.width, 1), np.float32)
         return (0.8 * pixels + 0.6 * columns) * (percent / 100)
 
-    left, right = (view + pattern() for view in scene.views)
-    return Change(left, right)
+    return Change.of_both(view + pattern() for view in scene.views)
 
 
 def banding(scene: Scene, percent: float, dice: Dice) -> Change:
     """The columns are read through eight amplifiers that do not match."""
-    left, right = (
+    return Change.of_both(
         view + np.sin((scene.x + phase) * (np.pi / 4))[..., None] * (percent / 100)
         for view, phase in zip(scene.views, dice.camera.integers(8, size=2).tolist(), strict=True)
     )
-    return Change(left, right)
 
 
 def quantisation(scene: Scene, bits_lost: float, dice: Dice) -> Change:
     steps = round(2 ** (8 - bits_lost)) - 1
-    left, right = (np.rint(view * steps) / steps for view in scene.views)
-    return Change(left, right)
+    return Change.of_both(np.rint(view * steps) / steps for view in scene.views)
 
 
 def negative(scene: Scene, percent: float, dice: Dice) -> Change:

@@ -9,24 +9,21 @@ _BLACK_LEVEL, _READ_NOISE = 4 / 255, 2 / 255
 
 
 def overexposure(scene: Scene, stops: float, dice: Dice) -> Change:
-    left, right = (view * gain(stops) for view in scene.views)
-    return Change(left, right)
+    return Change.of_both(view * gain(stops) for view in scene.views)
 
 
 def underexposure(scene: Scene, stops: float, dice: Dice) -> Change:
-    left, right = (view * gain(-stops) for view in scene.views)
-    return Change(left, right)
+    return overexposure(scene, -stops, dice)
 
 
 def darkness(scene: Scene, stops: float, dice: Dice) -> Change:
     """As the scene fades, the sensor's own noise is all that is left."""
-    left, right = (
+    return Change.of_both(
         view * gain(-stops)
         + (dice.frame.standard_normal(view.shape, np.float32) * _READ_NOISE + _BLACK_LEVEL)
         * (1 - gain(-stops))
         for view in scene.views
     )
-    return Change(left, right)
 
 
 def unequal(scene: Scene, stops: float, dice: Dice) -> Change:
@@ -45,8 +42,7 @@ def one_colour(scene: Scene, percent: float, dice: Dice) -> Change:
         reflected = 0.6 * view[..., :1] + 0.4 * view[..., 1:2]
         return view + (reflected * colour(view, 1, 0.62, 0.08) - view) * (percent / 100)
 
-    left, right = map(lit, scene.views)
-    return Change(left, right)
+    return Change.of_both(map(lit, scene.views))
 
 
 def gamma(scene: Scene, added: float, dice: Dice) -> Change:

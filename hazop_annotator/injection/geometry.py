@@ -51,8 +51,7 @@ def aliasing(scene: Scene, skipped: float, dice: Dice) -> Change:
 def _resampled(scene: Scene, across: float, down: float, shrink: int, enlarge: int) -> Change:
     """Through larger pixels and back to the stored size, in which the truth is measured."""
     width, height = scene.width, scene.height
-    left, right = (
+    return Change.of_both(
         resized(resized(view, width / across, height / down, shrink), width, height, enlarge)
         for view in scene.views
     )
-    return Change(left, right)

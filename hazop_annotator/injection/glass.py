@@ -27,19 +27,19 @@ def drops(scene: Scene, count: float, dice: Dice) -> Change:
 
 def crack(scene: Scene, percent: float, dice: Dice) -> Change:
     """Rays and rings from a hit near the centre. Each shard shifts and dulls what it shows."""
-    chance = dice.frame
-    hit = chance.uniform(0.47, 0.53, 2) * (scene.width, scene.height)
+    rng = dice.frame
+    hit = rng.uniform(0.47, 0.53, 2) * (scene.width, scene.height)
     reach = float(np.hypot(scene.width, scene.height)) / 2 * percent / 100
-    angles = (np.arange(_RAYS) + chance.uniform(-0.35, 0.35, _RAYS)) * 2 * np.pi / _RAYS
-    bent = angles[:, None] + chance.normal(0, 0.035, (_RAYS, _BENDS))
-    lengths = np.linspace(0, 1, _BENDS) ** 1.5 * chance.uniform(0.6, 1, (_RAYS, 1)) * reach
+    angles = (np.arange(_RAYS) + rng.uniform(-0.35, 0.35, _RAYS)) * 2 * np.pi / _RAYS
+    bent = angles[:, None] + rng.normal(0, 0.035, (_RAYS, _BENDS))
+    lengths = np.linspace(0, 1, _BENDS) ** 1.5 * rng.uniform(0.6, 1, (_RAYS, 1)) * reach
     rays = (hit + np.stack([np.cos(bent), np.sin(bent)], 2) * lengths[..., None]).astype(np.int32)
 
     shifts = np.zeros((scene.height, scene.width, 3), np.float32)
     lines = list(rays)
     for ray, neighbour in zip(rays, np.roll(rays, 1, axis=0), strict=True):
         for ring in (6, 4, 2):
-            shift, is_broken = chance.normal(0, scene.size / 200, 2), chance.random() < 0.75
+            shift, is_broken = rng.normal(0, scene.size / 200, 2), rng.random() < 0.75
             if is_broken:
                 shard = np.concatenate([ray[: ring + 1], neighbour[ring:0:-1]])
                 cv2.fillPoly(shifts, [shard], (*shift.tolist(), 1))
@@ -56,22 +56,22 @@ def crack(scene: Scene, percent: float, dice: Dice) -> Change:
 
 
 def _dirty(
-    scene: Scene, view: np.ndarray, percent: float, chance: np.random.Generator
+    scene: Scene, view: np.ndarray, percent: float, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """Mud is opaque where it is thick, and only scatters the light around that."""
-    thickness = clouds(scene, chance, 0.22, 4)
+    thickness = clouds(scene, rng, 0.22, 4)
     film, crust = highest(thickness, percent / 100, 0.7), highest(thickness, percent / 160, 1.1)
-    mud = colour(view, 0.27, 0.21, 0.14) * (1 + 0.12 * clouds(scene, chance, 0.03, 2))[..., None]
+    mud = colour(view, 0.27, 0.21, 0.14) * (1 + 0.12 * clouds(scene, rng, 0.03, 2))[..., None]
     return mixed(mixed(view, soft(view, scene.size / 120), film), mud, 0.93 * crust), film > 0.5
 
 
 def _wet(
-    scene: Scene, view: np.ndarray, count: float, chance: np.random.Generator
+    scene: Scene, view: np.ndarray, count: float, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """A drop is a small lens: it shows a wide, soft, upside-down view, with a dark rim."""
     x, y = (np.broadcast_to(each, scene.truth.shape).copy() for each in (scene.x, scene.y))
     depth = np.zeros(scene.truth.shape, np.float32)  # 0 at a drop's rim and 1 at its centre
-    for across, down, size, sag in chance.random((_MOST_DROPS, 4))[: int(np.ceil(count))].tolist():
+    for across, down, size, sag in rng.random((_MOST_DROPS, 4))[: int(np.ceil(count))].tolist():
         across, down = across * scene.width, down * scene.height
         wide = scene.size * (0.018 + 0.045 * size**2)
         high = wide * (1 + 0.4 * sag)

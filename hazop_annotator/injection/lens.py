@@ -12,8 +12,7 @@ _BLADES = 6
 
 def vignetting(scene: Scene, stops: float, dice: Dice) -> Change:
     light = gain(-stops * np.square(scene.radius))[..., None]
-    left, right = (view * light for view in scene.views)
-    return Change(left, right)
+    return Change.of_both(view * light for view in scene.views)
 
 
 def hood(scene: Scene, percent: float, dice: Dice) -> Change:
@@ -39,8 +38,7 @@ def chromatic_aberration(scene: Scene, pixels: float, dice: Dice) -> Change:
         red = scene.sampled(red, scene.x - x, scene.y - y)
         return cv2.merge([red, green, scene.sampled(blue, scene.x + x, scene.y + y)])
 
-    left, right = map(fringed, scene.views)
-    return Change(left, right)
+    return Change.of_both(map(fringed, scene.views))
 
 
 def veiling_flare(scene: Scene, percent: float, dice: Dice) -> Change:
@@ -84,10 +82,9 @@ def aperture_ghosts(scene: Scene, percent: float, dice: Dice) -> Change:
 def ghost_copies(scene: Scene, percent: float, dice: Dice) -> Change:
     """Two fainter copies, displaced differently in each lens."""
 
-    def haunted(view: np.ndarray) -> np.ndarray:
+    def with_copies(view: np.ndarray) -> np.ndarray:
         x, y = (dice.frame.uniform((0.03, -0.03), (0.07, 0.03)) * scene.size).tolist()
         first, second = (scene.sampled(view, scene.x - x * n, scene.y - y * n) for n in (1, 2))
         return view + (0.7 * first + 0.3 * second - view) * (percent / 100)
 
-    left, right = map(haunted, scene.views)
-    return Change(left, right)
+    return Change.of_both(map(with_copies, scene.views))

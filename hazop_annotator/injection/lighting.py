@@ -12,8 +12,7 @@ def fall_off(scene: Scene, percent: float, dice: Dice) -> Change:
     """The inverse-square law, exposed for the nearest things."""
     near = float(np.percentile(scene.distances[LEFT][::4, ::4], 10))
     lights = [gain(-0.03 * percent * np.log2(each / near).clip(0)) for each in scene.distances]
-    left, right = (scene.views[view] * lights[view][..., None] for view in VIEWS)
-    return Change(left, right)
+    return Change.of_both(scene.views[view] * lights[view][..., None] for view in VIEWS)
 
 
 def beam(scene: Scene, stops: float, dice: Dice) -> Change:

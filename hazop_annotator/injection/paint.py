@@ -6,7 +6,6 @@ import numpy as np
 from hazop_annotator.injection.scene import Scene
 
 GAMMA = 2.2  # images are taken to be encoded for display
-SUBPIXEL_BITS = 4
 
 
 def gain(stops: float | np.ndarray) -> np.ndarray:
@@ -30,9 +29,8 @@ def soft(image: np.ndarray, sigma: float) -> np.ndarray:
     height, width = image.shape[:2]
     step = max(1, int(sigma / 2))
     small = resized(image, width / step, height / step, cv2.INTER_AREA)
-    return resized(cv2.GaussianBlur(small, (0, 0), sigma / step), width, height).reshape(
-        image.shape
-    )
+    blurred = cv2.GaussianBlur(small, (0, 0), sigma / step)
+    return resized(blurred, width, height).reshape(image.shape)
 
 
 def resized(
@@ -43,14 +41,14 @@ def resized(
 
 
 def clouds(
-    scene: Scene, chance: np.random.Generator, cell: float, octaves: int = 3, stretch: float = 1
+    scene: Scene, rng: np.random.Generator, cell: float, octaves: int = 3, stretch: float = 1
 ) -> np.ndarray:
     """Smooth noise of sigma about 1, with blobs of `cell` times the image's size."""
     total = np.zeros((1, 1), np.float32)
     for octave in range(octaves):
         side = max(cell * scene.size / 2**octave, 1.5)
         rows, columns = int(scene.height / side) + 2, int(scene.width / side / stretch) + 2
-        finer = chance.standard_normal((rows, columns), np.float32) * 0.5**octave
+        finer = rng.standard_normal((rows, columns), np.float32) * 0.5**octave
         total = resized(total, columns, rows, cv2.INTER_CUBIC) + finer
     return resized(total, scene.width, scene.height, cv2.INTER_CUBIC)
 
@@ -66,15 +64,10 @@ def ramp(values: np.ndarray) -> np.ndarray:
     return values * values * (3 - 2 * values)
 
 
-def spot_with_truth(scene: Scene, chance: np.random.Generator) -> tuple[int, int]:
+def spot_with_truth(scene: Scene, rng: np.random.Generator) -> tuple[int, int]:
     """A place well inside the ground truth, so that what is put there can be scored."""
     rows, columns = np.nonzero(np.isfinite(scene.truth))
     if not rows.size:
         return scene.width // 2, scene.height // 2
-    across, down = chance.uniform(0.3, 0.7, 2)
+    across, down = rng.uniform(0.3, 0.7, 2)
     return int(np.quantile(columns[::7], across)), int(np.quantile(rows[::7], down))
-
-
-def subpixels(values: np.ndarray) -> np.ndarray:
-    """Coordinates for OpenCV's drawing functions, to go with `shift=SUBPIXEL_BITS`."""
-    return np.rint(values * 2**SUBPIXEL_BITS).astype(np.int32)

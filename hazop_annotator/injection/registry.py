@@ -36,7 +36,7 @@ class Effect(NamedTuple):
         if strength == 0:
             return scene.untouched()
         function = resolve_name(f"hazop_annotator.injection.{self.function}")
-        return scene.developed(function(scene, self.amount(strength), scene.dice(seed, self.name)))
+        return scene.changed(function(scene, self.amount(strength), scene.dice(seed, self.name)))
 
 
 EFFECTS = (

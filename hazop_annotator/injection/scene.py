@@ -1,7 +1,7 @@
 """A stereo pair as effects see it, and what they make of it."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -23,6 +23,11 @@ class Change(NamedTuple):
     right: np.ndarray | None = None
     region: np.ndarray | None = None
     move: Move | None = None
+
+    @classmethod
+    def of_both(cls, views: Iterable[np.ndarray], region: np.ndarray | None = None) -> "Change":
+        left, right = views
+        return cls(left, right, region)
 
 
 class Injected(NamedTuple):
@@ -116,7 +121,7 @@ class Scene:
     def untouched(self) -> Injected:
         return Injected(*self.images, self.truth)
 
-    def developed(self, change: Change) -> Injected:
+    def changed(self, change: Change) -> Injected:
         left, right = self._stored(change.left, LEFT), self._stored(change.right, RIGHT)
         truth = change.move(self.truth) if change.move else self.truth
         return Injected(left, right, truth, change.region, change.move)

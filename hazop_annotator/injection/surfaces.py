@@ -56,15 +56,15 @@ def _surface(scene: Scene, dice: Dice, share: float = 1) -> list[np.ndarray]:
     return [left, right * (behind < 3 * _ON_PLANE)]
 
 
-def _largest_plane(scene: Scene, chance: np.random.Generator) -> np.ndarray:
+def _largest_plane(scene: Scene, rng: np.random.Generator) -> np.ndarray:
     """Its disparity at every pixel, by RANSAC on the ground truth."""
     known = np.flatnonzero(np.isfinite(scene.truth))
     if not known.size:
         return scene.disparities[LEFT]
-    places = chance.choice(known, _SAMPLE)
+    places = rng.choice(known, _SAMPLE)
     rows, columns = np.divmod(places, scene.width)
     points, values = np.stack([columns, rows, np.ones(_SAMPLE)], 1), scene.truth.take(places)
-    corners = chance.integers(_SAMPLE, size=(_TRIES, 3))
+    corners = rng.integers(_SAMPLE, size=(_TRIES, 3))
     planes = (np.linalg.pinv(points[corners]) @ values[corners, None])[..., 0]
     fits = np.abs(planes @ points.T - values) <= _ON_PLANE
     best = fits[fits.sum(axis=1).argmax()]

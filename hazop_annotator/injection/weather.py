@@ -5,8 +5,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from hazop_annotator.injection.paint import SUBPIXEL_BITS, colour, mixed, soft, subpixels
-from hazop_annotator.injection.scene import LEFT, VIEWS, Change, Dice, Scene
+from hazop_annotator.injection.paint import colour, mixed, soft
+from hazop_annotator.injection.scene import LEFT, Change, Dice, Scene
+
+_SUBPIXEL_BITS = 4  # OpenCV draws at whole numbers, shifted by this many bits
 
 
 class _Particles(NamedTuple):
@@ -18,8 +20,13 @@ class _Particles(NamedTuple):
 
 def fog(scene: Scene, thickness: float, dice: Dice) -> Change:
     """Koschmieder's law."""
-    left, right = (_misted(scene, view, thickness) for view in VIEWS)
-    return Change(left, right)
+
+    def misted(image: np.ndarray, distance: np.ndarray) -> np.ndarray:
+        air = np.square(colour(image, 0.8, 0.81, 0.83))
+        # Light adds up before it is encoded, for which a square is near enough.
+        return np.sqrt(mixed(np.square(image), air, 1 - np.exp(-thickness * distance)))
+
+    return Change.of_both(map(misted, scene.views, scene.distances))
 
 
 def snow(scene: Scene, density: float, dice: Dice) -> Change:
@@ -36,13 +43,6 @@ def pollen(scene: Scene, density: float, dice: Dice) -> Change:
 
 def rain(scene: Scene, density: float, dice: Dice) -> Change:
     return _filled(scene, density, dice, _Particles(0.9, 50, 0.6, (0.85, 0.87, 0.9)))
-
-
-def _misted(scene: Scene, view: int, thickness: float) -> np.ndarray:
-    image = scene.views[view]
-    air = np.square(colour(image, 0.8, 0.81, 0.83))
-    # Light adds up before it is encoded, for which a square is near enough.
-    return np.sqrt(mixed(np.square(image), air, 1 - np.exp(-thickness * scene.distances[view])))
 
 
 def _filled(scene: Scene, density: float, dice: Dice, kind: _Particles, share: float = 1) -> Change:
@@ -63,15 +63,12 @@ def _filled(scene: Scene, density: float, dice: Dice, kind: _Particles, share: f
             y.astype(int), places[:, 0].clip(0, scene.width - 1).astype(int)
         ]
         drawn = np.zeros(scene.truth.shape, np.uint8)
-        columns = (
-            subpixels(places - paths / 2),
-            subpixels(places + paths / 2),
-            255 * (0.55 + 0.45 * shine),
-            np.rint(2 * radii).clip(1).astype(int),
-        )
+        ends = np.rint(np.stack([places - paths / 2, places + paths / 2]) * 2**_SUBPIXEL_BITS)
+        thicknesses = np.rint(2 * radii).clip(1).astype(int)
+        columns = (*ends.astype(np.int32), 255 * (0.55 + 0.45 * shine), thicknesses)
         shown = (column[disparity > behind].tolist() for column in columns)
         for start, end, value, thickness in zip(*shown, strict=True):
-            cv2.line(drawn, start, end, (value,), thickness, cv2.LINE_AA, SUBPIXEL_BITS)
+            cv2.line(drawn, start, end, (value,), thickness, cv2.LINE_AA, _SUBPIXEL_BITS)
         return soft(drawn * np.float32(kind.opacity / 255), 0.5 + kind.radius / 8)
 
     left, right = (

@@ -1,4 +1,4 @@
-"""What a report is made of. All text is plain; the setters add their own markup."""
+"""What a report is made of. All text is plain; the renderers add their own markup."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

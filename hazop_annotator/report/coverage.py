@@ -41,22 +41,14 @@ def datasets(study: Study) -> list[Block]:
         )
         for row in table.itertuples()
     ]
-    headers = (
-        "Dataset",
-        "Layout",
-        "Resolution",
-        "Frames>",
-        "With truth>",
-        "Sequences>",
-        "Analysts>",
-    )
+    counts = ("Frames>", "With truth>", "Sequences>", "Analysts>")
     small_print = [f"Analysts: {listing(study.analysts, 30)}."] if study.analysts else []
     small_print += [
         f"Data of {listing(names)}: {str(credit).rstrip('.')}."
         for credit, names in table.groupby("credit", sort=False)["dataset"]
         if credit
     ]
-    grid = Grid(headers, rows)
+    grid = Grid(("Dataset", "Layout", "Resolution", *counts), rows)
     return [grid, Paragraph(" ".join(small_print), is_aside=True)] if small_print else [grid]
 
 

@@ -94,14 +94,7 @@ def _means(table: pd.DataFrame) -> list[Block]:
         )
         for row in table.head(_MOST_MEANS).itertuples()
     ]
-    headers = (
-        "Dataset",
-        "Algorithm",
-        "Hazard frames>",
-        "Their difficulty>",
-        "Other frames>",
-        "Their difficulty>",
-    )
+    groups = ("Hazard frames>", "Their difficulty>", "Other frames>", "Their difficulty>")
     notes = table.assign(note=table["note"].str.split("; ")).explode("note").query("note != ''")
     remarks = defaultdict(list)
     for note, about in notes.groupby("note", sort=False):
@@ -109,7 +102,7 @@ def _means(table: pd.DataFrame) -> list[Block]:
     said = [f"For {whom}: {'; '.join(texts)}." for whom, texts in remarks.items()]
     small_print = " ".join(["Difficulties are means over frames.", *said[:_MOST_MEANS]])
     return [
-        Grid(headers, rows),
+        Grid(("Dataset", "Algorithm", *groups), rows),
         Paragraph(small_print, is_aside=True),
         *rest_of(len(table), len(rows), "correlation"),
     ]

@@ -103,9 +103,8 @@ def _parameters(text: str) -> str:
 
 def _without_folders(value: object) -> str:
     """A parameter can name a file, such as weights. Where it lies is the user's own business."""
-    return (
-        _FOLDERS.sub("…/", str(value), count=1) if re.search(r"[/\\]", str(value)) else str(value)
-    )
+    text = str(value)
+    return _FOLDERS.sub("…/", text, count=1) if re.search(r"[/\\]", text) else text
 
 
 def _digest(text: str) -> str:

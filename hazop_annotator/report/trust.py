@@ -36,6 +36,11 @@ from hazop_annotator.study import Study
 
 _MOST_PAIRS, _MOST_ENTRIES, _MOST_FINDINGS = 15, 5, 15
 _RESULTS = "coverage, difficulty"
+_ASSISTED = "Tagged after seeing the frame's errors, which is circular."
+_WITHOUT_TRUTH = "There is nothing to compare a result with."
+_REMOVED = "A revised checklist no longer has them; the table “tags” does."
+_FAILED = "An algorithm or a file failed; the table “failures” says why."
+_NOT_MADE = "The evaluation has not reached them, or added results lack them."
 _FIGURES = ("Both yes>", "One yes>", "Positive agreement>", "Kappa>", "Alpha>", "Region IoU>")
 
 
@@ -94,31 +99,17 @@ def left_out(study: Study) -> list[Block]:
         (f"Findings that are {status}", statuses.get(status, 0), _RESULTS, reason)
         for status, reason in reasons.items()
     ]
+    assisted = (found["counted"] & ~found["unassisted"]).sum()
+    without_truth = (~frames["has_gt"] & ~frames["gone"]).sum()
+    removed, failed = (changes == REMOVED).sum(), scoring["failed"].sum()
+    not_made = (scoring["scorable"] - scoring["scored"] - scoring["failed"]).sum()
     lines += [
-        (
-            *("Assisted findings", (found["counted"] & ~found["unassisted"]).sum()),
-            *("difficulty, impact", "Tagged after seeing the frame's errors, which is circular."),
-        ),
-        (
-            *("Frames without truth", (~frames["has_gt"] & ~frames["gone"]).sum()),
-            *("scores", "There is nothing to compare a result with."),
-        ),
-        (
-            *("Tags of removed entries", (changes == REMOVED).sum()),
-            *(_RESULTS, "A revised checklist no longer has them; the table “tags” does."),
-        ),
+        ("Assisted findings", assisted, "difficulty, impact", _ASSISTED),
+        ("Frames without truth", without_truth, "scores", _WITHOUT_TRUTH),
+        ("Tags of removed entries", removed, _RESULTS, _REMOVED),
         ("Frames that have gone", frames["gone"].sum(), _RESULTS, "Their files were removed."),
-        (
-            *("Failed scores", scoring["failed"].sum()),
-            *("scores", "An algorithm or a file failed; the table “failures” says why."),
-        ),
-        (
-            *(
-                "Scores not made",
-                (scoring["scorable"] - scoring["scored"] - scoring["failed"]).sum(),
-            ),
-            *("scores", "The evaluation has not reached them, or added results lack them."),
-        ),
+        ("Failed scores", failed, "scores", _FAILED),
+        ("Scores not made", not_made, "scores", _NOT_MADE),
     ]
     rows = [(what, f"{number:,}", where, why) for what, number, where, why in lines if number]
     if not rows:

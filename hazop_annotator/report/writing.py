@@ -21,11 +21,11 @@ def write_report(
     """As HTML or PDF, by the path's extension. It needs no display."""
     path = Path(path)
     with replacing(path, study.path) as draft:
-        setter = {".html": web, ".htm": web, ".pdf": pdf}.get(path.suffix.lower())
-        if setter is None:
+        renderer = {".html": web, ".htm": web, ".pdf": pdf}.get(path.suffix.lower())
+        if renderer is None:
             raise UserError(f"{path} is no name for a report. End it with .html or .pdf.")
         ensure_application()
         study.score_regions(progress)
         with study.store.reading():
-            report = content.describe(study, setter.FIGURE_WIDTH, title, progress)
-        draft.write_bytes(setter.render(report))
+            report = content.describe(study, renderer.FIGURE_WIDTH, title, progress)
+        draft.write_bytes(renderer.render(report))

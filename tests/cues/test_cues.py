@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hazop_annotator import cues
 from hazop_annotator.checklist.builtin import builtin_checklist
 from hazop_annotator.cues import tallies
-from hazop_annotator.cues.maps import Look
+from hazop_annotator.cues.maps import CellStats
 from hazop_annotator.datasets import FrameLayers, find_datasets
 from hazop_annotator.errors import UserError
 from hazop_annotator.regions import paint
@@ -104,7 +104,7 @@ def test_the_sky_is_no_clipped_surface():
 
 def test_image_tallies_equal_numpy():
     grey = np.random.default_rng(0).integers(256, size=(40, 56)).astype(np.uint8)
-    look, values = Look(*tallies.image_tallies(grey, 8)), grey.astype(int)
+    look, values = CellStats(*tallies.image_tallies(grey, 8)), grey.astype(int)
     cell = np.s_[16:24, 24:32]
     assert look.level[2, 3] == values[cell].mean()
     assert look.white[2, 3] == (values[cell] >= 250).mean()

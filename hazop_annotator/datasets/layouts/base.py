@@ -12,6 +12,7 @@ from hazop_annotator.datasets.model import TRUTH, Dataset, Frame
 from hazop_annotator.errors import counted, listing
 
 Details = Mapping[str, Any]
+Folders = Mapping[str, Folder]  # by layer
 _NOT_UNICODE = re.compile(r"[\ud800-\udfff]")
 _PAIRED = ("left", "right", TRUTH)  # the layers whose files are missed if no frame has them
 
@@ -145,7 +146,7 @@ def add_paired(
 
 def add_folders(
     part: Part,
-    folders: Mapping[str, Folder],
+    folders: Folders,
     details: Details,
     id_prefix: str = "",
     sequence: str | Callable[[str], str] = "",
@@ -154,6 +155,12 @@ def add_folders(
     """Add the frames of one folder per layer, whose files have the same names."""
     layers = {name: files_by_key(part.root, folder, name, key) for name, folder in folders.items()}
     add_paired(part, layers, details, id_prefix, sequence)
+
+
+def both_views(images: Folder, truth: Folder, left: str = "left", right: str = "right") -> Folders:
+    """The layers of a dataset whose images and ground truth each have a folder for each view."""
+    views = {"left": images / left, "right": images / right}
+    return views | {"truth": truth / left, "truth_right": truth / right}
 
 
 def scene_files(root: Folder, scene: Folder, **stems: str) -> dict[str, str]:

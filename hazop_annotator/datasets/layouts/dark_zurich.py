@@ -45,9 +45,7 @@ def _scan(root: Folder, options: Mapping[str, Any]) -> Iterator[Part]:
             (IMAGE, "no image. They can be scored, but not tagged"),
             (INVALID, "no invalid mask, so none of their pixels counts as invalid"),
         ):
-            if ids := [
-                each.id for each in part.frames if each.has_truth and layer not in each.files
-            ]:
+            if ids := [f.id for f in part.frames if f.has_truth and layer not in f.files]:
                 part.warnings.append(
                     f"{root.path} has {counted(len(ids), 'frame')} with {lack}: {listing(ids)}."
                 )

@@ -11,6 +11,7 @@ from hazop_annotator.datasets.layouts.base import (
     LayoutInfo,
     Part,
     add_folders,
+    both_views,
     holding,
 )
 
@@ -40,12 +41,7 @@ def _scan(root: Folder, options: Mapping[str, Any]) -> Iterator[Part]:
             by_sequence.setdefault(_sequence(path[:-1]), []).append(path)
         for sequence, variants in by_sequence.items():
             for path in variants:
-                folders = {
-                    "left": images / path / "left",
-                    "right": images / path / "right",
-                    "truth": root / "disparity" / path / "left",
-                    "truth_right": root / "disparity" / path / "right",
-                }
+                folders = both_views(images / path, root / "disparity" / path)
                 details = _details(450 if path.startswith("15mm") else 1050)
                 add_folders(part, folders, details, path, sequence)
         yield part
@@ -53,13 +49,7 @@ def _scan(root: Folder, options: Mapping[str, Any]) -> Iterator[Part]:
 
 def _scan_subset(root: Folder, options: Mapping[str, Any]) -> Iterator[Part]:
     """The subset numbers its frames straight through, and stores left disparity negative."""
-    part = Part(root)
-    folders = {
-        "left": root / "image_clean/left",
-        "right": root / "image_clean/right",
-        "truth": root / "disparity/left",
-        "truth_right": root / "disparity/right",
-    }
+    part, folders = Part(root), both_views(root / "image_clean", root / "disparity")
     add_folders(part, folders, _details(1050), sequence=_ten_frames)
     yield part
 

@@ -23,8 +23,7 @@ def _collect(root: Folder, cameras: tuple[str, str], occ: str, noc: str, calib: 
     left = files_by_key(root, root / cameras[0], "left")
     right = files_by_key(root, root / cameras[1], "right")
     if any(stem[6:] == "_10" for stem in left):
-        _drop_flow_frames(left)
-        _drop_flow_frames(right)
+        left, right = _without_flow_frames(left), _without_flow_frames(right)
     visible = files_by_key(root, root / noc, "visible")
     layers = {
         "left": left,
@@ -39,10 +38,9 @@ def _collect(root: Folder, cameras: tuple[str, str], occ: str, noc: str, calib: 
     return part
 
 
-def _drop_flow_frames(files: dict[str, str]) -> None:
+def _without_flow_frames(files: dict[str, str]) -> dict[str, str]:
     """The moments before and after NNNNNN_10 are there for optical flow."""
-    for stem in [stem for stem in files if stem[6:] != "_10" and stem[6:-2] == "_"]:
-        del files[stem]
+    return {stem: path for stem, path in files.items() if stem[6:] == "_10" or stem[6:-2] != "_"}
 
 
 def _scan_2012(root: Folder, options: Mapping[str, Any]) -> Iterator[Part]:

@@ -43,6 +43,7 @@ _NAMES_2001 = (
     {"left": "scene1.row3.col3", "right": "scene1.row3.col4", "truth": "truedisp.row3.col3"},
 )
 _NAMES_MAP = {"left": "im0", "right": "im1", "truth": "disp0", "truth_right": "disp1"}
+_NAMES_V2 = {"left": "iml", "right": "imr", "truth": "groundtruth", "visible": "nonocc"}
 
 
 def _size(root: Folder, files: dict[str, str]) -> tuple[int, int] | None:
@@ -130,9 +131,7 @@ def _add_before_2005(part: Part, scene: Folder) -> None:
 
 
 def _add_v2(part: Part, scene: Folder) -> None:
-    files = scene_files(
-        part.root, scene, left="iml", right="imr", truth="groundtruth", visible="nonocc"
-    )
+    files = scene_files(part.root, scene, **_NAMES_V2)
     scale = _scale(part, files, _SIZES_2001 + _SIZES_2003 + _SIZES_2006)
     add_scene(part, scene.name, scene.name, files, _details(scale))
 

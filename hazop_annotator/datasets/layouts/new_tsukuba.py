@@ -4,7 +4,14 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from hazop_annotator.datasets.folders import Folder
-from hazop_annotator.datasets.layouts.base import Layout, LayoutInfo, Part, add_folders, holding
+from hazop_annotator.datasets.layouts.base import (
+    Layout,
+    LayoutInfo,
+    Part,
+    add_folders,
+    both_views,
+    holding,
+)
 
 _DETAILS = {"truth": {"scale": 1}}
 
@@ -12,13 +19,7 @@ _DETAILS = {"truth": {"scale": 1}}
 def _scan(root: Folder, options: Mapping[str, Any]) -> Iterator[Part]:
     part, truth = Part(root), root / "groundtruth/disparity_maps"
     for light in (root / "illumination").subfolders:
-        folders = {
-            "left": light / "left",
-            "right": light / "right",
-            "truth": truth / "left",
-            "truth_right": truth / "right",
-        }
-        prefix = f"{light.name}/"
+        folders, prefix = both_views(light, truth), f"{light.name}/"
         add_folders(part, folders, _DETAILS, prefix, "tsukuba", lambda s: s.rpartition("_")[2])
     yield part
 

@@ -59,12 +59,11 @@ def _scan(label: Labeller, root: Folder, options: Mapping[str, Any]) -> Iterator
             f"In {root.path} the frame count and the labels differ for {listing(misfits)}. Frames "
             "without a label are not scored. Check that the labels belong to these videos."
         )
+    unlabelled = [name for name, clip in clips.items() if not clip.labels]
+    unseen = [name for name, clip in clips.items() if not clip.images]
     for lacking, lack in (
-        (
-            [name for name, clip in clips.items() if not clip.labels],
-            "labels, which cannot be scored",
-        ),
-        ([name for name, clip in clips.items() if not clip.images], "images, only with labels"),
+        (unlabelled, "labels, which cannot be scored"),
+        (unseen, "images, only with labels"),
     ):
         if lacking:
             videos = counted(len(lacking), "video")
@@ -137,7 +136,9 @@ def _label_ucsd(part: Part, clips: Clips, options: Mapping[str, Any]) -> None:
         name = names.find(str(number)) or (f"{number:02d}" if is_repacked else f"Test{number:03d}")
         clip = clips.get(name) or Clip(first=int(not is_repacked))
         if not is_repacked and clip.stems and not clip.first and 0 not in clip.stems:
-            clip = _from_one(clip)
+            # A UCSD clip is numbered from 1, even if its first images are missing.
+            images = {at - 1: path for at, path in clip.images.items()}
+            clip = Clip(images, {at - 1: stem for at, stem in clip.stems.items()}, 1)
         length = published[number - 1] if published else max(clip.images, default=-1) + 1
         if not length:
             part.warnings.append(
@@ -148,14 +149,6 @@ def _label_ucsd(part: Part, clips: Clips, options: Mapping[str, Any]) -> None:
         clip.labels = dict.fromkeys(range(max([length, *(each.stop for each in ranges)])), 0)
         clip.labels |= {index: 1 for each in ranges for index in each}
         clip.label_file, clips[name] = file, clip
-
-
-def _from_one(clip: Clip) -> Clip:
-    """A UCSD clip is numbered from 1, even if its first images are missing."""
-    images, stems = (
-        {at - 1: text for at, text in own.items()} for own in (clip.images, clip.stems)
-    )
-    return Clip(images, stems, 1)
 
 
 def _label_shanghaitech(part: Part, clips: Clips, options: Mapping[str, Any]) -> None:

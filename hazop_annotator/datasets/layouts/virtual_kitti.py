@@ -3,7 +3,13 @@
 import re
 
 from hazop_annotator.datasets.folders import Folder
-from hazop_annotator.datasets.layouts.base import LayoutInfo, Part, add_folders, scene_layout
+from hazop_annotator.datasets.layouts.base import (
+    LayoutInfo,
+    Part,
+    add_folders,
+    both_views,
+    scene_layout,
+)
 
 _FOCAL_LENGTH, _BASELINE = 725.0087, 0.532725
 _DETAILS = {
@@ -19,12 +25,8 @@ def _is_scene(scene: Folder) -> bool:
 
 def _add(part: Part, scene: Folder) -> None:
     for variant in scene.subfolders:
-        folders = {
-            "left": variant / "frames/rgb/camera_0",
-            "right": variant / "frames/rgb/camera_1",
-            "truth": variant / "frames/depth/camera_0",
-            "truth_right": variant / "frames/depth/camera_1",
-        }
+        images, depth = variant / "frames/rgb", variant / "frames/depth"
+        folders = both_views(images, depth, "camera_0", "camera_1")
         prefix = variant.prefix(part.root)
         add_folders(part, folders, _DETAILS, prefix, scene.name, lambda s: s.rpartition("_")[2])
 

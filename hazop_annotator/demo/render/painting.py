@@ -165,20 +165,13 @@ def _stripes(_: Generator) -> np.ndarray:
 
 
 def _slats(_: Generator) -> np.ndarray:
-    return _grey(
-        np.tile(
-            np.interp(
-                np.arange(SIZE), (0, 70, 100, 140, 170, 255), (0.95, 0.85, 0.45, 0.5, 1.05, 0.95)
-            ),
-            (SIZE, 1),
-        )
-    )
+    rib = np.interp(range(SIZE), (0, 70, 100, 140, 170, 255), (0.95, 0.85, 0.45, 0.5, 1.05, 0.95))
+    return _grey(np.tile(rib, (SIZE, 1)))
 
 
 def _car_side(_: Generator) -> np.ndarray:
-    image = _grey(
-        np.tile(np.interp(range(SIZE), (0, 110, 125, 255), (1, 1.08, 0.98, 0.7)), (SIZE, 1)).T
-    )
+    sheen = np.interp(range(SIZE), (0, 110, 125, 255), (1, 1.08, 0.98, 0.7))
+    image = _grey(np.tile(sheen, (SIZE, 1)).T)
     glass = np.array([(36, 96), (54, 20), (140, 20), (178, 96)])
     cv2.fillConvexPoly(image, glass, _ink("#2c3947"))
     for x in 56, 108, 180:

@@ -50,19 +50,15 @@ def render(scene: Scene, seed: int = 0) -> Pair:
     columns, rows = np.meshgrid(*(np.arange(n, dtype="f4") for n in (camera.width, camera.height)))
     columns -= left.nearness * scale
     there = cv2.remap(right.nearness * scale, columns, rows, cv2.INTER_NEAREST)
-    shows = np.array([-1] + [_hid(shape.material.shows) for shape in scene.shapes])
+    shows = np.array([None, *(shape.material.shows for shape in scene.shapes)])  # the sky first
     return Pair(
         _develop(left.colour, scene, rng),
         _develop(right.colour, scene, rng),
         disparity,
         (columns >= 0) & (np.abs(there - disparity) < 0.5),
         left.highlight > _GLARE,
-        {int(hid): (shows == hid)[left.numbers] for hid in np.unique(shows[shows >= 0])},
+        {hid: (shows == hid)[left.numbers] for hid in sorted(set(shows) - {None})},
     )
-
-
-def _hid(shows: int | None) -> int:
-    return -1 if shows is None else shows
 
 
 def _view(

@@ -39,9 +39,8 @@ class Shader:
         slant = _dot(normal, ray)
         normal *= -np.sign(slant)
         slant = np.maximum(np.abs(slant), 1e-3)
-        albedo = self._albedo(
-            surface, point, ray, axes @ normal / slant, axes, depth / camera.focal
-        )
+        tilt = axes @ normal / slant
+        albedo = self._albedo(surface, point, ray, tilt, axes, depth / camera.focal)
 
         upward = 0.5 + 0.5 * normal[1]
         ambient = _column(light.ambient) * upward + _column(light.bounce) * (1 - upward)
@@ -144,7 +143,7 @@ def _describe(shape: Shape) -> list[float]:
         *v,
         -v @ origin,
         *linear(material.colour),
-        textures.number(material.texture),
+        textures.NUMBERS[material.texture],
         *tile,
         material.grain,
         material.gloss,

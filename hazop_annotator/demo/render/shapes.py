@@ -117,9 +117,7 @@ class Scene:
     reach: float
     shapes: list[Shape] = field(default_factory=list)
     lamps: list[Lamp] = field(default_factory=list)
-    footprints: list[np.ndarray] = field(
-        default_factory=list
-    )  # x, z outlines that darken the floor
+    footprints: list[np.ndarray] = field(default_factory=list)  # x, z; they darken the floor
     mirror: Quad | None = None  # every surface in its plane reflects
     reflectance: float = 0.0
 

@@ -37,14 +37,9 @@ class Place:
         cutout: np.ndarray | None = None,
         two_sided: bool = False,
     ) -> Quad:
-        quad = Quad(
-            self.point(origin),
-            np.dot(across, self._axes),
-            np.dot(up, self._axes),
-            material,
-            cutout,
-            two_sided or cutout is not None,
-        )
+        across, up = np.dot(across, self._axes), np.dot(up, self._axes)
+        two_sided = two_sided or cutout is not None
+        quad = Quad(self.point(origin), across, up, material, cutout, two_sided)
         self.scene.shapes.append(quad)
         return quad
 

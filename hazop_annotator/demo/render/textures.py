@@ -7,12 +7,8 @@ import numpy as np
 
 from .painting import PAINTERS, SIZE, noise
 
-_NUMBERS = {name: index for index, name in enumerate(PAINTERS)}
+NUMBERS = {name: index for index, name in enumerate(PAINTERS)}
 _LEVELS = 8
-
-
-def number(name: str) -> int:
-    return _NUMBERS[name]
 
 
 def sample(numbers: np.ndarray, u: np.ndarray, v: np.ndarray, *blurs: np.ndarray) -> np.ndarray:
@@ -43,9 +39,8 @@ def _tiled(field: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 @cache
 def _field(seed: int, smoothness: float) -> np.ndarray:
-    field = cv2.GaussianBlur(
-        np.pad(noise(np.random.default_rng(seed), smoothness), 4, "wrap"), (5, 5), 0.8
-    )
+    wrapped = np.pad(noise(np.random.default_rng(seed), smoothness), 4, "wrap")
+    field = cv2.GaussianBlur(wrapped, (5, 5), 0.8)
     return np.ascontiguousarray(field[4:, 4:])
 
 
