@@ -8,7 +8,6 @@ import typer
 
 from hazop_annotator.cli import terminal
 from hazop_annotator.cli.terminal import By, StudyPath, open_study, print_rows, say
-from hazop_annotator.tasks import HasMatchers
 
 
 def settings(
@@ -33,6 +32,8 @@ def settings(
     mask: Annotated[str | None, typer.Option(help="Which pixels to score: all or nonocc.")] = None,
 ) -> None:
     """Show a study's settings, after changing those that are given."""
+    from hazop_annotator.tasks import HasMatchers
+
     given: dict[str, Any] = {
         "min_area": min_area,
         "min_truth": min_truth,
