@@ -36,6 +36,11 @@ def frames(store: Store) -> pd.DataFrame:
     return table.set_index("frame_key")
 
 
+def present_frames(store: Store) -> pd.DataFrame:
+    known = frames(store)
+    return known[~known["gone"]]
+
+
 def named(store: Store, table: pd.DataFrame, *then_by: str) -> pd.DataFrame:
     """The table with `dataset` and `frame` in front, in frame order and then by those columns."""
     known = frames(store)
@@ -43,6 +48,12 @@ def named(store: Store, table: pd.DataFrame, *then_by: str) -> pd.DataFrame:
     front = known[["dataset", "frame"]].iloc[place].reset_index(drop=True)
     joined = pd.concat([front, table.reset_index(drop=True)], axis=1).assign(_place=place)
     return joined.sort_values(["_place", *then_by], ignore_index=True).drop(columns="_place")
+
+
+def first_that_applies(texts: Mapping[str, Any], otherwise: str = "") -> np.ndarray:
+    """For each row, the first text whose flag is set there."""
+    places = np.select(list(texts.values()), list(range(len(texts))), len(texts))
+    return np.array([*texts, otherwise], object)[places]
 
 
 @derived

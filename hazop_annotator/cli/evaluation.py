@@ -59,7 +59,7 @@ def evaluate(
     Scores are stored as they arrive, so a run that is stopped goes on from there next time.
     """
     from hazop_annotator.study.evaluation import choices
-    from hazop_annotator.study.evaluation.rules import under_rules
+    from hazop_annotator.study.evaluation.choices import under_rules
 
     if dry_run and (protocol, mask, max_disparity) != (None, None, None):
         raise UserError("--dry-run changes nothing, so it takes no protocol, mask or search range.")
@@ -135,7 +135,7 @@ def add_results(
     Video anomaly: a CSV with the columns video, frame_index and score; for scores per window, with
     window (its number) or start (its first frame) in place of frame_index.
     """
-    from hazop_annotator.study.evaluation.rules import under_rules
+    from hazop_annotator.study.evaluation.choices import under_rules
     from hazop_annotator.study.evaluation.runs import preview_results
     from hazop_annotator.tasks import ResultOptions
 

@@ -194,12 +194,11 @@ def undo(
     by: By = None,
 ) -> None:
     """Undo your last action in a study, such as a ruling, an assignment or a change of name."""
-    from hazop_annotator.study.undo import require_last_author
 
     with open_study(study, refresh=False) as opened:
         desk = opened.desk(by)
         if not by and not redo:
-            require_last_author(desk)
+            desk.require_last_author()
         turned = desk.redo() if redo else desk.undo()
         if turned is None:
             raise UserError(

@@ -11,6 +11,8 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import cloudpickle
+
 from hazop_annotator import matchers
 from hazop_annotator.errors import UserError, listing
 from hazop_annotator.evaluation.task import study_task
@@ -49,8 +51,6 @@ class Algorithm:
 
     @cached_property
     def pickled(self) -> bytes:
-        import cloudpickle
-
         try:
             return pickle.dumps((self.stored, cloudpickle.dumps(self.matcher)))
         except (TypeError, pickle.PicklingError) as error:
@@ -176,8 +176,6 @@ def _of_function(given: Matcher | Callable[..., Any]) -> Algorithm:
 
 def _fingerprint(function: Callable[..., Any]) -> str:
     """A hash of the function's code and of the values that it holds."""
-    import cloudpickle
-
     inner = function.func if isinstance(function, partial) else function
     module = inspect.getmodule(inner)
     try:

@@ -3,16 +3,18 @@
 import time
 from concurrent.futures import CancelledError, Future
 
+import cv2
+
 from hazop_annotator.errors import UserError
 from hazop_annotator.evaluation.jobs import Job, JobResult, run_job
-from hazop_annotator.evaluation.pools import WorkerDied
+from hazop_annotator.evaluation.pools import Pool, WorkerDied
 
 _CONNECT_SECONDS = 5
 _WITHOUT_WORKERS_SECONDS = 60
 _COUNT_EVERY_SECONDS = 1
 
 
-class Cluster:
+class Cluster(Pool):
     def __init__(self, address: str) -> None:
         try:
             import distributed
@@ -35,8 +37,7 @@ class Cluster:
         self._counted_at = -float("inf")
         self._staffed_at = time.monotonic()
 
-    @property
-    def workers(self) -> int:
+    def count_workers(self) -> int:
         """Counted again now and then, since workers come and go."""
         now = time.monotonic()
         if now > self._counted_at + _COUNT_EVERY_SECONDS:
@@ -84,7 +85,5 @@ class Cluster:
 
 
 def _run_remotely(job: Job) -> JobResult:
-    import cv2
-
     cv2.setNumThreads(1)
     return run_job(job)

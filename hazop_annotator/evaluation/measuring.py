@@ -82,11 +82,8 @@ def measure_these(store: Store, wanted: Wanted, progress: Progress | None = None
             layers, known = open_for_measuring(task, open_frame(folder, frame))
         except UserError:  # the image has gone or is damaged; the finding says it is unmeasured
             return None
-        return (
-            key,
-            stamp,
-            {name: extent_of(task, layers, each, known) for name, each in regions.items()},
-        )
+        measured = {name: extent_of(task, layers, each, known) for name, each in regions.items()}
+        return key, stamp, measured
 
     with in_batches(partial(freshness.keep_extents, store)) as keep:
         for measured in filter(None, in_threads(measure_frame, jobs, progress)):

@@ -84,7 +84,7 @@ class Plan:
         if not is_count and selection not in ("all", "tagged", "failed", "regions"):
             raise UserError(f"The frames cannot be {selection!r}. Give all, tagged or a number.")
         self.store, self.algorithms, self.again = store, chosen, again
-        self.rules, self.task, self.cache = settings(store), task_name(store), user_cache()
+        self.rules, self.cache = settings(store), user_cache()
         self.selection, self._drawn = selection, drawn
         self.unreachable: list[str] = []  # messages about work that has to wait for its files
         pairs = [(key, region) for key, regions in drawn.items() for region in regions]
@@ -130,7 +130,7 @@ class Plan:
         return job._replace(regions=regions, cache=self.cache, reads_cache=not self.again)
 
     def _part(self, dataset: StoredDataset) -> Part | None:
-        store, folder = self.store, dataset.folder
+        store = self.store
         keys = scores.random_order(store, dataset.key)
         due = np.zeros((len(keys), len(self.algorithms)), bool)
         for place, algorithm in enumerate(self.algorithms):
@@ -141,8 +141,10 @@ class Plan:
             due[~is_selected] = False
         if not due.any():
             return None
-        if folder is None:
-            self._note_unreachable(dataset)
+        try:
+            folder = dataset.require_folder()
+        except UserError as error:
+            self.unreachable.append(str(error))
             return None
         matchers = [
             each.matcher for place, each in enumerate(self.algorithms) if due[:, place].any()
@@ -199,12 +201,6 @@ class Plan:
             if (taken := records["seconds"][np.isin(scored, keys)]).size:
                 return float(np.median(taken))
         return algorithm.matcher.seconds(*size)
-
-    def _note_unreachable(self, dataset: StoredDataset) -> None:
-        try:
-            dataset.require_folder()
-        except UserError as error:
-            self.unreachable.append(str(error))
 
 
 def job_for(

@@ -6,7 +6,7 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from hazop_annotator.evaluation.jobs import Job, JobResult, run_job
 
@@ -19,19 +19,25 @@ class WorkerDied(Exception):
     """The process that had the job ended without an answer."""
 
 
-class Pool(Protocol):
-    @property
-    def workers(self) -> int: ...
+class Pool:
+    """Runs each job at once, in this process. The pools that derive from it run them elsewhere."""
 
-    def submit(self, job: Job) -> Future[JobResult]: ...
+    workers = 1
+
+    def count_workers(self) -> int:
+        return self.workers
+
+    def submit(self, job: Job) -> Future[JobResult]:
+        future: Future[JobResult] = Future()
+        future.set_result(run_job(job))
+        return future
 
     def report(self, future: Future[JobResult]) -> JobResult:
         """A finished job's report, or WorkerDied."""
-        ...
+        return future.result()
 
     def close(self) -> None:
         """Stop at once, without waiting for running jobs."""
-        ...
 
 
 def worker_count(wanted: int | None, peak_bytes: int, frames: int) -> int:
@@ -52,22 +58,7 @@ def _block_interrupts() -> None:
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
 
 
-class ThisProcess:
-    workers = 1
-
-    def submit(self, job: Job) -> Future[JobResult]:
-        future: Future[JobResult] = Future()
-        future.set_result(run_job(job))
-        return future
-
-    def report(self, future: Future[JobResult]) -> JobResult:
-        return future.result()
-
-    def close(self) -> None:
-        pass
-
-
-class Processes:
+class Processes(Pool):
     """Each process has its own executor and thread, so a death costs only the job that it had."""
 
     def __init__(self, workers: int) -> None:
@@ -82,9 +73,6 @@ class Processes:
 
     def call(self, function: Callable[[Any], T], argument: object) -> Future[T]:
         return self._threads.submit(self._run, function, argument)
-
-    def report(self, future: Future[JobResult]) -> JobResult:
-        return future.result()
 
     def close(self) -> None:
         with self._lock:

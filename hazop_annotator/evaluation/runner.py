@@ -131,7 +131,7 @@ class Evaluation:
 
     def _pool(self) -> Pool:
         if self._jobs == 0 and not self._scheduler:
-            return pools.ThisProcess()
+            return Pool()
         for algorithm in self.plan.algorithms:
             _ = algorithm.pickled  # refuse what cannot be sent before anything starts
         if self._scheduler:
@@ -148,7 +148,7 @@ class Evaluation:
         depth = 2 if self._scheduler or (is_quick and self._jobs != 0) else 1
         while (done := self._scored + self._failed) < self.plan.steps and not self._is_cancelled:
             progress(done, self.plan.steps)
-            self._workers = pool.workers
+            self._workers = pool.count_workers()
             while not self.is_paused and len(running) < depth * self._workers:
                 is_second_try = bool(self._second_tries)
                 taken = (self._second_tries.popleft(), True) if is_second_try else next(order, None)
@@ -209,10 +209,8 @@ class Evaluation:
                 continue
             self._failed += 1
             if len(self._failures) < _MOST_LISTED_FAILURES:
-                frame, name = (
-                    frames.frame(self.plan.store, work.key),
-                    self.plan.algorithms[place].name,
-                )
+                frame = frames.frame(self.plan.store, work.key)
+                name = self.plan.algorithms[place].name
                 self._failures.append(Failure(work.part.dataset.name, frame.id, name, outcome))
         self._unsaved.append((work, report))
         self._cached_bytes += report.cached_bytes

@@ -1,4 +1,4 @@
-"""What holds for the whole study: its task, its checklist and its settings."""
+"""What holds for the whole study: its task, its checklist, its settings and its origins."""
 
 import json
 from dataclasses import dataclass, fields
@@ -23,6 +23,7 @@ class Settings:
 
 PROTOCOLS = ("filled", "strict", "kitti", "middlebury")
 MASKS = ("all", "nonocc")
+IS_ORIGIN = "key GLOB 'origin:*'"
 
 
 def check(wanted: Settings) -> None:
@@ -58,3 +59,8 @@ def start_with(store: Store, first: Checklist) -> None:
 @derived
 def task_name(store: Store) -> str:
     return store.rows("SELECT value FROM study WHERE key = 'task'")[0][0]
+
+
+def origins(store: Store) -> set[str]:
+    """Studies share one if they are copies of one another, or have been merged."""
+    return {key for (key,) in store.rows(f"SELECT key FROM study WHERE {IS_ORIGIN}")}

@@ -11,7 +11,9 @@ from hazop_annotator.checklist.builtin import builtin_checklist
 from hazop_annotator.datasets import Dataset, FrameLayers, find_datasets
 from hazop_annotator.disk.names import AnyPath
 from hazop_annotator.errors import UserError
+from hazop_annotator.evaluation.added_results import adding
 from hazop_annotator.evaluation.algorithms import Choice, update_versions
+from hazop_annotator.evaluation.injection.synthetic_datasets import follow_recipes
 from hazop_annotator.evaluation.measuring import measure, out_of_reach
 from hazop_annotator.evaluation.sources import open_frame
 from hazop_annotator.evaluation.task import study_task
@@ -23,6 +25,7 @@ from hazop_annotator.store.datasets.references import StoredDataset
 from hazop_annotator.store.db import backups, copies, file
 from hazop_annotator.store.evaluation import algorithms as stored_algorithms
 from hazop_annotator.store.evaluation import scores
+from hazop_annotator.store.log import revisions
 from hazop_annotator.store.settings import Settings
 from hazop_annotator.store.team import analysts
 from hazop_annotator.store.team.analysts import system_user
@@ -207,18 +210,31 @@ class Study:
 
     def refresh(self, progress: Progress | None = None) -> list[Changes]:
         """Take in frames that have come or gone, and outdate the scores of changed files."""
-        return refresh.refresh_all(self.store, progress)
+        changes = refresh.refresh(self.store, progress)
+        for each in changes:
+            refresh.survey(self.store, each.dataset)
+        adding.refresh(self.store, progress)
+        update_versions(self.store, of_plugins=True)
+        self.measure(progress)
+        return changes
 
     def measure(self, progress: Progress | None = None) -> None:
         """Measure the tagged areas that are new, as far as their datasets can be reached."""
         measure(self.store, progress=progress)
 
     def rename_dataset(self, dataset: str, new_name: str) -> None:
-        add.rename(self.store, dataset, new_name)
+        key = references.require_real(self.dataset(dataset)).key
+        add.require_name(new_name)
+        references.rename(self.store, key, new_name.strip())
+        follow_recipes(self.store)
 
     def remove_dataset(self, dataset: str) -> None:
-        """Take out a dataset that was added by mistake. One that has been worked on is refused."""
-        add.remove(self.store, dataset)
+        """Take out a dataset that nobody has worked on. Its files stay where they are."""
+        stored = references.require_real(self.dataset(dataset))
+        with self.store.writing():
+            if revisions.is_worked_on(self.store, stored.key):
+                raise UserError(f"“{stored.name}” has been worked on, so it stays in the study.")
+            references.delete(self.store, stored.key)
 
     def desk(self, analyst: str | None = None, *, measures: bool = True) -> Desk:
         """Where that analyst, or else the system's user, tags, reviews and undoes."""

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Table(NamedTuple):
-    function: str  # named, not imported, since pandas would slow the window's start
+    function: str  # in `analysis`; named, not imported, since pandas would slow the window's start
     description: str
     is_scored: bool = False  # its figures depend on the protocol and the mask
     needs_files: bool = True  # it can change when a dataset's files do
@@ -22,80 +22,56 @@ class Table(NamedTuple):
 
 TABLES = {
     "checklist": Table(
-        "analysis.datasets.inventory:checklist_table", "The checklist's entries", needs_files=False
+        "datasets.inventory:checklist_table", "The checklist's entries", needs_files=False
     ),
-    "datasets": Table("analysis.datasets.inventory:datasets_table", "A survey of the datasets"),
-    "frames": Table("analysis.datasets.inventory:frames_table", "Every frame"),
-    "truth": Table("analysis.datasets.truth:truth_table", "Each frame's size and ground truth"),
-    "tags": Table("analysis.tagging.tags:tags_table", "Every tag, rejection and review, by region"),
-    "findings": Table("analysis.tagging.findings:findings_table", "What the opinions add up to"),
-    "agreement": Table(
-        "analysis.team.agreement:agreement", "How far the analysts agree", needs_files=False
-    ),
-    "confusions": Table("analysis.team.agreement:confusions", "Entries given to the same region"),
-    "review": Table("analysis.review.queues:review_table", "What waits for a reviewer"),
-    "rulings": Table("analysis.review.queues:rulings_table", "Reviewers' decisions"),
-    "conflicts": Table("analysis.team.conflicts:conflicts_table", "Changed in two places at once"),
-    "progress": Table("analysis.team.workload:progress_table", "Each analyst's progress"),
-    "assignments": Table("analysis.team.workload:assignments_table", "Who was dealt which frame"),
-    "coverage": Table("analysis.coverage.statuses:coverage_table", "Entries by datasets"),
-    "missing": Table(
-        "analysis.coverage.statuses:missing_table", "The entries that no dataset covers"
-    ),
-    "contributions": Table(
-        "analysis.coverage.statuses:contributions_table", "What each dataset adds"
-    ),
-    "compact": Table(
-        "analysis.coverage.compact:compact_table", "The fewest frames with every hazard"
-    ),
-    "bins": Table(
-        "analysis.difficulty.bins:bins_table", "All frames and hazard frames per bin", True
-    ),
-    "correlation": Table(
-        "analysis.difficulty.correlation:correlation_table", "Are hazards harder?", True
-    ),
-    "impact": Table(
-        "analysis.difficulty.impact:impact_table", "Errors inside and outside hazards", True
-    ),
-    "subsets": Table(
-        "analysis.difficulty.subsets:subsets_table", "Means of the first k frames", True
-    ),
-    "ranking": Table(
-        "analysis.difficulty.subsets:ranking_table", "Ranks on all and hazard frames", True
-    ),
-    "unexplained": Table(
-        "analysis.difficulty.unexplained:unexplained_table", "Hard but untagged", True
-    ),
+    "datasets": Table("datasets.inventory:datasets_table", "A survey of the datasets"),
+    "frames": Table("datasets.inventory:frames_table", "Every frame"),
+    "truth": Table("datasets.truth:truth_table", "Each frame's size and ground truth"),
+    "tags": Table("tagging.tags:tags_table", "Every tag, rejection and review, by region"),
+    "findings": Table("tagging.findings:findings_table", "What the opinions add up to"),
+    "agreement": Table("team.agreement:agreement", "How far the analysts agree", needs_files=False),
+    "confusions": Table("team.agreement:confusions", "Entries given to the same region"),
+    "review": Table("review.queues:review_table", "What waits for a reviewer"),
+    "rulings": Table("review.queues:rulings_table", "Reviewers' decisions"),
+    "conflicts": Table("team.conflicts:conflicts_table", "Changed in two places at once"),
+    "progress": Table("team.workload:progress_table", "Each analyst's progress"),
+    "assignments": Table("team.workload:assignments_table", "Who was dealt which frame"),
+    "coverage": Table("coverage.statuses:coverage_table", "Entries by datasets"),
+    "missing": Table("coverage.statuses:missing_table", "The entries that no dataset covers"),
+    "contributions": Table("coverage.statuses:contributions_table", "What each dataset adds"),
+    "compact": Table("coverage.compact:compact_table", "The fewest frames with every hazard"),
+    "bins": Table("difficulty.bins:bins_table", "All frames and hazard frames per bin", True),
+    "correlation": Table("difficulty.correlation:correlation_table", "Are hazards harder?", True),
+    "impact": Table("difficulty.impact:impact_table", "Errors inside and outside hazards", True),
+    "subsets": Table("difficulty.subsets:subsets_table", "Means of the first k frames", True),
+    "ranking": Table("difficulty.subsets:ranking_table", "Ranks on all and hazard frames", True),
+    "unexplained": Table("difficulty.unexplained:unexplained_table", "Hard but untagged", True),
     "effects": Table(
-        "analysis.injection.synthetic:effects_table",
+        "injection.synthetic:effects_table",
         "The hazards that can be injected",
         needs=HasInjection,
     ),
     "synthetic": Table(
-        "analysis.injection.synthetic:synthetic_table",
+        "injection.synthetic:synthetic_table",
         "Each injected frame's recipe",
         needs=HasInjection,
     ),
     "curves": Table(
-        "analysis.injection.breaking:curves_table",
+        "injection.breaking:curves_table",
         "Error against injected strength",
         True,
         needs=HasInjection,
     ),
     "breaking": Table(
-        "analysis.injection.breaking:breaking_table",
+        "injection.breaking:breaking_table",
         "Where algorithms break",
         True,
         needs=HasInjection,
     ),
-    "scores": Table("analysis.evaluation.scores:scores_table", "Each frame's errors and bin", True),
-    "metrics": Table("analysis.evaluation.scores:metrics_table", "Whole-dataset figures", True),
-    "failures": Table(
-        "analysis.evaluation.scores:failures_table", "Frames that could not be scored", True
-    ),
-    "algorithms": Table(
-        "analysis.evaluation.scores:algorithms", "Algorithms' versions and parameters"
-    ),
+    "scores": Table("evaluation.scores:scores_table", "Each frame's errors and bin", True),
+    "metrics": Table("evaluation.scores:metrics_table", "Whole-dataset figures", True),
+    "failures": Table("evaluation.scores:failures_table", "Frames that could not be scored", True),
+    "algorithms": Table("evaluation.scores:algorithms", "Algorithms' versions and parameters"),
 }
 
 
@@ -106,7 +82,7 @@ BREAKDOWNS = {
     "videos": "AUC by video",
     "roc": "The ROC curve of all frames",
 }
-_BREAKDOWN = "analysis.evaluation.breakdowns:breakdown"
+_BREAKDOWN = "evaluation.scores:breakdown"
 
 
 def offered(store: Store) -> dict[str, Table]:
@@ -120,6 +96,6 @@ def table(store: Store, name: str) -> "pd.DataFrame":
     known, name = offered(store), name.casefold()
     if name not in known:
         raise UserError(f"This study has no table “{name}”. Choose one of: {', '.join(known)}.")
-    function = resolve_name(f"hazop_annotator.{known[name].function}")
+    function = resolve_name(f"hazop_annotator.analysis.{known[name].function}")
     with store.reading():
         return (function(store, name) if name in BREAKDOWNS else function(store)).copy()

@@ -22,7 +22,6 @@ class Scorer(Protocol):
     """One frame's ground truth, made ready to score any number of results."""
 
     shape: tuple[int, int]
-    pixels: int  # how many are scored
 
     def score(
         self, result: Any, regions: Sequence[NDArray[np.bool_]] = ()

@@ -17,8 +17,8 @@ from hazop_annotator.analysis.evaluation import scores
 from hazop_annotator.datasets import layers as layers_module
 from hazop_annotator.evaluation import pools
 from hazop_annotator.evaluation.cache import Cache, user_cache
-from hazop_annotator.evaluation.summary import overview
 from hazop_annotator.store.evaluation.scores import random_order
+from hazop_annotator.study.evaluation.progress import overview
 from tests.builders import kitti_dataset, kitti_id, write_kitti_disparity
 from tests.fake_scores import region_scores
 

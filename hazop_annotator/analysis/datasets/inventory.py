@@ -13,21 +13,18 @@ def checklist_table(store: Store) -> pd.DataFrame:
 
 
 def frames_table(store: Store) -> pd.DataFrame:
-    frames = records.frames(store)
     columns = ["dataset", "sequence", "frame", "has_gt", "synthetic"]
-    return frames.loc[~frames["gone"], columns].reset_index(drop=True)
+    return records.present_frames(store)[columns].reset_index(drop=True)
 
 
 def datasets_table(store: Store) -> pd.DataFrame:
     """The survey of the paper's Table 1. Resolutions are those of the frames measured so far."""
-    frames = records.frames(store)
-    frames = frames[~frames["gone"]]
+    frames = records.present_frames(store)
     sizes = records.extents(store).join(frames["dataset_key"], on="frame_key", how="inner")
     rows = []
     for dataset in references.datasets(store):
         own = frames[frames["dataset_key"] == dataset.key]
         info = layout_info(dataset.layout)
-        sequences = own["sequence"].nunique()
         rows.append(
             {
                 "dataset": dataset.name,
@@ -36,7 +33,7 @@ def datasets_table(store: Store) -> pd.DataFrame:
                 "frames": len(own),
                 "with_gt": int(own["has_gt"].sum()),
                 "without_gt": int((~own["has_gt"]).sum()),
-                "sequences": sequences,
+                "sequences": own["sequence"].nunique(),
                 "gt_precision": info.precision,
                 "source": "injected" if dataset.is_synthetic else info.source,
                 "shots": info.shots,

@@ -12,7 +12,6 @@ from hazop_annotator.analysis.tagging import findings
 from hazop_annotator.store import Store, derived
 from hazop_annotator.store.datasets import references
 from hazop_annotator.store.evaluation import scores as stored
-from hazop_annotator.store.evaluation.score_records import Remark
 
 Flags = NDArray[np.bool_]
 
@@ -94,15 +93,13 @@ def samples(store: Store) -> list[Sample]:
                 continue
             rows = rows[np.argsort(known.place[state.keys[rows]])]
             keys = state.keys[rows]
-            scored, kept = stored.current(store, name)
-            trained_on = scored[kept["remarks"] & Remark.TRAINED_ON != 0]
             result.append(
                 Sample(
                     dataset.name,
                     name,
                     len(state.keys),
                     int(state.failed.sum()),
-                    int(np.isin(trained_on, keys).sum()),
+                    stored.count_trained_on(store, name, keys),
                     keys,
                     state.difficulty[rows],
                     known.sequence[keys],

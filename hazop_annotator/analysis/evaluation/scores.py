@@ -1,4 +1,4 @@
-"""The current scores as DataFrames, and the tables `scores`, `metrics` and `failures`."""
+"""The current scores as DataFrames, and the tables that list and sum them."""
 
 from typing import Any
 
@@ -78,17 +78,9 @@ def scoring_progress(store: Store) -> pd.DataFrame:
     The first three counts fall short of the last where added results lack frames.
     """
     rows = [
-        (
-            dataset.name,
-            name,
-            each.scored.sum(),
-            each.failed.sum(),
-            each.waiting.sum(),
-            len(each.keys),
-        )
+        (dataset.name, name, *stored.score_progress(store, dataset.key, name).counts)
         for dataset in references.all_datasets(store)
         for name in stored.algorithm_names(store)
-        for each in [stored.score_progress(store, dataset.key, name)]
     ]
     counts = dict.fromkeys(("scored", "failed", "waiting", "scorable"), np.int64)
     return pd.DataFrame(rows, columns=["dataset", "algorithm", *counts]).astype(counts)
@@ -165,16 +157,9 @@ def metrics_table(store: Store) -> pd.DataFrame:
             part = scored_frames(store, dataset, name)
             values, notes = task.metrics(part), task.metric_notes(part)
             note = "" if scored == scorable else f"{scored:,} of {scorable:,} frames scored"
-            rows += [
-                (
-                    dataset,
-                    name,
-                    metric,
-                    np.nan if waiting else value,
-                    "; ".join(filter(None, (marks[dataset], note, notes.get(metric)))),
-                )
-                for metric, value in values.items()
-            ]
+            for metric, value in values.items():
+                said = "; ".join(filter(None, (marks[dataset], note, notes.get(metric))))
+                rows.append((dataset, name, metric, np.nan if waiting else value, said))
     columns = ["dataset", "algorithm", "metric", "value", "note"]
     return with_rules(store, pd.DataFrame(rows, columns=columns))
 
@@ -226,3 +211,23 @@ def _texts(values: Any, places: np.ndarray) -> pd.Series:
 def _owners(parts: list[np.ndarray]) -> np.ndarray:
     """For each row of the joined parts, its algorithm's number. The first part is empty."""
     return np.repeat(np.arange(len(parts)) - 1, [len(part) for part in parts])
+
+
+@derived
+def breakdown(store: Store, name: str) -> pd.DataFrame:
+    """One of the task's own tables, for each dataset and algorithm with no frame waiting."""
+    columns_of, progress = study_task(store).breakdowns[name], scoring_progress(store)
+    done = progress[(progress["scored"] > 0) & (progress["waiting"] == 0)]
+    parts = [
+        pd.DataFrame(
+            {
+                "dataset": dataset,
+                "algorithm": algorithm,
+                **columns_of(scored_frames(store, dataset, algorithm)),
+            }
+        )
+        for dataset, algorithm in zip(done["dataset"], done["algorithm"], strict=True)
+    ]
+    if not parts:
+        return pd.DataFrame(columns=["dataset", "algorithm"])
+    return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)

@@ -1,8 +1,5 @@
 """What waits for a reviewer, and for an analyst's second opinion."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
 import numpy as np
 import pandas as pd
 
@@ -50,31 +47,19 @@ def _ruled(store: Store) -> pd.DataFrame:
     return records.rulings(store)[FINDING]
 
 
-class Queue(NamedTuple):
-    title: str
-    description: str
-    find: Callable[[Store], pd.DataFrame]
-
-
 QUEUES = {
-    "disputed": Queue("Disputes", "One analyst says yes and another says no.", _disputes),
-    "passed-over": Queue(
-        "Passed over", "A colleague reviewed the frame and did not tag this.", _passed_over
-    ),
-    "low-overlap": Queue(
-        "Regions apart", "Two say yes, but their regions barely overlap.", _barely_overlapping
-    ),
-    "other-hid": Queue(
-        "Different HIDs", "Two analysts gave the same region different HIDs.", _mixed_up
-    ),
-    "stale-ruling": Queue("Changed since ruled", "The opinions changed after the ruling.", _stale),
-    "ruled": Queue("Ruled", "A reviewer has decided these.", _ruled),
+    "disputed": _disputes,
+    "passed-over": _passed_over,
+    "low-overlap": _barely_overlapping,
+    "other-hid": _mixed_up,
+    "stale-ruling": _stale,
+    "ruled": _ruled,
 }
 
 
 def queue(store: Store, name: str) -> pd.DataFrame:
     with store.reading():
-        return as_queue(store, QUEUES[name].find(store))
+        return as_queue(store, QUEUES[name](store))
 
 
 def as_queue(store: Store, units: pd.DataFrame) -> pd.DataFrame:

@@ -4,12 +4,15 @@ import numpy as np
 import pandas as pd
 
 from hazop_annotator.analysis import records
-from hazop_annotator.analysis.tagging.unmeasured import likely_areas
+from hazop_annotator.analysis.records import first_that_applies
+from hazop_annotator.regions import drawn_pixels
 from hazop_annotator.store import Store, derived
 from hazop_annotator.store.checklist import checklist_versions
+from hazop_annotator.store.datasets import references
 from hazop_annotator.store.log.objects import WHOLE_FRAME
 from hazop_annotator.store.review.rulings import ACCEPT, RELABEL
 from hazop_annotator.store.settings import settings
+from hazop_annotator.store.tagging import outlines
 from hazop_annotator.store.tagging.opinions import YES
 from hazop_annotator.store.team import analysts
 
@@ -140,7 +143,7 @@ def _add_likely_areas(store: Store, table: pd.DataFrame) -> None:
     lacking = table.loc[table["area"].isna(), FINDING]
     if len(lacking):
         drawn = lacking.reset_index(names="row").merge(finding_outlines(store), on=FINDING)
-        largest = likely_areas(store, drawn).groupby(drawn["row"]).max()
+        largest = _likely_areas(store, drawn).groupby(drawn["row"]).max()
         table["area"] = table["area"].fillna(largest)
 
 
@@ -150,27 +153,22 @@ def _add_status(store: Store, table: pd.DataFrame) -> None:
     gone = frames["gone"].to_numpy()
     table["truth_share"] = table["truth_share"].mask(gone | ~frames["has_gt"].to_numpy(), 0.0)
     accepted = table["verdict"] == ACCEPT
-    applies = [
-        (table["verdict"] != "") & ~accepted,
-        (table["no"] > 0) & ~accepted,
-        table["area"] < rules.min_area,
-        table["truth_share"] < rules.min_truth,
-        (table["yes"] >= 2) | accepted,
-        np.ones(len(table), bool),
-    ]
-    table["status"] = pd.Series(
-        np.array(STATUSES, object)[np.argmax(applies, axis=0)], dtype=object
-    )
+    statuses = {
+        RULED_OUT: (table["verdict"] != "") & ~accepted,
+        DISPUTED: (table["no"] > 0) & ~accepted,
+        TOO_SMALL: table["area"] < rules.min_area,
+        NO_GT: table["truth_share"] < rules.min_truth,
+        CONFIRMED: (table["yes"] >= 2) | accepted,
+    }
+    table["status"] = pd.Series(first_that_applies(statuses, SINGLE), dtype=object)
     table["counted"] = table["status"].isin([CONFIRMED, SINGLE][: 1 + rules.count_single])
     table["ruling_stale"] = _index(table).isin(_stale_rulings(store))
     notes = {
         "the frame is no longer in its dataset": gone,
         "not measured yet, for want of the dataset's files": table["truth_share"].isna(),
         "the opinions have changed since the ruling": table["ruling_stale"],
-        "": np.ones(len(table), bool),
     }
-    first = np.argmax(list(notes.values()), axis=0)
-    table["note"] = pd.Series(np.array(list(notes), object)[first], dtype=object)
+    table["note"] = pd.Series(first_that_applies(notes), dtype=object)
 
 
 @derived
@@ -184,3 +182,28 @@ def _stale_rulings(store: Store) -> pd.MultiIndex:
         for name, says, outline in seen
     }
     return _index(pd.DataFrame([each[:2] for each in now ^ then], columns=FINDING, dtype=np.int64))
+
+
+def _likely_areas(store: Store, drawn: pd.DataFrame) -> pd.Series:
+    """For rows of frame_key and outline, the share of the image; NaN where nothing tells.
+
+    It is exact for a frame whose size the study knows. Others get their dataset's usual size.
+    Datasets that are plugged in are left out, since their regions are about to be measured.
+    """
+    areas = pd.Series(np.nan, drawn.index)
+    owners = records.frames(store)["dataset_key"]
+    sizes = records.extents(store).groupby("frame_key")[["width", "height"]].first()
+    for dataset in (each for each in references.datasets(store) if each.folder is None):
+        known = sizes[owners.loc[sizes.index].to_numpy() == dataset.key]
+        if known.empty:
+            continue
+        usual = known.value_counts().index[0]
+        size_of = dict(zip(known.index, known.itertuples(index=False), strict=True))
+        its = drawn[owners.loc[drawn["frame_key"]].to_numpy() == dataset.key]
+        shares = []
+        for frame, outline in zip(its["frame_key"], its["outline"], strict=True):
+            width, height = map(int, size_of.get(frame, usual))
+            pixels = drawn_pixels(outlines.load(store, outline), width, height)
+            shares.append(pixels / (width * height))
+        areas.loc[its.index] = shares
+    return areas

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from hazop_annotator.analysis import records
+from hazop_annotator.analysis.records import first_that_applies
 from hazop_annotator.analysis.team import coefficients, overlap
 from hazop_annotator.analysis.team.ratings import BLIND, MODES, Ratings, ratings, stated_units
 from hazop_annotator.errors import counted
@@ -100,10 +101,6 @@ def confused_findings(store: Store, hid: int, other_hid: int) -> pd.DataFrame:
     return found[(found["hid"] == hid) & (found["other_hid"] == other_hid)]
 
 
-def pair_name(first: str, second: str) -> str:
-    return "+".join(sorted((first, second)))
-
-
 def _label(dataset: str) -> str:
     """A dataset that is called `all` must not pass for the total."""
     return f"{ALL} (dataset)" if dataset == ALL else dataset
@@ -112,8 +109,7 @@ def _label(dataset: str) -> str:
 def _teams(rated: Ratings) -> dict[str, list[int]]:
     everyone = list(range(len(rated.analysts)))
     pairs = {
-        pair_name(rated.analysts[a], rated.analysts[b]): [a, b]
-        for a, b in combinations(everyone, 2)
+        f"{rated.analysts[a]}+{rated.analysts[b]}": [a, b] for a, b in combinations(everyone, 2)
     }
     return {ALL: everyone, **pairs}
 
@@ -176,13 +172,9 @@ def _figures(counts: Counts, is_pair: np.ndarray) -> dict[str, np.ndarray]:
             for name, value, slope in (("kappa", kappa, kappa_slope), ("alpha", alpha, alpha_slope))
             for side, end in (("low", low), ("high", high))
         },
-        "reading": _first_that_applies({text: worst >= at for at, text in _READINGS.items()}),
-        "note": _first_that_applies(reasons),
+        "reading": first_that_applies({text: worst >= at for at, text in _READINGS.items()}),
+        "note": first_that_applies(reasons),
     }
-
-
-def _first_that_applies(texts: Mapping[str, np.ndarray]) -> np.ndarray:
-    return np.select(list(texts.values()), list(texts), "").astype(object)
 
 
 class _Counter:

@@ -14,7 +14,7 @@ _WHO = ["dataset", "analyst"]
 @derived
 def progress_table(store: Store) -> pd.DataFrame:
     """A row for each dataset and analyst. It gives away no frame's tags."""
-    frames = present_frames(store)
+    frames = records.present_frames(store)
     opinions, reviews = records.opinions(store), records.reviews(store)
     assigned, tags = records.assignments(store), opinions[opinions["says"] == YES]
     counted = {
@@ -51,8 +51,3 @@ def assignments_table(store: Store) -> pd.DataFrame:
     table = records.assignments(store).merge(done, how="left", on=["frame_key", "analyst"])
     table["reviewed"] = table["reviewed"].notna()
     return records.named(store, table, "analyst").drop(columns="frame_key")
-
-
-def present_frames(store: Store) -> pd.DataFrame:
-    frames = records.frames(store)
-    return frames[~frames["gone"]]

@@ -38,10 +38,8 @@ class Pairing(NamedTuple):
         if self.numbers:
             found = counted(len(self.numbers), "frame")
             return [f"“{self.dataset.name}” has scores for {found}.", *self.remarks]
-        found, example = (
-            counted(len(self.files), "result"),
-            next(iter(self.files.values())).parts[0].name,
-        )
+        found = counted(len(self.files), "result")
+        example = next(iter(self.files.values())).parts[0].name
         lines = [f"“{self.dataset.name}” has {found}, such as {example}."]
         if self.missing:
             missing = counted(len(self.missing), "frame")

@@ -38,10 +38,8 @@ def score_files(
 
     def score(job: Job) -> tuple[int, tuple[str, Score]]:
         frame_job = FrameJob(job)
-        return job.key, (
-            frame_job.stamp,
-            frame_job.score(Step(Algorithm(algorithm), files[job.key]))[0],
-        )
+        of_frame, *_ = frame_job.score(Step(Algorithm(algorithm), files[job.key]))
+        return job.key, (frame_job.stamp, of_frame)
 
     return dict(in_threads(score, [job for job in jobs if job.frame.has_truth], progress))
 

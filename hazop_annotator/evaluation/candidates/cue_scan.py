@@ -12,6 +12,7 @@ import numpy as np
 from hazop_annotator import cues
 from hazop_annotator.datasets import TRUTH, Frame, FrameLayers
 from hazop_annotator.errors import UserError
+from hazop_annotator.evaluation.pools import Processes, WorkerDied, worker_count
 from hazop_annotator.progress import Progress, ahead, in_batches, in_threads
 from hazop_annotator.store import Store, freshness
 from hazop_annotator.store.datasets.references import StoredDataset
@@ -101,8 +102,6 @@ def _due(store: Store, dataset: StoredDataset, report: Progress) -> list[Due]:
 def _in_processes(
     due: Sequence[Due], meanwhile: Callable[[], object]
 ) -> Generator[MeasuredCues | None, None, None]:
-    from hazop_annotator.evaluation.pools import Processes, WorkerDied, worker_count
-
     jobs = [due[at : at + _FRAMES_PER_JOB] for at in range(0, len(due), _FRAMES_PER_JOB)]
     workers = worker_count(None, _PEAK_BYTES, -(-len(due) // _FEWEST_FOR_PROCESSES))
     with closing(Processes(workers)) as pool:

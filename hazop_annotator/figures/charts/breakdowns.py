@@ -9,8 +9,7 @@ import pandas as pd
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
-from hazop_annotator.analysis.evaluation.breakdowns import breakdown
-from hazop_annotator.analysis.evaluation.scores import metrics_table, protocol_caption
+from hazop_annotator.analysis.evaluation.scores import breakdown, metrics_table, protocol_caption
 from hazop_annotator.errors import counted
 from hazop_annotator.figures.charts.common import NO_SCORES, colours_of
 from hazop_annotator.figures.figure import Figure, Panel

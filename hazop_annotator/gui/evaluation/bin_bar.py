@@ -7,9 +7,9 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from hazop_annotator.errors import counted
-from hazop_annotator.evaluation.summary import FEWEST_FRAMES
 from hazop_annotator.figures.palette import BIN_COLOURS, ink_on
 from hazop_annotator.gui.widgets import tooltip
+from hazop_annotator.study.evaluation.progress import FEWEST_FRAMES
 from hazop_annotator.tasks import BIN_RANGES, BINS
 
 

@@ -12,7 +12,6 @@ from hazop_annotator.gui.shell.settings_dialog import SettingsDialog
 from hazop_annotator.gui.widgets import icon, no_mnemonic
 from hazop_annotator.study import Topic
 from hazop_annotator.study.tagging import UndoResult
-from hazop_annotator.study.undo import is_slow
 
 
 class StudyCommands(Extension):
@@ -71,7 +70,7 @@ class StudyCommands(Extension):
                 context.undone.emit(turned)
                 context.say(f"{verb}: {turned.label}.{left if turned.skipped else ''}")
 
-        if is_slow(desk, redo=redo):
+        if desk.is_next_slow(redo=redo):
             title = f"{'Redo' if redo else 'Undo'}: {desk.next_label(redo=redo)}"
             context.with_progress(title, lambda _: turn(), report)
         else:

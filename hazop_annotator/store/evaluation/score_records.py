@@ -26,7 +26,6 @@ _FIELDS = [
 
 
 class Remark(IntFlag):
-    NONE = 0
     RESCALED = 1
     TRAINED_ON = 2
 

@@ -14,7 +14,7 @@ from hazop_annotator.store.db.columns import numbers
 from hazop_annotator.store.db.database import Store, derived
 from hazop_annotator.store.evaluation import algorithms, result_files, score_records
 from hazop_annotator.store.evaluation.algorithms import RESULTS
-from hazop_annotator.store.evaluation.score_records import Keys, Records, Score
+from hazop_annotator.store.evaluation.score_records import Keys, Records, Remark, Score
 from hazop_annotator.store.settings import settings
 
 _SEED = 2017
@@ -32,6 +32,16 @@ class ScoreProgress(NamedTuple):
     scored: NDArray[np.bool_]
     failed: NDArray[np.bool_]
     waiting: NDArray[np.bool_]  # the rest, but for frames that added results have no file for
+
+    @property
+    def counts(self) -> tuple[int, int, int, int]:
+        """How many are scored, have failed, wait, and can be scored."""
+        return (
+            int(self.scored.sum()),
+            int(self.failed.sum()),
+            int(self.waiting.sum()),
+            len(self.keys),
+        )
 
     @property
     def fair(self) -> NDArray[np.bool_]:
@@ -87,6 +97,12 @@ def difficulties(store: Store, dataset_key: int, algorithm: str) -> dict[int, fl
     """By frame key. It knows nothing of the blind."""
     keys, difficulty, scored, *_ = score_progress(store, dataset_key, algorithm)
     return dict(zip(keys[scored].tolist(), difficulty[scored].tolist(), strict=True))
+
+
+def count_trained_on(store: Store, algorithm: str, among: Keys) -> int:
+    """How many of those frames are of scenes that the matcher was trained on."""
+    keys, records = current(store, algorithm)
+    return int(np.isin(keys[records["remarks"] & Remark.TRAINED_ON != 0], among).sum())
 
 
 def failures(store: Store, algorithm: str) -> dict[int, str]:

@@ -82,12 +82,6 @@ def put(
         ]
 
 
-def delete(store: Store, by: str, label: str, unwanted: Sequence[InjectionRecipe]) -> None:
-    with revisions.action(store, by, label) as action:
-        for each in unwanted:
-            action.delete(each.key)
-
-
 def is_recipe(value: Any) -> bool:
     """For what another study brings."""
     effect, seed, strengths = value["effect"], value["seed"], value["strengths"]

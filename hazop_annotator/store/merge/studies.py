@@ -20,8 +20,8 @@ from hazop_annotator.store.log.objects import Kind, topics_of
 from hazop_annotator.store.log.revision_state import COUNTS, OUTVOTED, REPLACED, Revision
 from hazop_annotator.store.merge import compatibility, score_merging
 from hazop_annotator.store.merge.validation import check_files, refusing
+from hazop_annotator.store.settings import IS_ORIGIN
 from hazop_annotator.store.team import analysts
-from hazop_annotator.store.team.lineage import IS_ORIGIN
 
 _MOST_ATTACHED = 8  # SQLite attaches ten files, and lets none go during a transaction
 _KeysHere = dict[int, list[int]]  # our keys for each of their datasets; the first takes the rest

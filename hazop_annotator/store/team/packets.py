@@ -21,7 +21,6 @@ from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.db import file
 from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.db.database import Store, derived
-from hazop_annotator.store.team import lineage
 
 SUFFIX = ".hazop-packet"
 MOST_BYTES = 2**31
@@ -57,7 +56,7 @@ def frame_lists(store: Store) -> dict[int, str]:
 def write(store: Store, path: Path, actions: Collection[str], lists: Collection[str]) -> None:
     """Publish those actions, and all frames of the datasets with those `frame_lists`."""
     header = {
-        "origins": sorted(lineage.origins(store)),
+        "origins": sorted(settings.origins(store)),
         "actions": sorted(actions),
         "frame_lists": sorted(lists),
     }

@@ -23,7 +23,6 @@ from hazop_annotator.store.datasets.references import StoredDataset
 from hazop_annotator.store.log import current
 from hazop_annotator.store.log.objects import ABSENT, Key, Kind
 from hazop_annotator.store.tagging import opinions
-from hazop_annotator.store.team import analysts
 from hazop_annotator.study.tagging.desk import Desk
 from hazop_annotator.tasks import HasCues, Task
 
@@ -122,7 +121,7 @@ def dismiss(desk: Desk, dataset: str | None, frame: str, hid: int) -> None:
     entry = settings.checklist(desk.store)[hid]
     with desk.action(f"Dismiss {frame} for {hid}") as action:
         dismissal = Key(Kind.DISMISSAL, stored.key, key, hid=entry.hid)
-        opinions.set_own(action, dismissal, _spellings(desk), opinions.SAID)
+        opinions.set_own(action, dismissal, desk.spellings, opinions.SAID)
 
 
 def restore_dismissed(desk: Desk, dataset: str | None, hid: int) -> int:
@@ -131,7 +130,7 @@ def restore_dismissed(desk: Desk, dataset: str | None, hid: int) -> int:
         dismissed = _frames_with(desk, [Kind.DISMISSAL], hid, dataset)
         for frame, dataset_key in dismissed.items():
             dismissal = Key(Kind.DISMISSAL, dataset_key, frame, hid=hid)
-            opinions.set_own(action, dismissal, _spellings(desk), ABSENT)
+            opinions.set_own(action, dismissal, desk.spellings, ABSENT)
     return len(dismissed)
 
 
@@ -142,15 +141,11 @@ def _searched(store: Store, dataset: str | None) -> Sequence[StoredDataset]:
     return [] if stored.is_synthetic else [stored]
 
 
-def _spellings(desk: Desk) -> Sequence[str]:
-    return analysts.spellings(desk.store, desk.analyst)
-
-
 def _frames_with(
     desk: Desk, kinds: Iterable[Kind], hid: int, dataset: str | None
 ) -> dict[int, int]:
     """The keys of the frames where the analyst has such an object, each with its dataset's."""
-    names = _spellings(desk)
+    names = desk.spellings
     return {
         record.frame: each.key
         for each in _searched(desk.store, dataset)

@@ -93,9 +93,8 @@ def reworded_tags(desk: Desk) -> list[Reworded]:
         )
         if not hids:
             return []
-        spellings = analysts.spellings(store, desk.analyst)
         groups: dict[tuple[int, int], dict[str, str | None]] = defaultdict(dict)
-        for dataset, hid, frame, digest in tags.of_analyst(store, spellings, hids):
+        for dataset, hid, frame, digest in tags.of_analyst(store, desk.spellings, hids):
             if hid in checklist_versions.reworded_since(store, digest):
                 groups[dataset, hid][frame] = digest
         names = {each.key: each.name for each in references.datasets(store)}

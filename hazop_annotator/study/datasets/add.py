@@ -1,4 +1,4 @@
-"""Adding, renaming and removing a study's datasets."""
+"""Adding datasets to a study."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +11,6 @@ from hazop_annotator.store import Store, settings
 from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.datasets.references import StoredDataset
-from hazop_annotator.store.log import revisions
 from hazop_annotator.study.datasets.refresh import Changes, is_same, take_in
 from hazop_annotator.tasks import get_task
 
@@ -70,22 +69,6 @@ def is_in_place(stored: StoredDataset, found: Dataset) -> bool:
     folder = stored.folder
     is_alike = (stored.layout, stored.options) == (found.layout, found.options)
     return is_alike and folder is not None and folder.samefile(found.folder)
-
-
-def rename(store: Store, name: str, new_name: str) -> None:
-    key = references.require_real(references.dataset(store, name)).key
-    require_name(new_name)
-    references.rename(store, key, new_name.strip())
-    follow_recipes(store)
-
-
-def remove(store: Store, name: str) -> None:
-    """Take out a dataset that nobody has worked on. Its files stay where they are."""
-    dataset = references.require_real(references.dataset(store, name))
-    with store.writing():
-        if revisions.is_worked_on(store, dataset.key):
-            raise UserError(f"“{dataset.name}” has been worked on, so it stays in the study.")
-        references.delete(store, dataset.key)
 
 
 def _add_one(

@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 from hazop_annotator.datasets import Dataset, fingerprint, same_data, scan_again
 from hazop_annotator.errors import UserError, counted
-from hazop_annotator.evaluation.added_results import adding
-from hazop_annotator.evaluation.algorithms import update_versions
 from hazop_annotator.evaluation.injection.synthetic_datasets import follow_recipes
-from hazop_annotator.evaluation.measuring import measure, measure_these
+from hazop_annotator.evaluation.measuring import measure_these
 from hazop_annotator.progress import Progress
 from hazop_annotator.store import Store, freshness
 from hazop_annotator.store.datasets import frames, references
@@ -72,17 +70,6 @@ def relink(store: Store, name: str | None, folder: Path, progress: Progress | No
     changed = freshness.check_frames(store, stored.key, found.folder, found.frames, progress)
     _refresh_synthetic(store, progress)
     return changes._replace(changed=changed)
-
-
-def refresh_all(store: Store, progress: Progress | None = None) -> list[Changes]:
-    """The datasets, and then all that rests on files: results, matchers' versions and extents."""
-    changes = refresh(store, progress)
-    for each in changes:
-        survey(store, each.dataset)
-    adding.refresh(store, progress)
-    update_versions(store, of_plugins=True)
-    measure(store, progress=progress)
-    return changes
 
 
 def refresh(store: Store, progress: Progress | None = None) -> list[Changes]:

@@ -1,8 +1,8 @@
-"""What there is to choose from before an evaluation."""
+"""What there is to choose before an evaluation: algorithms, and the rules of scoring."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
 
 from hazop_annotator import matchers
 from hazop_annotator.errors import UserError
@@ -10,7 +10,9 @@ from hazop_annotator.evaluation import algorithms, planning
 from hazop_annotator.evaluation.algorithms import Algorithm, Choice, Variant, parse_value
 from hazop_annotator.store.evaluation import scores, search_ranges
 from hazop_annotator.store.evaluation.algorithms import FUNCTION, MATCHER
+from hazop_annotator.store.log import revisions, undo
 from hazop_annotator.store.settings import MASKS, PROTOCOLS
+from hazop_annotator.store.team.analysts import system_user
 from hazop_annotator.study.facade import Study
 from hazop_annotator.tasks import HasMatchers
 
@@ -66,3 +68,35 @@ def describe(algorithm: Algorithm) -> tuple[str, str]:
     listed = ", ".join(f"{name} {value}" for name, value in stored.parameters.items())
     remark = matcher.title if stored.name == stored.matcher else f"variant of {stored.matcher}"
     return remark, f"{matcher.description}\n\n{listed}".strip()
+
+
+@contextmanager
+def under_rules(
+    study: Study,
+    protocol: str | None,
+    mask: str | None,
+    max_disparity: int | None = None,
+    names: Sequence[str] = (),
+) -> Iterator[None]:
+    """Change the settings, and take that back if the block fails: it would hide every score."""
+    given = {"protocol": protocol, "mask": mask}
+    changes: dict[str, Any] = {
+        name: value.lower() for name, value in given.items() if value is not None
+    }
+    if not changes and max_disparity is None:
+        yield
+        return
+    user = system_user()
+    with revisions.action(study.store, user, "Change the settings") as action:
+        study.change_settings(user, **changes)
+        if max_disparity is not None:
+            for name in names or [each.name for each in study.datasets]:
+                study.set_search_range(name, max_disparity or None)
+    step = undo.next_step(study.store, user, redo=False) if action.kinds else None
+    try:
+        yield
+    except UserError as error:
+        if step is None or step != undo.next_step(study.store, user, redo=False):
+            raise
+        undo.undo_or_redo(study.store, user, redo=False)
+        raise UserError(f"{error} The study keeps its earlier settings.") from None

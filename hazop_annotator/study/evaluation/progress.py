@@ -2,19 +2,36 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from hazop_annotator.errors import UserError
-from hazop_annotator.evaluation.summary import Overview, overview
 from hazop_annotator.progress import Progress
+from hazop_annotator.store import Store
 from hazop_annotator.store.datasets import references
 from hazop_annotator.store.evaluation import scores
 from hazop_annotator.study.evaluation.runs import prepare_regions, regions_stamp
 from hazop_annotator.study.facade import Study
 from hazop_annotator.study.tagging.desk import Desk
+from hazop_annotator.tasks import BINS, bin_numbers
 
 if TYPE_CHECKING:
     import pandas as pd
 
 USUAL_ALGORITHM = "rsgm"
+FEWEST_FRAMES = 5
+
+
+class Overview(NamedTuple):
+    """An algorithm on a dataset, in figures that give no single frame away."""
+
+    algorithm: str
+    scored: int
+    failed: int
+    waiting: int
+    scorable: int
+    trained_on: int  # scored frames of the matcher's training scenes
+    bins: tuple[int, ...]  # of a random sample of the scored frames; all zero while too few
+    mean: float  # of that sample
 
 
 class Grid(NamedTuple):
@@ -72,3 +89,22 @@ def grid(desk: Desk, dataset: str) -> Grid:
     if not desk.blind.errors_seen(dataset).everywhere:
         raise UserError(f"The errors in “{dataset}” are behind the blind. Lift it first.")
     return Grid(dataset, *difficulty_grid(desk.store, references.dataset(desk.store, dataset).key))
+
+
+def overview(store: Store, dataset_key: int, algorithm: str) -> Overview:
+    """The sample grows by several frames at a time, and never by a frame for being open."""
+    with store.reading():
+        state = scores.score_progress(store, dataset_key, algorithm)
+        trained_on = scores.count_trained_on(store, algorithm, state.keys)
+    sample = state.difficulty[state.fair]
+    size = len(sample)
+    if state.waiting.any():
+        size = min(size, len(state.keys) - FEWEST_FRAMES) // FEWEST_FRAMES * FEWEST_FRAMES
+    sample = sample[: size if size >= FEWEST_FRAMES else 0]
+    return Overview(
+        algorithm,
+        *state.counts,
+        trained_on,
+        tuple(np.bincount(bin_numbers(sample), minlength=len(BINS)).tolist()),
+        float(sample.mean()) if sample.size else np.nan,
+    )

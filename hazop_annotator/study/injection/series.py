@@ -19,9 +19,11 @@ from hazop_annotator.store.datasets.frames import index
 from hazop_annotator.store.datasets.references import StoredDataset
 from hazop_annotator.store.injection import recipes
 from hazop_annotator.store.injection.recipes import FULL, MOST_LEVELS, MOST_SEED, InjectionRecipe
+from hazop_annotator.store.log import revisions
 from hazop_annotator.store.team.analysts import system_user
 from hazop_annotator.study.datasets import add
 from hazop_annotator.study.injection.sample import FrameSampler
+from hazop_annotator.tabular import Table, write_table
 from hazop_annotator.tasks import HasInjection
 
 if TYPE_CHECKING:
@@ -202,8 +204,10 @@ def remove_injected(
         if hid in (None, each.hid, successor(store, each.hid)) and source in (None, each.dataset)
         if effect in (None, each.effect)
     ]
-    with store.writing():
-        recipes.delete(store, by, f"Remove {counted(len(unwanted), 'series', 'series')}", unwanted)
+    label = f"Remove {counted(len(unwanted), 'series', 'series')}"
+    with revisions.action(store, by, label) as action:
+        for each in unwanted:
+            action.delete(each.key)
         follow_recipes(store)
     return len(unwanted)
 
@@ -217,7 +221,6 @@ def export_injected(
 ) -> int:
     """Write one dataset's synthetic frames to a new or empty folder. Gives their count."""
     from hazop_annotator.analysis.injection.synthetic import synthetic_table
-    from hazop_annotator.tabular import Table, write_table
 
     store, folder = study.store, Path(folder)
     _require_task(store)

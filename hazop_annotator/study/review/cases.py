@@ -60,7 +60,7 @@ def is_seen(desk: Desk, finding: Finding) -> bool:
 def has_judged(desk: Desk, finding: Finding) -> bool:
     """Whether the analyst has reviewed the frame, or has an opinion on the finding."""
     dataset = references.dataset(desk.store, finding.dataset).key
-    names = analysts.spellings(desk.store, desk.analyst)
+    names = desk.spellings
     own = current.records(
         desk.store, Kind.REVIEW, Kind.OPINION, dataset=dataset, frame=finding.frame_key, names=names
     )

@@ -35,7 +35,15 @@ TO_CONFIRM = Queue(
     "Colleagues' findings on which you have not said yes or no.",
     lambda desk: queues.to_confirm(desk.store, desk.analyst),
 )
-QUEUES = (*(Queue.of(*each) for each in queues.QUEUES.values()), TO_CONFIRM)
+_WORDS = {
+    "disputed": ("Disputes", "One analyst says yes and another says no."),
+    "passed-over": ("Passed over", "A colleague reviewed the frame and did not tag this."),
+    "low-overlap": ("Regions apart", "Two say yes, but their regions barely overlap."),
+    "other-hid": ("Different HIDs", "Two analysts gave the same region different HIDs."),
+    "stale-ruling": ("Changed since ruled", "The opinions changed after the ruling."),
+    "ruled": ("Ruled", "A reviewer has decided these."),
+}
+QUEUES = (*(Queue.of(*_WORDS[name], find) for name, find in queues.QUEUES.items()), TO_CONFIRM)
 
 
 def counts(desk: Desk, listed: Iterable[Queue]) -> list[int]:

@@ -15,7 +15,7 @@ from hazop_annotator.store.datasets import references
 from hazop_annotator.store.datasets.frames import keys_of
 from hazop_annotator.store.log import revisions
 from hazop_annotator.store.log.objects import ABSENT, Key, Kind
-from hazop_annotator.store.log.undo import UndoResult, next_step, undo_or_redo
+from hazop_annotator.store.log.undo import UndoResult, is_slow, last_author, next_step, undo_or_redo
 from hazop_annotator.store.tagging import opinions
 from hazop_annotator.store.tagging.opinions import BLIND, NO, PROMPTED, YES, Opinion
 from hazop_annotator.store.team import analysts
@@ -42,6 +42,10 @@ class Desk:
     @property
     def analyst(self) -> str:
         return analysts.current_name(self.store, self._spelling)
+
+    @property
+    def spellings(self) -> list[str]:
+        return analysts.spellings(self.store, self._spelling)
 
     @property
     def is_alone(self) -> bool:
@@ -113,8 +117,7 @@ class Desk:
         """Pass on every entry that one has not tagged in those frames."""
         stored = references.dataset(self.store, dataset)
         keys = keys_of(self.store, stored, frames)
-        digest = settings.checklist(self.store).digest
-        spellings = analysts.spellings(self.store, self._spelling)
+        digest, spellings = settings.checklist(self.store).digest, self.spellings
         saw_tags, saw_errors = self.blind.tags_seen(dataset), self.blind.errors_seen(dataset)
         changed = 0
         with self.action(
@@ -133,9 +136,10 @@ class Desk:
         """Record that one searched the whole dataset for the entry, and found none."""
         entry = settings.checklist(self.store)[hid]
         key = Key(Kind.SEARCH, references.dataset(self.store, dataset).key, hid=entry.hid)
-        spellings = analysts.spellings(self.store, self._spelling)
         with self.action(f"Mark {hid} as {'' if searched else 'not '}searched") as action:
-            return opinions.set_own(action, key, spellings, opinions.SAID if searched else ABSENT)
+            return opinions.set_own(
+                action, key, self.spellings, opinions.SAID if searched else ABSENT
+            )
 
     def undo(self) -> UndoResult | None:
         return self._undo_or_redo(redo=False)
@@ -147,6 +151,18 @@ class Desk:
         """What undo, or redo, would turn round."""
         step = next_step(self.store, self.analyst, redo=redo)
         return step.label if step else None
+
+    def is_next_slow(self, *, redo: bool) -> bool:
+        step = next_step(self.store, self.analyst, redo=redo)
+        return step is not None and is_slow(self.store, step)
+
+    def require_last_author(self) -> None:
+        """For someone who has not said who they are, and means the study's last action."""
+        if (last := last_author(self.store)) and last not in self.spellings:
+            raise UserError(
+                f"The last action in {self.store.path} was made as {last}, not as {self.analyst}. "
+                "Say whose action to undo with --by."
+            )
 
     def opinions(self, dataset: str | None, frame: str) -> list[Opinion]:
         """One's own opinions on the frame, and the others' as far as the blind is lifted."""
@@ -193,7 +209,7 @@ class Desk:
         stored = references.dataset(self.store, dataset)
         keys = keys_of(self.store, stored, frames)
         blank = Opinion(self.analyst, settings.checklist(self.store)[hid].hid)
-        spellings = analysts.spellings(self.store, self._spelling)
+        spellings = self.spellings
         saw_tags, saw_errors = self.blind.tags_seen(dataset), self.blind.errors_seen(dataset)
         changed = 0
         with self.action(f"{verb} {hid} on {_these(frames, keys)}") as action:

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from hazop_annotator.store.datasets import references
 from hazop_annotator.store.tagging import tags
-from hazop_annotator.store.team import analysts
 from hazop_annotator.study.tagging.desk import Desk
 
 
@@ -19,7 +18,7 @@ def examples(desk: Desk, hid: int, first: str | None = None, most: int = 3) -> l
     leaders: dict[tuple[int, str], Example] = {}
     followers: dict[Example, None] = {}
     with store.reading():
-        own = analysts.spellings(store, desk.analyst)
+        own = desk.spellings
         for dataset in sorted(references.datasets(store), key=lambda each: each.name != first):
             seen = desk.blind.tags_seen(dataset.name)
             for key, name, frame, sequence in tags.of_entry(store, dataset.key, hid):

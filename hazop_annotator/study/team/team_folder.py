@@ -18,11 +18,11 @@ from hazop_annotator.disk.writing import replacing
 from hazop_annotator.errors import UserError, counted
 from hazop_annotator.evaluation.measuring import measure
 from hazop_annotator.locations import user_folder
-from hazop_annotator.store import Store
+from hazop_annotator.store import Store, settings
 from hazop_annotator.store.log.revisions import installation_id
 from hazop_annotator.store.merge import studies, validation
 from hazop_annotator.store.merge.studies import Incoming, Merged
-from hazop_annotator.store.team import lineage, packets
+from hazop_annotator.store.team import packets
 from hazop_annotator.store.team.packets import Header
 from hazop_annotator.study.facade import Study
 from hazop_annotator.study.team.merging import finish_merge
@@ -64,7 +64,7 @@ class TeamFolder:
         try:
             entry = json.loads(_entry_path(study.store).read_bytes())
             # Another study may have taken the place of the one that joined.
-            is_same = not lineage.origins(study.store).isdisjoint(entry["origins"])
+            is_same = not settings.origins(study.store).isdisjoint(entry["origins"])
             return cls(study, Path(entry["folder"])) if is_same else None
         except (OSError, ValueError, TypeError, KeyError):
             return None
@@ -84,7 +84,7 @@ class TeamFolder:
                 "combine the two studies (--combine), which cannot be undone."
             )
         synced = self._sync(combine)
-        entry = {"folder": str(self.path), "origins": sorted(lineage.origins(self._store))}
+        entry = {"folder": str(self.path), "origins": sorted(settings.origins(self._store))}
         with replacing(_entry_path(self._store)) as draft:
             draft.write_text(json.dumps(entry), encoding="utf-8")
         return synced
@@ -122,7 +122,7 @@ class TeamFolder:
         return synced
 
     def _is_related(self, header: Header) -> bool:
-        return not header.origins.isdisjoint(lineage.origins(self._store))
+        return not header.origins.isdisjoint(settings.origins(self._store))
 
     def _read(self, problems: list[str]) -> dict[Path, Header]:
         """The whole packets, oldest first, under whatever names a sync client has given them."""
@@ -155,7 +155,7 @@ class TeamFolder:
         actions, lists = set(packets.action_ids(store)), set(packets.frame_lists(store).values())
         for path, header in found.items():
             is_known = header.actions <= actions and header.frame_lists <= lists
-            if header in self._taken or (is_known and header.origins <= lineage.origins(store)):
+            if header in self._taken or (is_known and header.origins <= settings.origins(store)):
                 continue
             try:
                 with TemporaryDirectory() as scratch:
@@ -185,7 +185,7 @@ class TeamFolder:
         staying = [header for path, header in found.items() if path not in replaced]
         new_actions = actions.difference(*(header.actions for header in staying))
         new_lists = lists.difference(*(header.frame_lists for header in staying))
-        origins = lineage.origins(store)
+        origins = settings.origins(store)
         if new_actions or new_lists or not any(origins <= each.origins for each in staying):
             measure(store)  # so that colleagues need not have the dataset
             path = self.path / f"{self._prefix}{secrets.token_hex(8)}{packets.SUFFIX}"

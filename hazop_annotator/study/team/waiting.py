@@ -3,7 +3,6 @@
 import pandas as pd
 
 from hazop_annotator.analysis import records
-from hazop_annotator.analysis.team.workload import present_frames
 from hazop_annotator.store import Store
 from hazop_annotator.study.tagging.desk import Desk
 
@@ -34,7 +33,7 @@ def still_assigned(desk: Desk) -> dict[str, list[str]]:
 
 def _decoys(store: Store, judged: pd.Series, reviewed: pd.Series) -> pd.Series:
     """An untouched frame for each that is judged but not reviewed, which would betray its tag."""
-    frames = present_frames(store).sample(frac=1, random_state=0)
+    frames = records.present_frames(store).sample(frac=1, random_state=0)
     is_judged = frames.index.isin(judged)
     wanted = frames.loc[is_judged & ~frames.index.isin(reviewed), "dataset"].value_counts()
     untouched = frames.loc[~is_judged, "dataset"]
@@ -43,6 +42,6 @@ def _decoys(store: Store, judged: pd.Series, reviewed: pd.Series) -> pd.Series:
 
 
 def _by_dataset(store: Store, keys: pd.Series, but_not: pd.Series) -> dict[str, list[str]]:
-    frames = present_frames(store)
+    frames = records.present_frames(store)
     frames = frames[frames.index.isin(keys) & ~frames.index.isin(but_not)]
     return {name: ids.tolist() for name, ids in frames.groupby("dataset", sort=False)["frame"]}
