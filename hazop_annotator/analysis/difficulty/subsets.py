@@ -146,7 +146,7 @@ def _ranking(group: list[Sample]) -> pd.DataFrame:
             "rank_hazard": _ranks(mean_hazard),
             "tau": tau,
             "tau_random": tau_random,
-            "note": notes(lack, f"{frames:,} of {scorable:,} scored" * (frames < scorable)),
+            "note": notes(lack, f"{frames:,} of {scorable:,} scored" if frames < scorable else ""),
         }
     )
 

@@ -1,15 +1,13 @@
 """The compact test set as a dataset of its own."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hazop_annotator.datasets import FrameLayers, write_dataset
 from hazop_annotator.errors import UserError
 from hazop_annotator.progress import Progress
-from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.study import Study
-from hazop_annotator.study.datasets.add import require_outside
+from hazop_annotator.study.exchange.exports import write_frames
 from hazop_annotator.tabular import Table, write_table
 from hazop_annotator.tasks import HasMatchers
 
@@ -37,24 +35,15 @@ def write_folder(
     study: Study, folder: Path, names: Sequence[str] = (), progress: Progress | None = None
 ) -> int:
     """Copy the frames to a new or empty folder, with a list of their hazards. Gives their count."""
-    store = study.store
     if not can_write(study):
         raise UserError("This task's frames cannot be copied. Export the list `compact` instead.")
     table = chosen(study, names)
     if table.empty:
-        raise UserError(f"{store.path} has no counted finding to choose frames by. Tag some first.")
-    require_outside(store, folder)
-
-    def sources() -> Iterator[tuple[str, FrameLayers]]:
-        for done, (name, frame) in enumerate(zip(table["dataset"], table["frame"], strict=True)):
-            if progress:
-                progress(done, len(table))
-            dataset = references.dataset(store, name)
-            (key,) = frames.keys_of(store, dataset, frame)
-            yield f"{name}/{frame}", FrameLayers(dataset.require_folder(), frames.frame(store, key))
-
-    ids = write_dataset(folder, sources())
+        raise UserError(f"{study.path} has no counted finding to choose frames by. Tag some first.")
+    places = zip(table["dataset"], table["frame"], strict=True)
+    wanted = [(f"{name}/{frame}", name, frame) for name, frame in places]
+    ids = write_frames(study, folder, wanted, progress)
     listed = table.rename(columns={"dataset": "from_dataset", "frame": "from_frame"})
     listed.insert(0, "frame", ids)
-    write_table(Table.from_frame("compact", listed), folder / LIST_NAME, store.path)
+    write_table(Table.from_frame("compact", listed), folder / LIST_NAME, study.path)
     return len(ids)

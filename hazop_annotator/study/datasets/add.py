@@ -1,7 +1,6 @@
 """Adding datasets to a study."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from hazop_annotator.checklist.builtin import builtin_checklist
 from hazop_annotator.datasets import Dataset, fingerprint, same_data
@@ -53,15 +52,6 @@ def add(store: Store, found: Sequence[Dataset], name: str | None = None) -> list
             results.append(_add_one(store, dataset, sample, wanted, is_named=name is not None))
         follow_recipes(store)
     return results
-
-
-def require_outside(store: Store, folder: Path) -> None:
-    """For a folder that is to be written: nothing is ever written into a dataset."""
-    for dataset in references.datasets(store):
-        if dataset.folder and folder.resolve().is_relative_to(dataset.folder.resolve()):
-            raise UserError(
-                f"{folder} is inside the dataset “{dataset.name}”. Choose another place."
-            )
 
 
 def is_in_place(stored: StoredDataset, found: Dataset) -> bool:

@@ -1,12 +1,13 @@
 """A study's tables and regions as files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
 from hazop_annotator.colours import blend, ink_on, location_colours
+from hazop_annotator.datasets import FrameLayers, write_dataset
 from hazop_annotator.disk.names import AnyPath
 from hazop_annotator.disk.writing import replacing
 from hazop_annotator.errors import UserError
@@ -79,6 +80,29 @@ def export(study: "Study", name: str, path: AnyPath, progress: Progress | None =
         write_checklist(study.checklist, path, study.path)
     else:
         write_table(prepared(study, name), path, study.path)
+
+
+def write_frames(
+    study: "Study",
+    folder: Path,
+    chosen: Sequence[tuple[str, str, str]],
+    progress: Progress | None,
+    injected: Iterable[int] = (),
+) -> list[str]:
+    """As a dataset. Each is given as new id, dataset and frame. Returns the ids they got."""
+    for dataset in study.datasets:  # nothing is ever written into one
+        if dataset.folder and folder.resolve().is_relative_to(dataset.folder.resolve()):
+            raise UserError(
+                f"{folder} is inside the dataset “{dataset.name}”. Choose another place."
+            )
+
+    def sources() -> Iterator[tuple[str, FrameLayers]]:
+        for done, (name, dataset, frame) in enumerate(chosen):
+            if progress:
+                progress(done, len(chosen))
+            yield name, study.layers(dataset, frame)
+
+    return write_dataset(folder, sources(), injected)
 
 
 def prepared(study: "Study", name: str) -> Table:

@@ -1,27 +1,25 @@
 """Making series of injected frames, taking them out again, and writing them as a dataset."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypedDict, Unpack
 
-from hazop_annotator.datasets import FrameLayers, write_dataset
 from hazop_annotator.disk.names import AnyPath
 from hazop_annotator.errors import UserError, counted, listing
 from hazop_annotator.evaluation.injection.synthetic_datasets import follow_recipes, injectable
-from hazop_annotator.evaluation.sources import open_frame
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.injection import Effect, choose_effect
 from hazop_annotator.progress import Progress
 from hazop_annotator.store import Store, settings
 from hazop_annotator.store.checklist.checklist_versions import listed_entry, successor
-from hazop_annotator.store.datasets import frames, references
+from hazop_annotator.store.datasets import references
 from hazop_annotator.store.datasets.frames import index
 from hazop_annotator.store.datasets.references import StoredDataset
 from hazop_annotator.store.injection import recipes
 from hazop_annotator.store.injection.recipes import FULL, MOST_LEVELS, MOST_SEED, InjectionRecipe
 from hazop_annotator.store.log import revisions
 from hazop_annotator.store.team.analysts import system_user
-from hazop_annotator.study.datasets import add
+from hazop_annotator.study.exchange.exports import write_frames
 from hazop_annotator.study.injection.sample import FrameSampler
 from hazop_annotator.tabular import Table, write_table
 from hazop_annotator.tasks import HasInjection
@@ -225,25 +223,15 @@ def export_injected(
     store, folder = study.store, Path(folder)
     _require_task(store)
     table = synthetic_table(store)
-    table = (
-        table if dataset is None else table[table["source"] == references.real(store, dataset).name]
-    )
+    if dataset is not None:
+        table = table[table["source"] == references.real(store, dataset).name]
     table = table if hid is None else table[table["hid"] == hid]
     if table.empty:
         raise UserError(f"{store.path} has no such synthetic frames. `inject` some first.")
     if len(names := table["source"].unique()) > 1:
         raise UserError(f"Several datasets have synthetic frames. Name one of: {listing(names)}.")
-    add.require_outside(store, folder)
-    synthetic = references.dataset(store, table["dataset"].iloc[0])
-    made = {each.id: each for each in frames.frames(store, synthetic.key).values()}
-
-    def sources() -> Iterator[tuple[str, FrameLayers]]:
-        for done, frame in enumerate(table["frame"]):
-            if progress:
-                progress(done, len(table))
-            yield frame, open_frame(synthetic.require_folder(), made[frame])
-
-    ids = write_dataset(folder, sources(), set(table["hid"]))
+    wanted = list(zip(table["frame"], table["dataset"], table["frame"], strict=True))
+    ids = write_frames(study, folder, wanted, progress, set(table["hid"]))
     listed = table.assign(frame=ids).drop(columns="dataset")
     write_table(Table.from_frame("synthetic", listed), folder / LIST_NAME, store.path)
     return len(listed)

@@ -145,8 +145,8 @@ def _join(file: _File, frames: Mapping[int, Frame], options: ResultOptions) -> _
     if file.place_column == FRAME and windows.are_starts(given, lengths, options):
         file = file._replace(place_column=START)
     is_from_one = _counts_from_one(file.place_column, given, lengths)
-    scores, remarks = {}, [f"Its {file.place_column} counts from 1."] * is_from_one
-    faults = [f"The dataset has no video {listing(unknown)}."] * bool(unknown)
+    scores, remarks = {}, [f"Its {file.place_column} counts from 1."] if is_from_one else []
+    faults = [f"The dataset has no video {listing(unknown)}."] if unknown else []
     unscored, misfits = [], []
     for video, own in keys.items():
         entries = [(at - is_from_one, score) for at, score in given.get(video, [])]
@@ -158,7 +158,8 @@ def _join(file: _File, frames: Mapping[int, Frame], options: ResultOptions) -> _
                 _once_each(entries), lengths[video], is_numbered, options
             )
         labelled = {index: key for index, key in own.items() if frames[key].has_truth}
-        misfits += [f"{video} {misfit}"] * bool(misfit and labelled)
+        if misfit and labelled:
+            misfits.append(f"{video} {misfit}")
         for index, key in labelled.items():
             if math.isfinite(score := by_index.get(index, math.nan)):
                 scores[key] = score

@@ -82,7 +82,7 @@ def video_table(scored: Scored) -> Columns:
         "anomalous_frames": [int(labels.sum()) for _, labels in parts],
         "auc": np.array([auc(*part) for part in parts]),
         "note": [
-            _lack(labels) or "all its scores are equal" * bool(scores.min() == scores.max())
+            _lack(labels) or ("all its scores are equal" if scores.min() == scores.max() else "")
             for scores, labels in parts
         ],
     }

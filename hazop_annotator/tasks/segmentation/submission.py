@@ -47,11 +47,11 @@ def pair(
     ]
     if problems:
         rest = len(problems) - _MOST_LISTED
+        more = [f"  and {rest:,} more"] if rest > 0 else []
         raise UserError(
             f"{source} must have exactly one file for each frame in each folder, and has "
             f"{counted(len(problems), 'fault')}, so nothing was added. Add the missing files and "
-            "remove the extra ones.\n"
-            + "\n".join(problems[:_MOST_LISTED] + [f"  and {rest:,} more"] * (rest > 0))
+            "remove the extra ones.\n" + "\n".join(problems[:_MOST_LISTED] + more)
         )
     return {key: tuple(found[0] for found in by_folder) for key, by_folder in matches.items()}
 

@@ -38,7 +38,6 @@ class StereoScorer:
             scored &= _visible(layers)
         self.shape: tuple[int, int] = (truth.shape[0], truth.shape[1])
         self.places = np.flatnonzero(scored)
-        self.pixels = len(self.places)
         self._protocol = protocol
         self._calibration = layers.calibration if protocol == "middlebury" else None
         self._truth = truth.take(self.places)
@@ -79,7 +78,7 @@ class StereoScorer:
         rms = np.sqrt(np.square(present).mean()) if present.size else np.nan
         foreground = outliers[:0] if self._foreground is None else outliers[self._foreground]
         figures = [*map(percent, rates), rms, mae, percent(estimated)]
-        figures += [self.pixels, foreground.size, percent(foreground)]
+        figures += [len(self.places), foreground.size, percent(foreground)]
         insides = [region.take(self.places) for region in regions]
         return figures, [both_sides(inside, bad4, wrong4) for inside in insides]
 
