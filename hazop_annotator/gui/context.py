@@ -75,10 +75,14 @@ class Context(QObject):
         try:
             return function()
         except UserError as error:
-            self.complain(str(error))
+            self.complain(error)
             return None
         finally:
             self.announce_changes()
+
+    def attempt(self, change: Callable[[], object]) -> bool:
+        """Like `act`, but it returns whether the change was made."""
+        return self.act(lambda: [change()]) is not None
 
     def announce_changes(self) -> None:
         """Emit `changed` now rather than at the next look."""
@@ -126,8 +130,8 @@ class Context(QObject):
         """Like `notify`, for a job that went well: the next report takes its place."""
         self.reported.emit(text, verb, then)
 
-    def complain(self, text: str) -> None:
-        dialogs.complain(self.window, text)
+    def complain(self, problem: str | UserError) -> None:
+        dialogs.complain(self.window, problem)
 
     def action(self, command_id: str) -> QAction:
         return self.actions.action(command_id)
@@ -163,18 +167,13 @@ class Context(QObject):
         """Call `then` once the analyst has agreed to the lift, or at once if none is needed."""
 
         def lift_and_go_on(lift: Lift) -> None:
-            try:
-                lift.apply()
-            except UserError as error:
-                self.complain(str(error))
-            else:
-                self.announce_changes()
+            if self.attempt(lift.apply):
                 then()
 
         try:
             lift = needed()
         except UserError as error:
-            self.complain(str(error))
+            self.complain(error)
             return
         if lift is None:
             then()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QStandardPaths, Qt, QTimer
+from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -13,13 +13,13 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QProgressBar,
     QPushButton,
-    QVBoxLayout,
     QWidget,
 )
 
+from hazop_annotator.errors import UserError
 from hazop_annotator.gui.background import Background, Cancelled
 from hazop_annotator.gui.preferences import preferences
-from hazop_annotator.gui.widgets import label
+from hazop_annotator.gui.widgets import Item, add_items, column, label, timer
 from hazop_annotator.progress import Progress
 
 STUDY_FILES = "HAZOP studies (*.hazop)"
@@ -30,15 +30,19 @@ _DATA, _READ, _WRITTEN = "folders/data", "folders/read", "folders/written"
 
 
 class Dialog(QDialog):
-    """Fill `body`, then call `add_buttons` and `open`. It deletes itself when it closes."""
+    """Call `fill`, `add_buttons` and `open`. It deletes itself when it closes."""
 
-    def __init__(self, parent: QWidget, title: str) -> None:
+    def __init__(self, parent: QWidget, title: str, least_width: int = 0) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
+        if least_width:
+            self.setMinimumWidth(least_width)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.body = QVBoxLayout(self)
-        self.body.setContentsMargins(20, 18, 20, 16)
-        self.body.setSpacing(10)
+        self.body = column(spacing=10, margin=(20, 18, 20, 16))
+        self.setLayout(self.body)
+
+    def fill(self, *items: Item, growing: Item = None) -> None:
+        add_items(self.body, items, growing)
 
     def add_buttons(self, accept: str, reject: str = "Cancel") -> QPushButton:
         """Returns the accepting button."""
@@ -54,16 +58,12 @@ class Dialog(QDialog):
         return button
 
 
-def complain(parent: QWidget, text: str) -> QMessageBox:
-    box = _box(parent, QMessageBox.Icon.Warning, text)
-    box.open()
-    return box
+def complain(parent: QWidget, problem: str | UserError) -> QMessageBox:
+    return _tell(parent, QMessageBox.Icon.Warning, str(problem))
 
 
 def inform(parent: QWidget, text: str) -> QMessageBox:
-    box = _box(parent, QMessageBox.Icon.Information, text)
-    box.open()
-    return box
+    return _tell(parent, QMessageBox.Icon.Information, text)
 
 
 def confirm(parent: QWidget, text: str, verb: str, then: Callable[[], object]) -> QMessageBox:
@@ -132,19 +132,16 @@ class ProgressDialog(Dialog):
         function: Callable[[Progress], Any],
         on_done: Callable[[Any], object] | None = None,
     ) -> None:
-        super().__init__(parent, "HAZOP Annotator")
-        self.setMinimumWidth(420)
+        super().__init__(parent, "HAZOP Annotator", least_width=420)
         self._background = background
         self._steps = steps = _Steps()
         self._title = label(title, wrap=True)
         self._bar = QProgressBar(maximum=0, textVisible=False)
-        self.body.addWidget(self._title)
-        self.body.addWidget(self._bar)
+        self.fill(self._title, self._bar)
         self._cancel = self.add_buttons("Cancel", "")
         self._cancel.setDefault(False)
         self._cancel.setAutoDefault(False)
-        self._timer = QTimer(self, interval=_QUIET_MS)
-        self._timer.timeout.connect(self._show_progress)
+        self._timer = timer(self, _QUIET_MS, self._show_progress, repeats=True)
         self._timer.start()
 
         def progress(done: int, total: int) -> None:
@@ -183,6 +180,12 @@ class ProgressDialog(Dialog):
             self.open()
 
 
+def _tell(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+    box = _box(parent, icon, text)
+    box.open()
+    return box
+
+
 def _box(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
     box = QMessageBox(icon, "HAZOP Annotator", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -204,8 +207,7 @@ def _chooser(
     )
     last = (Path(str(preferences().value(each, documents))) for each in (place, _WRITTEN))
     start = next(filter(Path.is_dir, last), Path.home())
-    dialog = QFileDialog(parent, title, str(start), kinds)
-    dialog.setFileMode(mode)
+    dialog = QFileDialog(parent, title, str(start), kinds, fileMode=mode)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly, mode == _Mode.Directory)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 

@@ -42,6 +42,7 @@ EXTENSIONS = [
     "evaluation.extension:Evaluator",
     "exchange.extension:Exchange",
     "team.extension:Team",
+    "team.team_folder:FolderSync",
     "checklist.extension:ChecklistChanges",
     "tagging.candidates.extension:Scanner",
     "injection.extension:Injector",

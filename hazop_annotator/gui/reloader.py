@@ -4,11 +4,12 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.widgets import timer
 
 _REST = 3  # times as long as a load took, which leaves the cores to a running evaluation
 _LONGEST_REST_MS = 4000
@@ -40,8 +41,7 @@ class Reloader(QObject):
         self.is_due = False  # so what is being loaded, or shown, is outdated
         self._is_urgent = False
         self._started_at = 0.0
-        self._wait = QTimer(self, singleShot=True)
-        self._wait.timeout.connect(self._start)
+        self._wait = timer(self, 0, self._start)
         view.installEventFilter(self)
 
     @property

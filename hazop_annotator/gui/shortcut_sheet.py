@@ -3,10 +3,11 @@
 from collections import defaultdict
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from hazop_annotator.gui.commands import ActionTable, Command
 from hazop_annotator.gui.dialogs import Dialog
+from hazop_annotator.gui.layouts import Scroller, panel
 from hazop_annotator.gui.widgets import STRETCH, card, column, label, row
 
 _COLUMNS = 3
@@ -22,19 +23,11 @@ class ShortcutSheet(Dialog):
         columns: list[list[str]] = [[] for _ in range(_COLUMNS)]
         for title in sorted(groups, key=lambda title: -len(groups[title])):
             min(columns, key=lambda held: sum(len(groups[each]) + 3 for each in held)).append(title)
-        sheet = QWidget()
-        sheet.setLayout(
-            row(
-                *(
-                    column(*(_card(each, groups[each]) for each in held), STRETCH)
-                    for held in columns
-                )
-            )
-        )
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setFrameShape(QFrame.Shape.NoFrame)
-        scroller.setWidget(sheet)
-        self.body.addWidget(scroller)
+        cards = (column(*(_card(each, groups[each]) for each in held), STRETCH) for held in columns)
+        sheet = panel(row(*cards))
+        scroller = Scroller(sheet)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self.fill(scroller)
         self.add_buttons("Close", "")
         wanted = sheet.sizeHint()
         self.resize(

@@ -19,10 +19,6 @@ def chosen() -> str:
     return str(preferences().value("theme", "system"))
 
 
-def is_chosen(choice: str) -> bool:
-    return chosen() == choice
-
-
 def wanted_theme() -> Theme:
     system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     return {"light": LIGHT, "dark": DARK}.get(chosen(), DARK if system_is_dark else LIGHT)

@@ -1,7 +1,7 @@
 """The small parts that every view is built from. Text given to them is never taken as markup."""
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, TypeVar
 
 import qtawesome
@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
-    QFormLayout,
     QFrame,
     QHBoxLayout,
     QHeaderView,
@@ -28,8 +27,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from hazop_annotator.gui.layouts import panel
+
 Role = Literal["", "title", "heading", "section", "muted", "good", "warning", "danger"]
 Box = TypeVar("Box", bound=QBoxLayout)
+Item = QWidget | QLayout | None
+Margin = int | tuple[int, int, int, int]  # all round, or left, top, right and bottom
 STRETCH = None  # among the items of a row or a column
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 # Icons read these whenever they are painted, so a new theme changes them in place.
@@ -61,15 +64,11 @@ def label(text: str = "", role: Role = "", *, wrap: bool = False) -> QLabel:
     return made
 
 
-def set_role(widget: QWidget, role: Role) -> None:
-    widget.setProperty("role", role)
-    widget.style().polish(widget)
-
-
 def set_text(shown: QLabel, text: str, role: Role = "") -> None:
     shown.setText(text)
     if role != shown.property("role"):
-        set_role(shown, role)
+        shown.setProperty("role", role)
+        shown.style().polish(shown)
 
 
 def tooltip(text: str) -> str:
@@ -113,18 +112,20 @@ def timer(
     return made
 
 
-def row(*items: QWidget | QLayout | None, spacing: int = 8, margin: int = 0) -> QHBoxLayout:
-    return _filled(QHBoxLayout(), items, spacing, margin)
+def row(*items: Item, spacing: int = 8, margin: Margin = 0, growing: Item = None) -> QHBoxLayout:
+    """`growing` is the item that takes the spare room."""
+    return _filled(QHBoxLayout(), items, spacing, margin, growing)
 
 
-def column(*items: QWidget | QLayout | None, spacing: int = 8, margin: int = 0) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), items, spacing, margin)
+def column(*items: Item, spacing: int = 8, margin: Margin = 0, growing: Item = None) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, spacing, margin, growing)
 
 
-def form(fields: Mapping[str, QWidget | QLayout]) -> QFormLayout:
-    made = QFormLayout()
-    for title, field in fields.items():
-        made.addRow(title, field)
+def combo(choices: Iterable[str]) -> QComboBox:
+    """Of a mapping, each text's value is its `currentData`."""
+    made = QComboBox()
+    for text in choices:
+        made.addItem(text, choices[text] if isinstance(choices, Mapping) else text)
     return made
 
 
@@ -135,12 +136,9 @@ def on_edit(then: Callable[[], object], *controls: QWidget) -> None:
         getattr(control, signal).connect(lambda *_: then())
 
 
-def card(*items: QWidget | QLayout | None, margin: int = 14) -> QFrame:
+def card(*items: Item, margin: int = 14) -> QFrame:
     """A raised panel with its items in a column."""
-    made = QFrame()
-    made.setObjectName("card")
-    made.setLayout(column(*items, margin=margin))
-    return made
+    return panel(column(*items, margin=margin), "card")
 
 
 class PairList(QTreeWidget):
@@ -155,6 +153,11 @@ class PairList(QTreeWidget):
             self.header().setStretchLastSection(False)
             self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
 
+    @property
+    def current(self) -> str:
+        """The first text of the current row."""
+        return self.currentIndex().siblingAtColumn(0).data() or ""
+
 
 class EmptyState(QWidget):
     """What a view shows while it has nothing: why, and what to do next."""
@@ -164,8 +167,8 @@ class EmptyState(QWidget):
         picture = QToolButton()
         picture.setObjectName("picture")
         picture.setIconSize(QSize(48, 48))
-        picture.setEnabled(False)
         picture.setIcon(icon(icon_name))
+        picture.setEnabled(False)
         self.title = label(title, "heading")
         self.advice = label(advice, "muted", wrap=True)
         self.advice.setMaximumWidth(460)
@@ -173,29 +176,22 @@ class EmptyState(QWidget):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         advice_row = row(STRETCH, self.advice, STRETCH)
         advice_row.setStretch(1, 100)
-        self.setLayout(
-            column(
-                STRETCH,
-                row(STRETCH, picture, STRETCH),
-                self.title,
-                advice_row,
-                row(STRETCH, *buttons, STRETCH),
-                STRETCH,
-                margin=16,
-            )
-        )
+        parts = (row(STRETCH, picture, STRETCH), self.title, advice_row)
+        self.setLayout(column(STRETCH, *parts, row(STRETCH, *buttons, STRETCH), STRETCH, margin=16))
 
 
-def _filled(
-    box: Box, items: tuple[QWidget | QLayout | None, ...], spacing: int, margin: int
-) -> Box:
-    box.setSpacing(spacing)
-    box.setContentsMargins(margin, margin, margin, margin)
+def add_items(box: QBoxLayout, items: Iterable[Item], growing: Item) -> None:
     for item in items:
         if item is None:
             box.addStretch(1)
         elif isinstance(item, QLayout):
-            box.addLayout(item)
+            box.addLayout(item, int(item is growing))
         else:
-            box.addWidget(item)
+            box.addWidget(item, int(item is growing))
+
+
+def _filled(box: Box, items: Iterable[Item], spacing: int, margin: Margin, growing: Item) -> Box:
+    box.setSpacing(spacing)
+    box.setContentsMargins(*((margin,) * 4 if isinstance(margin, int) else margin))
+    add_items(box, items, growing)
     return box

@@ -11,7 +11,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow
 
 from hazop_annotator.checklist.builtin import builtin_checklist
-from hazop_annotator.checklist.draft import NOT_RELEVANT, RELEVANT, UNDECIDED, Draft
+from hazop_annotator.checklist.draft import Draft
 from hazop_annotator.checklist.draft_files import read_draft, write_draft
 from hazop_annotator.checklist.journal import Journal, drafts
 from hazop_annotator.errors import counted
@@ -20,7 +20,6 @@ from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.background import Background
 from hazop_annotator.gui.checklist.extension import CHECKLIST_FILES, ChecklistChanges
 from hazop_annotator.gui.checklist.page import DraftPage
-from hazop_annotator.gui.checklist.row_card import DECISION_KEYS, MOST_SUGGESTIONS
 from hazop_annotator.gui.chooser import Chooser, Option
 from hazop_annotator.gui.commands import ActionTable, Command, undo_and_redo
 from hazop_annotator.gui.context import Context
@@ -47,15 +46,14 @@ class Editor(QMainWindow):
     ) -> None:
         """It outlives both the open study and the theme, so it asks for them each time."""
         super().__init__(main)
+        self.setWindowTitle(_TITLE)
         self._context, self._theme = context, theme
         self.page: DraftPage | None = None
         self.background = Background(self)
         self.background.failed.connect(lambda text: dialogs.complain(self, text))
-        self.setWindowTitle(_TITLE)
         self.resize(main.size())
         self.action_table = ActionTable(self)
         self.action_table.add("lists", self._list_commands())
-        self.action_table.add("draft", [*self._draft_commands(), *self._row_commands()])
         self.action_table.activate(["lists"])
         self.statusBar().setSizeGripEnabled(False)
         importing = button("Import a list…", self._import, primary=True)
@@ -67,18 +65,21 @@ class Editor(QMainWindow):
             self._open_draft(kept[0])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.page is not None:
+        self._store_typing()
+
+    def _store_typing(self) -> None:
+        if self.page:
             self.page.store_typing()
 
     def _run(self, title: str, job: Callable[[], Any], on_done: Callable[[Any], object]) -> None:
-        if self.page is not None:
-            self.page.store_typing()
+        self._store_typing()
         dialogs.ProgressDialog(self, self.background, title, lambda _: job(), on_done)
 
     def _show(self, journal: Journal) -> None:
-        if self.page is not None:
-            self.page.store_typing()
+        self._store_typing()
+        self.action_table.remove_all_but("lists")
         self.page = DraftPage(journal, self.action_table.action, self._theme)
+        self.action_table.add("draft", [*self._draft_commands(self.page), *self.page.commands()])
         self.page.changed.connect(self._say)
         self.setCentralWidget(self.page)
         self.page.table.setFocus()
@@ -170,11 +171,6 @@ class Editor(QMainWindow):
         else:
             then(page)
 
-    def _on_page(
-        self, name: str, title: str, run: Callable[[DraftPage], object], *keys: str, **more: Any
-    ) -> Command:
-        return Command(name, title, lambda: self.page and run(self.page), keys, **more)
-
     def _list_commands(self) -> list[Command]:
         file, table = partial(Command, menu="File", group=0), self.action_table
         return [
@@ -191,61 +187,24 @@ class Editor(QMainWindow):
             ),
         ]
 
-    def _draft_commands(self) -> list[Command]:
-        file, edit = (partial(self._on_page, menu=menu) for menu in ("File", "Edit"))
-
-        def turn(redo: bool) -> None:
-            if self.page is not None:
-                self.page.turn(redo=redo)
-
-        def can_turn(redo: bool) -> bool:
-            return self.page is not None and bool(self.page.journal.next_label(redo=redo))
-
-        def add_rows(page: DraftPage) -> None:
-            self._read("Add the rows of another list", page.add_rows)
-
-        new_study, use = (partial(self._when_ready, each) for each in (self._new_study, self._use))
+    def _draft_commands(self, page: DraftPage) -> list[Command]:
+        file, edit = (partial(Command, menu=menu) for menu in ("File", "Edit"))
+        save = partial(self._save, page)
+        new_study = partial(self._when_ready, self._new_study, page)
+        use = partial(self._when_ready, self._use, page)
+        add_rows = partial(self._read, "Add the rows of another list", page.add_rows)
         return [
-            file("list.save", "Save as…", self._save, "Ctrl+S", icon="content-save-outline"),
+            file("list.save", "Save as…", save, ["Ctrl+S"], icon="content-save-outline"),
             file(
                 "list.new_study",
                 "New study with it…",
                 new_study,
-                "Ctrl+N",
+                ["Ctrl+N"],
                 icon="file-plus-outline",
             ),
-            file("list.use", "Use in the open study…", use, "Ctrl+U", icon="file-swap-outline"),
-            *undo_and_redo(turn, can_turn),
-            edit("list.add", "Add an entry", DraftPage.add_entry, "Ctrl+E"),
+            file("list.use", "Use in the open study…", use, ["Ctrl+U"], icon="file-swap-outline"),
+            *undo_and_redo(page.turn, page.can_turn),
+            edit("list.add", "Add an entry", page.add_entry, ["Ctrl+E"]),
             edit("list.add_rows", "Add the rows of another list…", add_rows),
-            edit("list.search", "Search the rows", DraftPage.start_search, "/", "Ctrl+F"),
-        ]
-
-    def _row_commands(self) -> list[Command]:
-        on_row = partial(self._on_page, menu="Row")
-        deciding = partial(on_row, group=0, repeats=False)
-        return [
-            *(
-                deciding(
-                    f"row.{each}",
-                    each.replace("-", " ").capitalize(),
-                    partial(DraftPage.decide, decision=each),
-                    DECISION_KEYS[each],
-                )
-                for each in (RELEVANT, NOT_RELEVANT, UNDECIDED)
-            ),
-            deciding("row.duplicate", "Duplicate of…", DraftPage.choose_original, "D"),
-            *(
-                deciding(
-                    f"row.like{key}",
-                    f"Duplicate of suggestion {key}",
-                    partial(DraftPage.take_suggestion, place=key - 1),
-                    str(key),
-                )
-                for key in range(1, MOST_SUGGESTIONS + 1)
-            ),
-            on_row("row.title", "Write the title", DraftPage.write_title, "T"),
-            on_row("row.criterion", "Write the criterion", DraftPage.enter, "Return", "Enter"),
-            on_row("row.list", "Back to the rows", DraftPage.back_to_list, "Esc"),
-            on_row("row.next", "Next undecided row", DraftPage.go_to_undecided, "Space"),
+            edit("list.search", "Search the rows", page.start_search, ["/", "Ctrl+F"]),
         ]

@@ -12,6 +12,7 @@ from hazop_annotator.errors import counted
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context, FrameList
+from hazop_annotator.gui.layouts import panel
 from hazop_annotator.gui.parts import Extension
 from hazop_annotator.gui.widgets import button, row, tooltip
 from hazop_annotator.study import Topic
@@ -28,12 +29,12 @@ class ChecklistChanges(Extension):
         self._queue: Reworded | None = None
         self._look = button("", self.look_again, "text-box-search-outline")
         self._confirm = button("Still applies (Ctrl+Enter)", self._confirm_tag, "check")
-        self._status = QWidget()
-        self._status.setLayout(row(self._look, self._confirm, spacing=4))
+        self._status = panel(row(self._look, self._confirm, spacing=4))
         for each in (self._look, self._confirm):
             each.hide()
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             each.setStyleSheet("padding: 1px 8px")
+        context.action("checklist.confirm").enabledChanged.connect(self._confirm.setVisible)
         context.changed.connect(self._follow)
         context.current.frame_changed.connect(lambda: self._queue and context.update_commands())
         self._follow(frozenset({Topic.WORK}))
@@ -61,7 +62,7 @@ class ChecklistChanges(Extension):
                 "The tag still applies",
                 self._confirm_tag,
                 ["Ctrl+Return", "Ctrl+Enter"],
-                enabled=self._update_confirm,
+                enabled=lambda: bool(self._in_view()) and not self.context.desk.is_read_only,
                 repeats=False,
             ),
         ]
@@ -94,7 +95,7 @@ class ChecklistChanges(Extension):
         context.in_background(
             partial(revise_list, dry_run=True),
             show,
-            on_error=lambda error: dialogs.complain(parent, str(error)),
+            on_error=partial(dialogs.complain, parent),
         )
 
     def look_again(self) -> None:
@@ -147,11 +148,6 @@ class ChecklistChanges(Extension):
         current = self.context.current
         same = (each for each in self.waiting if each[:2] == (current.dataset, queue.hid))
         return next((each for each in same if current.frame in each.frames), None)
-
-    def _update_confirm(self) -> bool:
-        applies = self._in_view() is not None and not self.context.desk.is_read_only
-        self._confirm.setVisible(applies)
-        return applies
 
     def _confirm_tag(self) -> None:
         context, queue = self.context, self._in_view()

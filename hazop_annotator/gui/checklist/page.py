@@ -1,20 +1,23 @@
 """Going through a draft: each method is one of the editor's keys."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSplitter, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from hazop_annotator.checklist.draft import UNDECIDED, Draft, DraftRow
+from hazop_annotator.checklist.draft import NOT_RELEVANT, RELEVANT, UNDECIDED, Draft, DraftRow
 from hazop_annotator.checklist.journal import Journal
 from hazop_annotator.errors import UserError, listing
 from hazop_annotator.figures.palette import Theme
 from hazop_annotator.gui import dialogs
-from hazop_annotator.gui.checklist.row_card import RowCard
+from hazop_annotator.gui.checklist.row_card import DECISION_KEYS, MOST_SUGGESTIONS, RowCard
 from hazop_annotator.gui.checklist.rows import FILTERS, FunnelBar, RowTable, decision_text
 from hazop_annotator.gui.chooser import Chooser, Option
-from hazop_annotator.gui.widgets import STRETCH, column, label, row, tool_button
+from hazop_annotator.gui.commands import Command
+from hazop_annotator.gui.layouts import panel, splitter
+from hazop_annotator.gui.widgets import STRETCH, column, combo, label, row, tool_button
 from hazop_annotator.tasks import TASK_NAMES
 
 _LONGEST_NAME = 200
@@ -31,9 +34,8 @@ class DraftPage(QWidget):
         self.name = QLineEdit(maxLength=_LONGEST_NAME)
         self.name.setAccessibleName("The list's name")
         self.name.setMinimumWidth(260)
-        self.task, self.filter = QComboBox(), QComboBox()
-        self.task.addItems(list(dict.fromkeys([*TASK_NAMES, self.draft.task])))
-        self.filter.addItems(list(FILTERS))
+        self.task = combo(list(dict.fromkeys([*TASK_NAMES, self.draft.task])))
+        self.filter = combo(list(FILTERS))
         self.search = QLineEdit(placeholderText="Search the rows (/)", clearButtonEnabled=True)
         self.funnel, self.table, self.card = FunnelBar(), RowTable(theme), RowCard(action)
         self._lay_out(action)
@@ -44,13 +46,35 @@ class DraftPage(QWidget):
         self.table.moved.connect(self._show_row)
         self.card.worded.connect(self._word)
         self.card.duplicate_chosen.connect(self.take_suggestion)
-        self.card.criterion.finished.connect(self._finish_row)
+        self.card.finished.connect(self._finish_row)
         self._show_about()
         self.list_rows(self.draft.next_undecided(journal.last_hid))
 
     @property
     def draft(self) -> Draft:
         return self.journal.draft
+
+    def commands(self) -> list[Command]:
+        on_row = partial(Command, menu="Row")
+        deciding = partial(on_row, group=0, repeats=False)
+
+        def decision(name: str) -> Command:
+            title, run = name.replace("-", " ").capitalize(), partial(self.decide, name)
+            return deciding(f"row.{name}", title, run, [DECISION_KEYS[name]])
+
+        def suggestion(key: int) -> Command:
+            run = partial(self.take_suggestion, key - 1)
+            return deciding(f"row.like{key}", f"Duplicate of suggestion {key}", run, [str(key)])
+
+        return [
+            *map(decision, (RELEVANT, NOT_RELEVANT, UNDECIDED)),
+            deciding("row.duplicate", "Duplicate of…", self.choose_original, ["D"]),
+            *map(suggestion, range(1, MOST_SUGGESTIONS + 1)),
+            on_row("row.title", "Write the title", self.card.write_title, ["T"]),
+            on_row("row.criterion", "Write the criterion", self.enter, ["Return", "Enter"]),
+            on_row("row.list", "Back to the rows", self.back_to_list, ["Esc"]),
+            on_row("row.next", "Next undecided row", self.go_to_undecided, ["Space"]),
+        ]
 
     def list_rows(self, at: int | None) -> None:
         self.card.store_typing()
@@ -108,7 +132,7 @@ class DraftPage(QWidget):
         made = self.draft.new_row(self.table.hid)
         if self._change(f"Add {made.hid}", lambda: [made]):
             self.go_to(made.hid)
-            self.write_title()
+            self.card.write_title()
 
     def add_rows(self, other: Draft) -> None:
         """Those that the draft lacks, undecided."""
@@ -119,15 +143,10 @@ class DraftPage(QWidget):
         elif self._change(f"Add {len(rows):,} of the rows of “{other.name}”", lambda: rows):
             self.list_rows(rows[0].hid)
 
-    def write_title(self) -> None:
-        self.card.title.setFocus()
-        self.card.title.selectAll()
-
     def enter(self) -> None:
         """From the list or the title to the criterion, and from other fields to the list."""
-        if self.table.hasFocus() or self.card.title.hasFocus():
-            self.card.criterion.setFocus()
-            self.card.criterion.moveCursor(self.card.criterion.textCursor().MoveOperation.End)
+        if self.table.hasFocus() or self.card.is_at_title:
+            self.card.write_criterion()
         else:
             self.back_to_list()
 
@@ -139,7 +158,10 @@ class DraftPage(QWidget):
         self.search.setFocus()
         self.search.selectAll()
 
-    def turn(self, *, redo: bool) -> None:
+    def can_turn(self, redo: bool) -> bool:
+        return bool(self.journal.next_label(redo=redo))
+
+    def turn(self, redo: bool) -> None:
         self.store_typing()
         try:
             step = self.journal.turn(redo=redo)
@@ -209,17 +231,10 @@ class DraftPage(QWidget):
         self.card.show_row(self.draft, self.table.hid)
 
     def _lay_out(self, action: Callable[[str], QAction]) -> None:
-        left = QWidget()
-        left.setLayout(column(row(self.search, self.filter), self.table))
-        left.setContentsMargins(0, 0, 12, 0)
-        halves = QSplitter(childrenCollapsible=False, handleWidth=1)
-        halves.addWidget(left)
-        halves.addWidget(self.card)
-        halves.setSizes([6200, 3800])
+        left = panel(column(row(self.search, self.filter), self.table, margin=(0, 0, 12, 0)))
+        halves = splitter(left, self.card, [6200, 3800])
         turns = (tool_button(action(name)) for name in ("undo", "redo"))
         uses = ("list.import", "list.save", "list.new_study", "list.use")
         about = (label("Name", "muted"), self.name, label("Task", "muted"), self.task)
         top = row(*about, *turns, STRETCH, *(tool_button(action(n), with_text=True) for n in uses))
-        page = column(top, self.funnel, halves, spacing=10, margin=12)
-        page.setStretch(2, 1)
-        self.setLayout(page)
+        self.setLayout(column(top, self.funnel, halves, spacing=10, margin=12, growing=halves))

@@ -2,31 +2,22 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QKeyEvent
-from PySide6.QtWidgets import (
-    QComboBox,
-    QFormLayout,
-    QFrame,
-    QLineEdit,
-    QListWidget,
-    QListWidgetItem,
-    QPlainTextEdit,
-    QScrollArea,
-    QWidget,
-)
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QTextCursor
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit
 
 from hazop_annotator.checklist.draft import Draft, DraftRow
 from hazop_annotator.checklist.duplicates import Suggestion, likely_duplicates
 from hazop_annotator.checklist.files import GENERIC, LONGEST_TEXT
 from hazop_annotator.gui.checklist.rows import decision_text, summary
-from hazop_annotator.gui.widgets import STRETCH, button, column, label, row, tooltip
+from hazop_annotator.gui.layouts import Scroller, panel
+from hazop_annotator.gui.widgets import STRETCH, button, column, combo, label, row, timer, tooltip
 
 MOST_SUGGESTIONS = 5
 DECISION_KEYS = {"relevant": "R", "not-relevant": "N", "duplicate": "D", "undecided": "U"}
 _CHOICES = {
-    "scope": {"": "Any scope", "region": "Needs a region", "frame": "Whole frame"},
-    "test_case": {"": "Any test case", "good": "Good", "bad": "Bad", "ugly": "Ugly"},
+    "scope": {"Any scope": "", "Needs a region": "region", "Whole frame": "frame"},
+    "test_case": {"Any test case": "", "Good": "good", "Bad": "bad", "Ugly": "ugly"},
 }
 _PAUSE_MS = 700  # in the typing, after which it is stored
 
@@ -41,18 +32,16 @@ class _Criterion(QPlainTextEdit):
             super().keyPressEvent(event)
 
 
-class RowCard(QScrollArea):
+class RowCard(Scroller):
     worded = Signal(int, object)  # a HID, and the fields that were typed
     duplicate_chosen = Signal(int)  # its place among the suggestions
+    finished = Signal()  # by Enter in the criterion
 
     def __init__(self, action: Callable[[str], QAction]) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        super().__init__()
         self.suggestions: list[Suggestion] = []
         self._shown: DraftRow | None = None
-        self._typing = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._typing.timeout.connect(self.store_typing)
+        self._typing = timer(self, _PAUSE_MS, self.store_typing)
         self._heading, self._decision = label("", "heading"), label("", "muted")
         self._kind = label("", "muted", wrap=True)
         self._generic = QFormLayout(verticalSpacing=4)
@@ -68,25 +57,35 @@ class RowCard(QScrollArea):
             made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._make_fields()
         self._make_list()
-        page = QWidget()
-        page.setLayout(
-            column(
-                row(*self._buttons.values(), spacing=4),
-                row(self._heading, STRETCH, self._decision),
-                self._kind,
-                self._generic,
-                label("Title (T) and criterion (Enter)", "section"),
-                self.title,
-                self.criterion,
-                row(*self._choices.values()),
-                self._list_heading,
-                self._list,
-                spacing=6,
-            )
+        layout = column(
+            row(*self._buttons.values(), spacing=4),
+            row(self._heading, STRETCH, self._decision),
+            self._kind,
+            self._generic,
+            label("Title (T) and criterion (Enter)", "section"),
+            self.title,
+            self.criterion,
+            row(*self._choices.values()),
+            self._list_heading,
+            self._list,
+            spacing=6,
+            margin=(12, 0, 0, 0),
         )
-        page.setContentsMargins(12, 0, 0, 0)
+        page = panel(layout)
         self.setWidget(page)
         self.setMinimumWidth(page.minimumSizeHint().width() + 16)
+
+    @property
+    def is_at_title(self) -> bool:
+        return self.title.hasFocus()
+
+    def write_title(self) -> None:
+        self.title.setFocus()
+        self.title.selectAll()
+
+    def write_criterion(self) -> None:
+        self.criterion.setFocus()
+        self.criterion.moveCursor(QTextCursor.MoveOperation.End)
 
     def show_row(self, draft: Draft, hid: int | None) -> None:
         """Call `store_typing` first."""
@@ -138,10 +137,9 @@ class RowCard(QScrollArea):
         self.criterion.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 12)
         self.title.textEdited.connect(lambda: self._typing.start())
         self.criterion.textChanged.connect(self._typing.start)
-        self._choices = {name: QComboBox() for name in _CHOICES}
-        for name, box in self._choices.items():
-            for value, text in _CHOICES[name].items():
-                box.addItem(text, value)
+        self.criterion.finished.connect(self.finished)
+        self._choices = {name: combo(choices) for name, choices in _CHOICES.items()}
+        for box in self._choices.values():
             box.activated.connect(self.store_typing)
 
     def _make_list(self) -> None:

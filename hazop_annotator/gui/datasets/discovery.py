@@ -55,8 +55,7 @@ class ChooseDatasets(dialogs.Dialog):
             about = f"{layout_info(dataset.layout).title}, {counted(len(dataset.frames), 'frame')}"
             item = QListWidgetItem(f"{dataset.name}   ({about})", self.choices)
             item.setCheckState(Qt.CheckState.Checked)
-        self.body.addWidget(label(f"This folder holds {len(found)} datasets", "heading"))
-        self.body.addWidget(self.choices)
+        self.fill(label(f"This folder holds {len(found)} datasets", "heading"), self.choices)
         add = self.add_buttons("Open")
         self.choices.itemChanged.connect(lambda: add.setEnabled(bool(self._chosen())))
         self.accepted.connect(lambda: then(self._chosen()))

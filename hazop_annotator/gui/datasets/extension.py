@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QInputDialog
@@ -32,7 +33,14 @@ class Datasets(Extension):
     def commands(self) -> list[Command]:
         context = self.context
         adding = partial(Command, menu="Dataset", group=0)
-        of_one = partial(Command, menu="Dataset", enabled=lambda: bool(context.study.datasets))
+        of_any = partial(Command, menu="Dataset", enabled=lambda: bool(context.study.datasets))
+
+        def of_one(name: str, title: str, run: Callable[[str], None], **more: Any) -> Command:
+            def on_current() -> None:
+                run(context.current.dataset or context.study.datasets[0].name)
+
+            return of_any(name, title, on_current, **more)
+
         return [
             adding(
                 "dataset.add",
@@ -48,25 +56,11 @@ class Datasets(Extension):
                     context.study.task, HasMatchers
                 ),  # it describes stereo pairs
             ),
-            of_one(
-                "dataset.check",
-                "Check the dataset",
-                self._on_current(self._check),
-                icon="stethoscope",
-            ),
-            of_one("dataset.refresh", "Look for new and changed files", self._refresh, ["F5"]),
-            of_one(
-                "dataset.relink",
-                "Find the moved dataset…",
-                self._on_current(self._relink),
-                icon="link-variant",
-            ),
-            of_one(
-                "dataset.rename", "Rename the dataset…", self._on_current(self._rename), group=90
-            ),
-            of_one(
-                "dataset.remove", "Remove the dataset…", self._on_current(self._remove), group=90
-            ),
+            of_one("dataset.check", "Check the dataset", self._check, icon="stethoscope"),
+            of_any("dataset.refresh", "Look for new and changed files", self._refresh, ["F5"]),
+            of_one("dataset.relink", "Find the moved dataset…", self._relink, icon="link-variant"),
+            of_one("dataset.rename", "Rename the dataset…", self._rename, group=90),
+            of_one("dataset.remove", "Remove the dataset…", self._remove, group=90),
         ]
 
     def catch_up(self, new: Sequence[Dataset]) -> None:
@@ -165,9 +159,3 @@ class Datasets(Extension):
             "Remove",
             lambda: context.with_progress("Removing", lambda _: context.study.remove_dataset(name)),
         )
-
-    def _on_current(self, function: Callable[[str], None]) -> Callable[[], None]:
-        def run() -> None:
-            function(self.context.current.dataset or self.context.study.datasets[0].name)
-
-        return run

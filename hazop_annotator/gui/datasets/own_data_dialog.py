@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QComboBox, QFormLayout, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QGridLayout, QLineEdit, QWidget
 
 from hazop_annotator.datasets import (
     TRUTH,
@@ -21,7 +20,17 @@ from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.background import Background
 from hazop_annotator.gui.theme import wanted_theme
 from hazop_annotator.gui.viewer import Canvas
-from hazop_annotator.gui.widgets import STRETCH, button, column, label, on_edit, row, set_text
+from hazop_annotator.gui.widgets import (
+    STRETCH,
+    button,
+    column,
+    combo,
+    label,
+    on_edit,
+    row,
+    set_text,
+    timer,
+)
 
 _TYPING_PAUSE_MS = 250
 _SEQUENCES = {
@@ -56,10 +65,7 @@ class OwnDataDialog(dialogs.Dialog):
         self._background = background
         self._dataset: Dataset | None = None
         self.fields = {name: QLineEdit() for name in ("name", "left", "right", TRUTH, *_NUMBERS)}
-        self.truth_kind = QComboBox()
-        self.truth_kind.addItems(["Disparity", "Depth"])
-        self.sequences = QComboBox()
-        self.sequences.addItems(list(_SEQUENCES))
+        self.truth_kind, self.sequences = combo(["Disparity", "Depth"]), combo(_SEQUENCES)
         self.verdict = label(wrap=True)
         self.canvases = {
             name: Canvas(wanted_theme()) for name in ("left", "right", TRUTH, "warped")
@@ -72,8 +78,7 @@ class OwnDataDialog(dialogs.Dialog):
         halves.setStretch(1, 3)
         self.body.addLayout(halves, 1)
         self.add = self.add_buttons("Add")
-        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
-        self._pause.timeout.connect(self._preview)
+        self._pause = timer(self, _TYPING_PAUSE_MS, self._preview)
         on_edit(self._edited, self.truth_kind, self.sequences, *self.fields.values())
         self.accepted.connect(lambda: self._dataset and then([self._dataset]))
         self._edited()
@@ -129,7 +134,7 @@ class OwnDataDialog(dialogs.Dialog):
             depth=self.truth_kind.currentText() == "Depth",
             focal_length=_number(texts["focal_length"]),
             baseline=_number(texts["baseline"]),
-            sequences=_SEQUENCES[self.sequences.currentText()],
+            sequences=self.sequences.currentData(),
             name=texts["name"],
         )
 

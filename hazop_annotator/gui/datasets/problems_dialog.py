@@ -19,8 +19,8 @@ class ProblemsDialog(Dialog):
         self.messages = QListView(wordWrap=True, spacing=4, layoutMode=QListView.LayoutMode.Batched)
         self.messages.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.messages.setModel(QStringListModel([problem.message for problem in problems], self))
-        self.body.addWidget(label(f"{counted(len(problems), 'problem')} in “{dataset}”", "heading"))
-        self.body.addWidget(self.messages)
+        self.fill(label(f"{counted(len(problems), 'problem')} in “{dataset}”", "heading"))
+        self.fill(self.messages)
         known = context.study.frames(dataset).row_of_id
         frames = list(dict.fromkeys(each.frame for each in problems if each.frame in known))
         self.add_buttons(f"Show {counted(len(frames), 'frame')}", "Close").setVisible(bool(frames))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from hazop_annotator.errors import UserError, counted
@@ -13,6 +13,7 @@ from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.evaluation.status import StatusWidget
 from hazop_annotator.gui.parts import Extension
 from hazop_annotator.gui.reloader import Reloader
+from hazop_annotator.gui.widgets import timer
 from hazop_annotator.study import SCORE_TOPICS, Study, Topic
 from hazop_annotator.study.evaluation.progress import RegionScorer, has_failures
 from hazop_annotator.tasks import HasMatchers, ScoresPixels
@@ -54,10 +55,8 @@ class Evaluator(Extension):
         self.has_failures = False
         self._is_cancelled = False
         self._region_scorer = RegionScorer(context.study)
-        self._tick = QTimer(self, interval=_TICK_MS)
-        self._tick.timeout.connect(self._follow)
-        self._regions = QTimer(self, singleShot=True, interval=_REGIONS_AFTER_MS)
-        self._regions.timeout.connect(self._score_regions)
+        self._tick = timer(self, _TICK_MS, self._follow, repeats=True)
+        self._regions = timer(self, _REGIONS_AFTER_MS, self._score_regions)
         self._regions.start()
         self.status = StatusWidget(self)
         look = partial(has_failures, context.study)

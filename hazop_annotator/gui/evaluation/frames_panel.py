@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from hazop_annotator.figures.palette import BIN_COLOURS
 from hazop_annotator.gui.context import Context, FrameList
+from hazop_annotator.gui.layouts import panel
 from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.table_view import TableView
 from hazop_annotator.gui.widgets import EmptyState, button, column, label
@@ -34,9 +35,8 @@ class FramesPanel(QStackedWidget):
         self.table = TableView()
         self.table.opened.connect(self._open)
         hint = "Click a title to sort. Double-click a cell, or press Enter, to see that frame."
-        self._open_page = QWidget()
-        self._open_page.setLayout(column(self.table, label(hint, "muted"), spacing=4))
-        self._open_page.setContentsMargins(0, 8, 0, 0)
+        page = column(self.table, label(hint, "muted"), spacing=4, margin=(0, 8, 0, 0))
+        self._open_page = panel(page)
         self.addWidget(self._blind)
         self.addWidget(self._open_page)
 

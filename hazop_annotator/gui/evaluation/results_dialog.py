@@ -5,21 +5,14 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QDoubleSpinBox,
-    QFormLayout,
-    QLineEdit,
-    QSpinBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QSpinBox, QWidget
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.layouts import form
 from hazop_annotator.gui.reloader import Reloader
-from hazop_annotator.gui.widgets import button, label, on_edit, row, set_text
+from hazop_annotator.gui.widgets import button, combo, label, on_edit, row, set_text
 from hazop_annotator.study.evaluation.runs import Added, preview_results
 from hazop_annotator.tasks import ResultOptions, ScoresPixels
 
@@ -33,16 +26,13 @@ _DIRECTIONS = {
 
 class ResultsDialog(dialogs.Dialog):
     def __init__(self, context: Context) -> None:
-        super().__init__(context.window, "Add results")
+        super().__init__(context.window, "Add results", least_width=600)
         self._context = context
-        self.setMinimumWidth(600)
         self.path, self.name = QLineEdit(), QLineEdit()
         task = context.study.task
         self.pattern = QLineEdit(placeholderText="All, or a pattern such as *_final.png")
-        self.dataset = QComboBox()
-        self.dataset.addItem("Whichever the files are named after", None)
-        for each in context.study.all_datasets:
-            self.dataset.addItem(each.name, each.name)
+        names = {each.name: each.name for each in context.study.all_datasets}
+        self.dataset = combo({"Whichever the files are named after": None, **names})
         self.scale = QDoubleSpinBox(maximum=1e6, decimals=3, prefix="Disparity = value / ")
         self.scale.setSpecialValueText("Floats are pixels, and a 16-bit PNG is KITTI's")
         folder = partial(dialogs.choose_folder, self, "A folder of results", self._take)
@@ -56,9 +46,8 @@ class ResultsDialog(dialogs.Dialog):
             else {"File…": table}
         )
         choosers = [button(text, choose) for text, choose in ways.items()]
-        self.direction, self.drop = QComboBox(), QCheckBox("Leave out the frames without a score")
-        for text, is_lower in _DIRECTIONS.items():
-            self.direction.addItem(text, is_lower)
+        self.direction = combo(_DIRECTIONS)
+        self.drop = QCheckBox("Leave out the frames without a score")
         self.size_of_window = QSpinBox(maximum=10**5, suffix=" frames")
         self.size_of_window.setSpecialValueText("32 frames, if the scores are per window")
         self.overlap = QSpinBox(minimum=-1, maximum=10**5, value=-1, suffix=" frames")
@@ -73,24 +62,17 @@ class ResultsDialog(dialogs.Dialog):
         }
         for chooser in choosers:
             chooser.setAutoDefault(False)
-        form = QFormLayout()
-        form.addRow("Results", row(self.path, *choosers))
-        form.addRow("Algorithm", self.name)
-        form.addRow("Dataset", self.dataset)
-        for option, (title, control) in fields.items():
-            if option in task.result_options:
-                form.addRow(title, control)
+        source = row(self.path, *choosers)
+        options = dict(field for name, field in fields.items() if name in task.result_options)
+        rows = form({"Results": source, "Algorithm": self.name, "Dataset": self.dataset, **options})
         self.preview = label(wrap=True)
         self.preview.setMinimumHeight(5 * self.fontMetrics().lineSpacing())
         self.preview.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.body.addWidget(label(task.wording.results, "muted", wrap=True))
-        self.body.addLayout(form)
-        self.body.addWidget(self.preview)
+        self.fill(label(task.wording.results, "muted", wrap=True), rows, self.preview)
         self.add = self.add_buttons("Add and score")
         self.add.setEnabled(False)
         self._reloader = Reloader(self, context, self._looking, self._found, on_error=self._refused)
-        controls = (control for _, control in fields.values())
-        on_edit(self._changed, self.path, self.name, self.dataset, *controls)
+        on_edit(self._changed, self.path, self.name, self.dataset, *options.values())
 
     def accept(self) -> None:
         context, name, options = self._context, self._name(), self._options()

@@ -5,19 +5,21 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSpinBox, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QSpinBox, QTreeWidgetItem, QWidget
 
 from hazop_annotator.errors import counted
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.evaluation.extension import Request
 from hazop_annotator.gui.evaluation.variant_dialog import VariantDialog
+from hazop_annotator.gui.layouts import panel
 from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.widgets import (
     STRETCH,
     PairList,
     button,
     column,
+    combo,
     label,
     on_edit,
     row,
@@ -51,11 +53,6 @@ class _Choices(PairList):
         on = Qt.CheckState.Checked
         return [name for name, item in self.items.items() if item.checkState(0) == on]
 
-    @property
-    def current(self) -> str:
-        item = self.currentItem()
-        return item.text(0) if item else ""
-
     def offer(self, rows: Mapping[str, tuple[str, str]], is_default: Callable[[str], bool]) -> None:
         """Rows are a remark and a tooltip by name. Those that stay keep their check."""
         self.blockSignals(True)
@@ -84,24 +81,17 @@ class SetupPanel(QWidget):
         self._context = context
         self._offer = Offer({}, {}, {}, [])
         self._variants: dict[str, Variant] = {}  # made here, and not evaluated yet
-        self.reloader = Reloader(self, context, self._job, self._show_offer)
+        self._reloader = Reloader(self, context, self._job, self._show_offer)
         self.datasets, self.algorithms = _Choices(), _Choices()
         self.variant = button("Parameters…", self._make_variant)
         self.variant.setToolTip("See the matcher's parameters, and make a variant with others")
         self.remove = button("Remove…", self._remove)
         add = button("Add results…", context.action("evaluation.add_results").trigger)
-        rules = QWidget()
-        rules.setLayout(self._form())
-        layout = column(
-            label("Datasets", "section"),
-            self.datasets,
-            label("Algorithms", "section"),
-            self.algorithms,
-            row(self.variant, add, self.remove, STRETCH, spacing=6),
-            rules,
-            spacing=6,
-        )
-        layout.setStretch(3, 1)
+        rules = panel(self._form())
+        datasets = label("Datasets", "section"), self.datasets
+        algorithms = label("Algorithms", "section"), self.algorithms
+        tools = row(self.variant, add, self.remove, STRETCH, spacing=6)
+        layout = column(*datasets, *algorithms, tools, rules, spacing=6, growing=self.algorithms)
         self.setLayout(layout)
         if not isinstance(context.study.task, HasMatchers):
             rules.hide()
@@ -121,10 +111,15 @@ class SetupPanel(QWidget):
             self.scheduler.text().strip() or None,
         )
 
+    @property
+    def has_algorithms(self) -> bool:
+        return bool(self._offer.algorithms)
+
+    def reload(self) -> None:
+        self._reloader.reload()
+
     def _form(self) -> QFormLayout:
-        self.frames, self.protocol, self.truth_mask = QComboBox(), QComboBox(), QComboBox()
-        for title, value in _FRAMES.items():
-            self.frames.addItem(title, value)
+        self.frames, self.protocol, self.truth_mask = combo(_FRAMES), combo(PROTOCOLS), combo(MASKS)
         self.sample = QSpinBox(minimum=1, maximum=10**6, value=200)
         self.sample.hide()
         self.sample.setToolTip("Random frames per dataset")
@@ -136,8 +131,6 @@ class SetupPanel(QWidget):
         self.jobs = QSpinBox(maximum=256)
         self.jobs.setSpecialValueText("One per core")
         self.scheduler = QLineEdit(placeholderText="None, or tcp://host:8786")
-        self.protocol.addItems(PROTOCOLS)
-        self.truth_mask.addItems(MASKS)
         self.protocol.textActivated.connect(partial(self._set_rule, "protocol"))
         self.truth_mask.textActivated.connect(partial(self._set_rule, "mask"))
         self.search_range.editingFinished.connect(self._set_range)
@@ -198,19 +191,19 @@ class SetupPanel(QWidget):
     def _set_rule(self, name: str, value: Any) -> None:
         context = self._context
         context.act(lambda: context.study.change_settings(context.desk.analyst, **{name: value}))
-        self.reloader.reload()
+        self.reload()
 
     def _set_range(self) -> None:
         context, dataset, wanted = self._context, self.datasets.current, self.search_range.value()
         if dataset in self._offer.ranges and wanted != self._offer.ranges[dataset]:
             by = context.desk.analyst
             context.act(lambda: context.study.set_search_range(dataset, wanted or None, by))
-            self.reloader.reload()
+            self.reload()
 
     def _make_variant(self) -> None:
         def take(variant: Variant) -> None:
             self._variants[variant.name] = variant
-            self.reloader.reload()
+            self.reload()
 
         base = self._offer.algorithms[self.algorithms.current]
         VariantDialog(self._context, base, take).open()
@@ -221,7 +214,7 @@ class SetupPanel(QWidget):
         def forget() -> None:
             self._variants.pop(name, None)
             self.algorithms.items[name].setCheckState(0, Qt.CheckState.Unchecked)
-            self.reloader.reload()
+            self.reload()
 
         def remove() -> None:
             forget()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWid
 from hazop_annotator.errors import UserError
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.dialogs import Dialog
-from hazop_annotator.gui.widgets import label, on_edit, row, tooltip
+from hazop_annotator.gui.widgets import combo, label, on_edit, row, tooltip
 from hazop_annotator.matchers import Parameter
 from hazop_annotator.study.evaluation.choices import Algorithm, Variant, parse_value, require_new
 
@@ -17,10 +17,9 @@ class VariantDialog(Dialog):
     def __init__(
         self, context: Context, base: Algorithm, then: Callable[[Variant], object]
     ) -> None:
-        super().__init__(context.window, f"A variant of {base.name}")
+        super().__init__(context.window, f"A variant of {base.name}", least_width=620)
         assert base.matcher is not None
         self._context, self._base, self._then = context, base, then
-        self.setMinimumWidth(620)
         self.name = QLineEdit()
         self.fields: dict[str, Any] = {}
         form = QFormLayout()
@@ -29,15 +28,12 @@ class VariantDialog(Dialog):
             field.setFixedWidth(90)
             field.setToolTip(tooltip(f"Give {parameter.allowed}. Default: {parameter.default}."))
             self.fields[parameter.name] = field
-            line = row(field, label(parameter.help, "muted", wrap=True))
-            line.setStretch(1, 1)
-            form.addRow(label(parameter.name), line)
+            meaning = label(parameter.help, "muted", wrap=True)
+            form.addRow(label(parameter.name), row(field, meaning, growing=meaning))
         form.addRow("Name", self.name)
         self.problem = label(role="danger", wrap=True)
-        self.body.addWidget(label(base.matcher.title or base.name, "heading"))
-        self.body.addWidget(label(base.matcher.description, "muted", wrap=True))
-        self.body.addLayout(form)
-        self.body.addWidget(self.problem)
+        self.fill(label(base.matcher.title or base.name, "heading"))
+        self.fill(label(base.matcher.description, "muted", wrap=True), form, self.problem)
         self.add = self.add_buttons("Add the variant")
         on_edit(self._check, self.name, *self.fields.values())
         self._check()
@@ -53,8 +49,7 @@ class VariantDialog(Dialog):
             box.setChecked(value)
             return box
         if parameter.choices:
-            choice = QComboBox()
-            choice.addItems([str(each) for each in parameter.choices])
+            choice = combo(map(str, parameter.choices))
             choice.setCurrentText(str(value))
             return choice
         return QLineEdit(str(value))

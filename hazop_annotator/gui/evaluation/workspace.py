@@ -5,16 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QComboBox,
-    QFrame,
-    QProgressBar,
-    QScrollArea,
-    QStackedWidget,
-    QTabWidget,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QProgressBar, QTabWidget, QWidget
 
 from hazop_annotator.errors import UserError, counted
 from hazop_annotator.gui.context import Context, FrameList
@@ -22,6 +13,7 @@ from hazop_annotator.gui.evaluation.bins_panel import BinsPanel
 from hazop_annotator.gui.evaluation.extension import Evaluator
 from hazop_annotator.gui.evaluation.frames_panel import FramesPanel
 from hazop_annotator.gui.evaluation.setup_panel import SetupPanel
+from hazop_annotator.gui.layouts import Scroller, panel, stack
 from hazop_annotator.gui.parts import Workspace
 from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.table_view import TableView
@@ -80,9 +72,7 @@ class EvaluateWorkspace(Workspace):
             if isinstance(context.study.task, HasMatchers)
             else f"Add your algorithm's results. {context.study.task.wording.results}",
         )
-        self._right = QStackedWidget()
-        self._right.addWidget(self._empty)
-        self._right.addWidget(self._scores_page())
+        self._right = stack(self._empty, self._scores_page())
         self.setLayout(row(left, self._right, spacing=12, margin=12))
         self.evaluator.ticked.connect(self._show_progress)
         self._show_progress()
@@ -91,14 +81,14 @@ class EvaluateWorkspace(Workspace):
         if Topic.DATASETS in topics:
             self._list_datasets()
         if not topics.isdisjoint((Topic.DATASETS, Topic.FRAMES, Topic.SETTING)):
-            self.setup.reloader.reload()
+            self.setup.reload()
         if not topics.isdisjoint((*SCORE_TOPICS, Topic.EXPOSURE)):
             self._reload(at_once=topics != {Topic.SCORES} or not self.evaluator.is_running)
         if not topics.isdisjoint((*SCORE_TOPICS, Topic.WORK)):
             self._estimate.reload_after(_ESTIMATE_AFTER_MS)
 
     def restyle(self) -> None:
-        self.setup.reloader.reload()
+        self.setup.reload()
 
     def shut_down(self) -> None:
         self.evaluator.ticked.disconnect(self._show_progress)
@@ -112,20 +102,15 @@ class EvaluateWorkspace(Workspace):
         self.pause = button("Pause", act("evaluation.pause").trigger)
         self.cancel = button("Cancel", act("evaluation.cancel").trigger)
         self.retry = button("Retry what failed", self.evaluator.retry)
-        controls = QWidget()
         buttons = row(self.start, self.pause, self.cancel, self.retry)
-        controls.setLayout(column(self.state, self.progress, buttons, spacing=6))
-        return controls
+        return panel(column(self.state, self.progress, buttons, spacing=6))
 
     def _scores_page(self) -> QWidget:
         self.dataset = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.dataset.activated.connect(lambda: self._reload(at_once=True))
         self.caption = label(role="muted", wrap=True)
         self.bins = BinsPanel()
-        self._bins_area = QScrollArea(widgetResizable=True)
-        self._bins_area.setFrameShape(QFrame.Shape.NoFrame)
-        self._bins_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._bins_area.setWidget(self.bins)
+        self._bins_area = Scroller(self.bins)
         self.bins.setAutoFillBackground(False)
         self._bins_area.viewport().setAutoFillBackground(False)
         self.frames, self.failures = FramesPanel(self.context), TableView()
@@ -134,11 +119,8 @@ class EvaluateWorkspace(Workspace):
         self.tabs.addTab(self.frames, "Frames")
         self.tabs.addTab(self.failures, "Failures")
         heading = row(label("Difficulty on", "heading"), self.dataset, STRETCH)
-        page = QWidget()
-        layout = column(card(heading, self._bins_area, self.caption), self.tabs, spacing=6)
-        layout.setStretch(1, 1)
-        page.setLayout(layout)
-        return page
+        bins = card(heading, self._bins_area, self.caption)
+        return panel(column(bins, self.tabs, spacing=6, growing=self.tabs))
 
     def _list_datasets(self) -> None:
         chosen = self.dataset.currentText() or self.context.current.dataset
@@ -166,7 +148,7 @@ class EvaluateWorkspace(Workspace):
     def _show_summary(self, summary: _Summary) -> None:
         if summary.names != self._names:
             self._names = summary.names
-            self.setup.reloader.reload()
+            self.setup.reload()
         self._right.setCurrentIndex(bool(summary.names))
         overviews = summary.overviews
         self.bins.show_overviews(overviews)
@@ -206,16 +188,13 @@ class EvaluateWorkspace(Workspace):
             return
         if evaluation is None:
             advice = "Choose at least one dataset and one algorithm."
-            set_text(self.state, advice if self.setup.algorithms.items else "", "muted")
+            set_text(self.state, advice if self.setup.has_algorithms else "", "muted")
         elif evaluator.can_start():
             plan, text = evaluation.plan, "All of these are scored."
             if plan.steps:
                 work = f"{counted(plan.steps, 'score')} on {counted(plan.frames, 'frame')} to do"
-                text = (
-                    f"{work}."
-                    if evaluator.request.scheduler
-                    else f"{work}: {evaluation.time_left}."
-                )
+                is_remote = evaluator.request.scheduler is not None
+                text = f"{work}." if is_remote else f"{work}: {evaluation.time_left}."
             set_text(self.state, text)
 
     def _refuse(self, error: UserError) -> None:

@@ -33,15 +33,10 @@ class _Choice(dialogs.Dialog):
         shown = min(len(choices), _MOST_SHOWN)
         self.choices.setMinimumHeight(line * shown + 4)
         self.choices.itemDoubleClicked.connect(self.accept)
-        self.body.addWidget(label(title, "heading"))
-        self.body.addWidget(self.choices)
-
-    @property
-    def name(self) -> str:
-        return self.choices.currentIndex().siblingAtColumn(0).data()
+        self.fill(label(title, "heading"), self.choices)
 
     def ask_where(self, kind: str, suffix: str) -> None:
-        name, export = self.name, self.export  # this dialog will be gone by then
+        name, export = self.choices.current, self.export  # this dialog will be gone by then
         dialogs.choose_new_file(
             self.context.window,
             self.windowTitle(),
@@ -55,7 +50,7 @@ class TableDialog(_Choice):
     def __init__(self, context: Context, export: Export) -> None:
         super().__init__(context, "Export table", table_choices(context.study), export)
         self.format = QComboBox(minimumContentsLength=10)
-        self.body.addLayout(row(label("Format"), self.format, STRETCH))
+        self.fill(row(label("Format"), self.format, STRETCH))
         self.add_buttons("Export…")
         self.choices.currentItemChanged.connect(self._offer_formats)
         self.format.activated.connect(self._remember_format)
@@ -71,7 +66,7 @@ class TableDialog(_Choice):
     def _offer_formats(self) -> None:
         special = {ALL: {"xlsx": FORMATS["xlsx"]}, "checklist": {**FORMATS, "yaml": "YAML"}}
         self.format.clear()
-        for suffix, title in special.get(self.name, FORMATS).items():
+        for suffix, title in special.get(self.choices.current, FORMATS).items():
             self.format.addItem(title, suffix)
         self.format.setCurrentIndex(max(self.format.findData(self._liked), 0))
 
@@ -82,10 +77,10 @@ class RegionsDialog(_Choice):
         super().__init__(context, "Export regions", choices, export)
         self.choices.setFixedHeight(self.choices.minimumHeight())
         advice = "COCO and labelme files can be imported again without loss."
-        self.body.addWidget(label(advice, "muted", wrap=True))
+        self.fill(label(advice, "muted", wrap=True))
         self.add_buttons("Export…")
         self.accepted.connect(self._go_on)
 
     def _go_on(self) -> None:
-        suffix = REGION_FORMATS[self.name].suffix
+        suffix = REGION_FORMATS[self.choices.current].suffix
         self.ask_where("COCO" if suffix else "A new folder", suffix)

@@ -5,13 +5,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.reloader import Reloader
-from hazop_annotator.gui.widgets import Role, label, on_edit, set_text
+from hazop_annotator.gui.widgets import Role, combo, label, on_edit, set_text
 from hazop_annotator.tabular.workbooks import SUFFIXES
 
 if TYPE_CHECKING:
@@ -22,14 +22,11 @@ _TYPING_PAUSE_MS = 300
 
 class ImportDialog(dialogs.Dialog):
     def __init__(self, context: Context, path: Path) -> None:
-        super().__init__(context.window, "Import tags")
+        super().__init__(context.window, "Import tags", least_width=620)
         self._context, self._path = context, path
-        self.setMinimumWidth(620)
         self.analyst = QLineEdit(placeholderText=context.desk.analyst)
-        self.dataset = QComboBox()
-        self.dataset.addItem("As the file says", None)
-        for dataset in context.study.datasets:
-            self.dataset.addItem(dataset.name, dataset.name)
+        names = {each.name: each.name for each in context.study.datasets}
+        self.dataset = combo({"As the file says": None, **names})
         self.sheet = QLineEdit(placeholderText="The one with the columns frame and hid")
         self.whole_folder = QCheckBox("Take all of labelme's files in its folder")
         self.overwrite = QCheckBox("Replace the regions and notes of tags that the study has")
@@ -52,13 +49,11 @@ class ImportDialog(dialogs.Dialog):
         form.addRow("Sheet", self.sheet)
         form.addRow(self.whole_folder)
         form.addRow(self.overwrite)
-        self.body.addWidget(label(f"Import {self._path.name}", "heading", wrap=True))
-        self.body.addLayout(form)
+        self.fill(label(f"Import {self._path.name}", "heading", wrap=True), form)
         form.setRowVisible(self.sheet, suffix in SUFFIXES)
         form.setRowVisible(self.whole_folder, suffix == ".json")
         self.body.addSpacing(4)
-        self.body.addWidget(self.verdict)
-        self.body.addWidget(self.details, 1)
+        self.fill(self.verdict, self.details, growing=self.details)
 
     def _job(self) -> Callable[..., "Imported"]:
         return partial(

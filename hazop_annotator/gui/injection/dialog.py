@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QSlider, QSpinBox
+from PySide6.QtWidgets import QSlider, QSpinBox
 
 from hazop_annotator.errors import UserError, counted
 from hazop_annotator.figures.frames import pictures
@@ -13,7 +13,7 @@ from hazop_annotator.gui.dialogs import Dialog
 from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.viewer import Canvas, Viewport
 from hazop_annotator.gui.viewer.picture import Picture
-from hazop_annotator.gui.widgets import STRETCH, label, on_edit, row
+from hazop_annotator.gui.widgets import STRETCH, combo, label, on_edit, row
 from hazop_annotator.injection import Effect
 from hazop_annotator.study.injection.preview import Preview
 from hazop_annotator.study.injection.series import (
@@ -42,8 +42,8 @@ class InjectionDialog(Dialog):
         )
         self.shown: Setting | None = None
 
-        self.entry = QComboBox(maxVisibleItems=24)
-        self.entry.addItems([self._title(each) for each in self._effects])
+        self.entry = combo(map(self._title, self._effects))
+        self.entry.setMaxVisibleItems(24)
         self.criterion = label(role="muted", wrap=True)
         viewport = Viewport(self)
         self.views = [Canvas(context.theme, viewport) for _ in range(2)]
@@ -53,12 +53,9 @@ class InjectionDialog(Dialog):
         self.amount = label()
         self.amount.setMinimumWidth(340)
         self.levels = QSpinBox(minimum=1, maximum=MOST_LEVELS, value=USUAL_LEVELS)
-        self.strongest = QComboBox()
-        self.strongest.addItems(["full strength", "the slider's strength"])
-        self.frames = QComboBox()
-        self.frames.addItem("this frame", [preview.frame])
-        for count in _SAMPLES:
-            self.frames.addItem(f"a sample of {count} frames without findings", count)
+        self.strongest = combo(["full strength", "the slider's strength"])
+        samples = {f"a sample of {count} frames without findings": count for count in _SAMPLES}
+        self.frames = combo({"this frame": [preview.frame], **samples})
         self.seed = QSpinBox(maximum=MOST_SEED)
         self.outcome = label(role="muted", wrap=True)
         self._lay_out()
@@ -96,14 +93,12 @@ class InjectionDialog(Dialog):
 
     def _lay_out(self) -> None:
         where = label(f"{self._preview.dataset} · {self._preview.frame}", "muted")
-        self.body.addLayout(row(label("Entry"), self.entry, STRETCH, where))
-        self.body.addWidget(self.criterion)
-        self.body.addLayout(row(*self.views), 1)
-        self.body.addLayout(row(label("Strength"), self.strength, self.amount, spacing=12))
+        top, views = row(label("Entry"), self.entry, STRETCH, where), row(*self.views)
+        strength = row(label("Strength"), self.strength, self.amount, spacing=12)
+        self.fill(top, self.criterion, views, strength, growing=views)
         sentence = (label("Make"), self.levels, label("levels up to"), self.strongest)
         rest = (label("in"), self.frames, label("with seed"), self.seed)
-        self.body.addLayout(row(*sentence, *rest, STRETCH))
-        self.body.addWidget(self.outcome)
+        self.fill(row(*sentence, *rest, STRETCH), self.outcome)
         self.make = self.add_buttons("Make series")
         for name in ("entry", "strength", "levels", "strongest", "frames", "seed"):
             getattr(self, name).setAccessibleName(name.capitalize())

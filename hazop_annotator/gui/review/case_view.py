@@ -3,12 +3,13 @@
 from datetime import datetime
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from hazop_annotator.errors import counted
 from hazop_annotator.figures.frames.layers import Mode
 from hazop_annotator.figures.palette import analyst_colours
 from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.layouts import Scroller, panel
 from hazop_annotator.gui.viewer import FrameView, Overlay
 from hazop_annotator.gui.widgets import STRETCH, Role, column, icon, label, row
 from hazop_annotator.regions import VIEWS
@@ -47,13 +48,11 @@ class CasePicture(FrameView):
             self.set_mode(_BOTH if has_right else self.modes[0])
 
 
-class CaseDetails(QScrollArea):
+class CaseDetails(Scroller):
     def __init__(self, context: Context) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
+        super().__init__()
         self._context = context
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def show_case(self, case: Case, status: str, note: str) -> None:
         study, finding = self._context.study, case.finding
@@ -79,9 +78,7 @@ class CaseDetails(QScrollArea):
         for event in reversed(case.history):
             parts.append(label(describe_ruling(self._context.desk, event), wrap=True))
             parts.append(label(_signature(event), "muted", wrap=True))
-        page = QWidget()
-        page.setLayout(column(*parts, STRETCH, spacing=6, margin=12))
-        self.setWidget(page)
+        self.setWidget(panel(column(*parts, STRETCH, spacing=6, margin=12)))
 
 
 def _section(title: str) -> QLabel:
@@ -107,15 +104,12 @@ def _stance(case: Case, opinion: Opinion) -> str:
 
 
 def _voice(analyst: str, colours: dict[str, str], stance: str, note: str) -> QWidget:
-    swatch = QLabel()
-    swatch.setPixmap(icon("square-rounded", colours[analyst]).pixmap(16, 16))
+    swatch = QLabel(pixmap=icon("square-rounded", colours[analyst]).pixmap(16, 16))
     swatch.setFixedWidth(16)
     texts = [label(analyst, wrap=True), label(stance, "muted", wrap=True)]
     if note:
         texts.append(label(f"“{note}”", wrap=True))
-    made = QWidget()
-    made.setLayout(row(column(swatch, STRETCH), column(*texts, spacing=1)))
-    return made
+    return panel(row(column(swatch, STRETCH), column(*texts, spacing=1)))
 
 
 def _signature(event: Event) -> str:

@@ -10,17 +10,9 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 from hazop_annotator.figures.palette import analyst_colours
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.layouts import panel
 from hazop_annotator.gui.review.relabel_dialog import RelabelDialog
-from hazop_annotator.gui.widgets import (
-    STRETCH,
-    button,
-    column,
-    icon,
-    label,
-    no_mnemonic,
-    row,
-    tool_button,
-)
+from hazop_annotator.gui.widgets import STRETCH, button, column, icon, label, no_mnemonic, row
 from hazop_annotator.study.review import cases, rulings
 from hazop_annotator.study.review.cases import Case, Finding
 from hazop_annotator.study.review.rulings import ACCEPT, INTERSECTION, REJECT, RELABEL, UNION
@@ -71,19 +63,9 @@ class Decisions(QWidget):
             *self._drawers,
             self._button("intersection", "The intersection (I)"),
         )
-        tools = (
-            tool_button(self._context.action(f"review.{name}"))
-            for name in ("regions", "fit", "tag", "previous", "next")
-        )
-        self.setLayout(
-            column(
-                row(self.reason, row(*tools, spacing=0)),
-                self._ruling,
-                self._own,
-                self._regions,
-                margin=10,
-            )
-        )
+        tools = (f"review.{name}" for name in ("regions", "fit", "tag", "previous", "next"))
+        top = row(self.reason, row(*map(context.button, tools), spacing=0))
+        self.setLayout(column(top, self._ruling, self._own, self._regions, margin=10))
 
     def commands(self) -> list[Command]:
         def may_rule(drawers: int = 0) -> bool:
@@ -186,14 +168,13 @@ class Decisions(QWidget):
         self._decide(partial(cases.answer, self._context.desk, self._case.finding, yes, note))
 
     def _decide(self, change: Callable[[], object]) -> None:
-        if self._context.act(lambda: (change(), True)):
+        if self._context.attempt(change):
             self.reason.clear()
             self._context.say(f"{self._context.desk.next_label()}. Undo takes it back.")
             self.decided.emit()
 
 
 def _bar(*items: QWidget) -> QWidget:
-    made = QWidget()
+    made = panel(row(*items, STRETCH, spacing=6))
     made.setMinimumWidth(1)  # so that many buttons shrink, and do not widen the window
-    made.setLayout(row(*items, STRETCH, spacing=6))
     return made

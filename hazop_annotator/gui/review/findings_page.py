@@ -6,11 +6,12 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QStackedWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context, FrameList
+from hazop_annotator.gui.layouts import panel, stack
 from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.review.case_view import CaseDetails, CasePicture
 from hazop_annotator.gui.review.decisions import MENU, Decisions, deciding
@@ -42,7 +43,9 @@ class FindingsPage(QWidget):
         self.case: Case | None = None
         self._queues: dict[str, Queue] = {}  # by title, in the chooser's order
         self._is_slow = False
-        self._reloader = Reloader(self, context, self._reading, self._load, on_error=self._refuse)
+        self._reloader = Reloader(
+            self, context, self._reading, self._load, on_error=context.complain
+        )
         self._counter = Reloader(self, context, self._counting, self._show_counts)
         self._build()
         for queue in QUEUES:
@@ -62,36 +65,34 @@ class FindingsPage(QWidget):
         self.chooser.setStyleSheet("QTreeView::item { padding: 3px 4px; }")
         self.list = QueueList(context, self.worklist)
         self._advice = label(role="muted", wrap=True)
-        side = QWidget()
+        side = panel(column(self.chooser, self._advice, self.list, margin=10))
         side.setFixedWidth(270)
-        side.setLayout(column(self.chooser, self._advice, self.list, margin=10))
 
         self.picture, self.details = CasePicture(context), CaseDetails(context)
         self.details.setFixedWidth(280)
         self.decisions = Decisions(context)
-        self._case_page = QFrame()
-        middle = column(self.picture, self.decisions, spacing=0)
-        middle.setStretch(0, 1)
-        self._case_page.setLayout(row(middle, self.details, spacing=0))
+        middle = column(self.picture, self.decisions, spacing=0, growing=self.picture)
+        self._case_page = panel(row(middle, self.details, spacing=0))
         self._empty = EmptyState("check-all", "", "")
         self._skips = [
             button("Show this one (S)", self._reveal_current),
             button("Show all in this queue", self._reveal_all),
         ]
+        judge_first = context.action("team.second-opinions").trigger
         self.blind = EmptyState(
             "eye-off-outline",
             "You have not judged this frame yet",
             "Once you have seen a colleague's tag, what you say on that frame counts as prompted, "
             "and is left out of the blind agreement. That cannot be undone.",
-            button("Give blind second opinions first", self._judge_first, primary=True),
+            button("Give blind second opinions first", judge_first, primary=True),
             *self._skips,
         )
-        self.pages = QStackedWidget()
-        for page in (self._empty, self.blind, self._case_page):
-            self.pages.addWidget(page)
+        self.pages = stack(self._empty, self.blind, self._case_page)
         self.setLayout(row(side, self.pages, spacing=0))
 
     def commands(self) -> list[Command]:
+        hide = self.picture.regions.toggle_hidden
+
         def tool(name: str, title: str, run: Callable[[], object], keys: str, icon: str) -> Command:
             return Command(f"review.{name}", title, run, keys.split(), MENU, icon, self.isVisible)
 
@@ -102,13 +103,7 @@ class FindingsPage(QWidget):
             ),
             tool("next", "Next finding", partial(self._step, 1), "Down Right", "chevron-down"),
             tool("previous", "Previous finding", partial(self._step, -1), "Up Left", "chevron-up"),
-            tool(
-                "regions",
-                "Hide or show the regions",
-                self.picture.toggle_regions,
-                "H",
-                "eye-off-outline",
-            ),
+            tool("regions", "Hide or show the regions", hide, "H", "eye-off-outline"),
             tool("fit", "Fit the image", self.picture.fit, "F", "fit-to-screen-outline"),
             tool("tag", "Open the frame in Tag", self._open_in_tag, "T", "tag-outline"),
         ]
@@ -126,6 +121,9 @@ class FindingsPage(QWidget):
         self.chooser.setCurrentItem(self._add(queue))
         if self.worklist.queue is not queue:
             self._on_chosen()
+
+    def forget_pictures(self) -> None:
+        self.picture.loader.forget()
 
     def shut_down(self) -> None:
         self.picture.loader.close()
@@ -161,8 +159,7 @@ class FindingsPage(QWidget):
         return item
 
     def _on_chosen(self) -> None:
-        title = self.chooser.currentIndex().siblingAtColumn(0).data()
-        self.worklist = Worklist(self.context.desk, self._queues[title])
+        self.worklist = Worklist(self.context.desk, self._queues[self.chooser.current])
         self.list.rows.load(self.worklist)
         self._show_empty("", "")
         self._reloader.reload()
@@ -206,9 +203,6 @@ class FindingsPage(QWidget):
         else:
             self._show_empty("Nothing waits here", "Choose another queue on the left.")
 
-    def _refuse(self, error: UserError) -> None:
-        self.context.complain(str(error))
-
     def _show_empty(self, title: str, advice: str) -> None:
         self.case = None
         self._empty.title.setText(title)
@@ -231,9 +225,6 @@ class FindingsPage(QWidget):
     def _reveal_all(self) -> None:
         self.worklist.skip_judging()
         self._open()
-
-    def _judge_first(self) -> None:
-        self.context.action("team.second-opinions").trigger()
 
     def _open(self) -> None:
         worklist, place, self.case = self.worklist, self.list.place, None

@@ -48,7 +48,9 @@ class ReviewWorkspace(Workspace):
         self.agreement.queue_wanted.connect(self._show_queue)
         self.team.queue_wanted.connect(self._show_queue)
         read = partial(context.study.table, "conflicts")
-        self._conflict_counter = Reloader(self, context, lambda: read, self._count_conflicts)
+        self._conflict_counter = Reloader(
+            self, context, lambda: read, self._count_conflicts, on_error=context.complain
+        )
 
     def commands(self) -> list[Command]:
         confirm = partial(self._show_queue, TO_CONFIRM)
@@ -66,7 +68,7 @@ class ReviewWorkspace(Workspace):
 
     def refresh(self, topics: frozenset[str]) -> None:
         if Topic.DATASETS in topics:
-            self.findings.picture.loader.forget()
+            self.findings.forget_pictures()
         if not topics.isdisjoint(_TOPICS):
             self.findings.refresh()
             for reloader in (self.agreement.reloader, self.team.reloader, self._conflict_counter):

@@ -6,13 +6,14 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from hazop_annotator.gui.shell.crashes import report_crashes
 from hazop_annotator.gui.shell.preloading import preload
 from hazop_annotator.gui.shell.window import MainWindow
+from hazop_annotator.gui.widgets import timer
 
 _FULL_COLLECTION_EVERY = 300  # ticks of a second
 
@@ -61,6 +62,8 @@ def _collect_garbage_here(app: QApplication) -> None:
     gc.disable()
     gc.freeze()
     ticks = itertools.count(1)
-    timer = QTimer(app, interval=1000)
-    timer.timeout.connect(lambda: gc.collect(1 if next(ticks) % _FULL_COLLECTION_EVERY else 2))
-    timer.start()
+
+    def collect() -> None:
+        gc.collect(1 if next(ticks) % _FULL_COLLECTION_EVERY else 2)
+
+    timer(app, 1000, collect, repeats=True).start()

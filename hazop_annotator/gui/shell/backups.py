@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.parts import Extension
+from hazop_annotator.gui.widgets import timer
 from hazop_annotator.study import backups
 
 _FIRST_CHECK_MS = 20 * 1000
@@ -18,8 +19,7 @@ class Backups(Extension):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.timer = QTimer(self, interval=_FIRST_CHECK_MS)
-        self.timer.timeout.connect(self._keep_safe)
+        self.timer = timer(self, _FIRST_CHECK_MS, self._keep_safe, repeats=True)
         self.timer.start()
 
     def shut_down(self) -> None:

@@ -14,17 +14,14 @@ class NameDialog(Dialog):
     named = Signal(str)
 
     def __init__(self, parent: QWidget, name: str, known: Sequence[str]) -> None:
-        super().__init__(parent, "Your name")
-        self.setMinimumWidth(420)
+        super().__init__(parent, "Your name", least_width=420)
         self.name = QLineEdit(name, maxLength=LONGEST_NAME)
         completer = QCompleter(list(known), self)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self.name.setCompleter(completer)
         self.name.selectAll()
-        self.body.addWidget(label("Who is tagging?", "heading"))
         advice = "Your tags carry this name, so that they can be compared with your colleagues'."
-        self.body.addWidget(label(advice, "muted", wrap=True))
-        self.body.addWidget(self.name)
+        self.fill(label("Who is tagging?", "heading"), label(advice, "muted", wrap=True), self.name)
         go_on = self.add_buttons("Continue")
         self.name.textChanged.connect(lambda text: go_on.setEnabled(bool(text.strip())))
         self.accepted.connect(lambda: self.named.emit(tidy_name(self.name.text())))

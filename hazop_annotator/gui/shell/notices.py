@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
+from hazop_annotator.gui.layouts import panel
 from hazop_annotator.gui.widgets import button, column, icon, label, row
 
 _MOST_SHOWN = 3
@@ -32,10 +33,8 @@ class Notices(QWidget):
     def add(self, text: str, verb: str, then: Callable[[], object] | None) -> None:
         if text in self._notices:
             return
-        message: QLabel = label(text, wrap=True)
-        line = row(message)
-        line.setContentsMargins(12, 4, 6, 4)
-        line.setStretch(0, 1)
+        message = label(text, wrap=True)
+        line = row(message, margin=(12, 4, 6, 4), growing=message)
         if then is not None:
 
             def remedy() -> None:
@@ -50,10 +49,8 @@ class Notices(QWidget):
         close.setIcon(icon("close"))
         close.clicked.connect(lambda: self.dismiss(text))
         line.addWidget(close)
-        notice = self._notices[text] = QFrame()
-        notice.setObjectName("report" if text == self._report else "notice")
-        notice.setLayout(line)
-        self._column.addWidget(notice)
+        self._notices[text] = panel(line, "report" if text == self._report else "notice")
+        self._column.addWidget(self._notices[text])
         self._show_first()
 
     def dismiss(self, text: str) -> None:

@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox
 
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.dialogs import Dialog
+from hazop_annotator.gui.layouts import form
 from hazop_annotator.gui.widgets import label
 
 
 class SettingsDialog(Dialog):
     def __init__(self, context: Context) -> None:
-        super().__init__(context.window, "Study settings")
-        self.setMinimumWidth(500)
+        super().__init__(context.window, "Study settings", least_width=500)
         self._context = context
         now = context.study.settings
         self.shares = {
@@ -24,18 +24,14 @@ class SettingsDialog(Dialog):
         self.count_single.setChecked(now.count_single)
         self.allow_unblinding = QCheckBox("Analysts may ask for others' tags and frames' errors")
         self.allow_unblinding.setChecked(now.allow_unblinding)
-        form = QFormLayout()
-        form.addRow("It covers at least", self.shares["min_area"])
-        form.addRow("There is ground truth on", self.shares["min_truth"])
-        self.body.addWidget(label("When a finding counts", "heading"))
-        self.body.addLayout(form)
-        self.body.addWidget(self.count_single)
+        titles = ("It covers at least", "There is ground truth on")
+        shares = form(dict(zip(titles, self.shares.values(), strict=True)))
+        self.fill(label("When a finding counts", "heading"), shares, self.count_single)
         self.body.addSpacing(8)
-        self.body.addWidget(label("The blind", "heading"))
-        self.body.addWidget(self.allow_unblinding)
+        self.fill(label("The blind", "heading"), self.allow_unblinding)
         self.body.addSpacing(8)
         where = f"Settings hold for the whole team, and travel with the study: {context.study.path}"
-        self.body.addWidget(label(where, "muted", wrap=True))
+        self.fill(label(where, "muted", wrap=True))
         self.add_buttons("Apply")
         self.accepted.connect(self._apply)
 

@@ -4,15 +4,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QIcon, QShowEvent
-from PySide6.QtWidgets import (
-    QLabel,
-    QPushButton,
-    QToolButton,
-    QTreeWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QLabel, QPushButton, QToolButton, QTreeWidgetItem, QWidget
 
 from hazop_annotator.gui.commands import ActionTable
+from hazop_annotator.gui.layouts import panel
 from hazop_annotator.gui.preferences import recent_studies
 from hazop_annotator.gui.widgets import STRETCH, PairList, column, label, row, tooltip
 from hazop_annotator.locations import shipped
@@ -33,8 +28,7 @@ class StartPage(QWidget):
 
     def __init__(self, actions: ActionTable) -> None:
         super().__init__()
-        logo = QLabel()
-        logo.setPixmap(QIcon(str(shipped("resources", "icon.svg"))).pixmap(56, 56))
+        logo = QLabel(pixmap=QIcon(str(shipped("resources", "icon.svg"))).pixmap(56, 56))
         heading = column(
             label("HAZOP Annotator", "title"),
             label("Is your test set hard enough? Tag its hazards, and find out.", "muted"),
@@ -51,17 +45,9 @@ class StartPage(QWidget):
         self.recent.itemClicked.connect(self._choose)
         self.recent.itemActivated.connect(self._choose)
         hint = label("You can also drop a dataset's folder or a study on this window.", "muted")
-        middle = QWidget()
+        top, ways = row(logo, heading, STRETCH, spacing=16), row(*self.tiles.values(), spacing=14)
+        middle = panel(column(top, ways, column(self._recent_title, self.recent), hint, spacing=24))
         middle.setFixedWidth(_WIDTH)
-        middle.setLayout(
-            column(
-                row(logo, heading, STRETCH, spacing=16),
-                row(*self.tiles.values(), spacing=14),
-                column(self._recent_title, self.recent),
-                hint,
-                spacing=24,
-            )
-        )
         self.setLayout(column(STRETCH, row(STRETCH, middle, STRETCH), STRETCH, margin=16))
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -6,11 +6,12 @@ from importlib import import_module
 from pkgutil import resolve_name
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from hazop_annotator.gui import parts
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context, FrameList
+from hazop_annotator.gui.layouts import panel, stack
 from hazop_annotator.gui.shell.notices import Notices
 from hazop_annotator.gui.widgets import STRETCH, column, row, tool_button
 from hazop_annotator.study import Topic
@@ -32,16 +33,14 @@ class StudyView(QWidget):
         self._is_shut_down = False
         self._status_widgets: list[QWidget] = []
         self._waiting = QWidget()
-        self._stack = QStackedWidget()
-        self._stack.addWidget(self._waiting)
+        self._stack = stack(self._waiting)
         context.changed.connect(self._note_changes)
         context.theme_changed.connect(self._restyle)
         context.noticed.connect(self.notices.add)
         context.reported.connect(self.notices.report)
         context.workspace_wanted.connect(self.show_workspace)
         context.actions.add("study", self._commands())
-        page = column(self.notices, self._stack, spacing=0)
-        page.setStretch(1, 1)
+        page = column(self.notices, self._stack, spacing=0, growing=self._stack)
         self.setLayout(row(self._rail(), page, spacing=0))
         for name in parts.EXTENSIONS:
             self._add_extension(resolve_name(f"{_GUI}.{name}")(context))
@@ -124,19 +123,11 @@ class StudyView(QWidget):
             made.setFixedWidth(_RAIL_WIDTH - 9)
             return made
 
+        big = [big_button(f"workspace.{name}") for name in parts.WORKSPACES]
         helpers = ("palette", "shortcuts", "study.settings")
-        rail = QFrame()
-        rail.setObjectName("rail")
+        small = [row(self.context.button(name)) for name in helpers]
+        rail = panel(column(*big, STRETCH, *small, spacing=4, margin=4), "rail")
         rail.setFixedWidth(_RAIL_WIDTH)
-        rail.setLayout(
-            column(
-                *(big_button(f"workspace.{name}") for name in parts.WORKSPACES),
-                STRETCH,
-                *(row(tool_button(self.context.action(name))) for name in helpers),
-                spacing=4,
-                margin=4,
-            )
-        )
         return rail
 
     def _add_extension(self, extension: parts.Extension) -> None:

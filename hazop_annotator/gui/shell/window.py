@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow
 
 from hazop_annotator import __version__
 from hazop_annotator.datasets import Dataset
@@ -14,6 +14,7 @@ from hazop_annotator.gui import dialogs, theme
 from hazop_annotator.gui.commands import ActionTable, Command
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.datasets.extension import Datasets
+from hazop_annotator.gui.layouts import stack
 from hazop_annotator.gui.preferences import preferences, remember_study
 from hazop_annotator.gui.shell.backups import Backups
 from hazop_annotator.gui.shell.command_palette import CommandPalette
@@ -52,8 +53,7 @@ class MainWindow(QMainWindow):
         self.action_table.activate(["window"])
         self.start_page = StartPage(self.action_table)
         self.start_page.study_chosen.connect(self.open_path)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.start_page)
+        self._pages = stack(self.start_page)
         self.setCentralWidget(self._pages)
         self.statusBar().setSizeGripEnabled(False)
         geometry = preferences().value("geometry")
@@ -214,21 +214,20 @@ class MainWindow(QMainWindow):
             Command("quit", "Quit", self.close, ["Ctrl+Q"], "File", group=99),
         ]
 
+    def _theme_command(self, choice: str) -> Command:
+        return Command(
+            f"theme.{choice}",
+            f"{choice.capitalize()} theme",
+            partial(self._choose_theme, choice),
+            menu="View",
+            checked=lambda: theme.chosen() == choice,
+            group=99,
+        )
+
     def _other_commands(self) -> list[Command]:
         table = self.action_table
-        themes = [
-            Command(
-                f"theme.{choice}",
-                f"{choice.capitalize()} theme",
-                partial(self._choose_theme, choice),
-                menu="View",
-                checked=partial(theme.is_chosen, choice),
-                group=99,
-            )
-            for choice in theme.CHOICES
-        ]
         return [
-            *themes,
+            *map(self._theme_command, theme.CHOICES),
             Command("analyst", "Work under another name…", self._ask_name, menu="Edit", group=99),
             Command(
                 "palette",

@@ -4,10 +4,10 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QSplitter, QWidget
 
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context, FrameList
+from hazop_annotator.gui.layouts import panel, splitter
 from hazop_annotator.gui.parts import Workspace
 from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.gui.tagging.candidates.commands import suggesting
@@ -23,6 +23,7 @@ from hazop_annotator.gui.tagging.memory import Memory
 from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.tagging.tags.bar import TagBar
 from hazop_annotator.gui.tagging.tags.editor import Editor
+from hazop_annotator.gui.tagging.tags.note import NoteField
 from hazop_annotator.gui.tagging.timeline import Timeline
 from hazop_annotator.gui.viewer import Loader
 from hazop_annotator.gui.viewer.tools import PolygonTool
@@ -51,7 +52,8 @@ class TagWorkspace(Workspace):
         self.filters = Filters(context, browser, tagger)
         self.top_bar = TopBar(context, browser, self.view, self.filters)
         self.banner = Banner(context, browser)
-        self.tag_bar = TagBar(context, browser, tagger)
+        self._note = NoteField(context, browser, tagger)
+        self.tag_bar = TagBar(context, browser, tagger, self._note)
         self.suggester = Suggester(context, browser, tagger, self.regions)
         self.candidates = CandidatesPanel(context, browser, self.suggester)
         self.candidate_bar = CandidateBar(context, tagger, self.suggester)
@@ -78,7 +80,7 @@ class TagWorkspace(Workspace):
             *frames.selecting(browser),
             back,
             confirm,
-            *tags.tagging(context, browser, tagger, self.tag_bar.note),
+            *tags.tagging(context, browser, tagger, self._note),
             delete,
             *tags.choosing(browser, tagger, self.panel, self.pages.grid),
             *views.drawing(context, tagger, editor),
@@ -100,7 +102,7 @@ class TagWorkspace(Workspace):
             self.timeline.refresh(topics)
         if not topics.isdisjoint((Topic.WORK, Topic.EXPOSURE, Topic.ALIAS)):
             self.tagger.read_tags()
-            self.panel.card.look_again()
+        self.panel.refresh(topics)
         if not topics.isdisjoint((Topic.DATASETS, Topic.SCORES)):
             self.top_bar.list_names()
         if self._watcher.changes() & _PICTURE_TOPICS:
@@ -127,7 +129,7 @@ class TagWorkspace(Workspace):
 
     def shut_down(self) -> None:
         self.editor.finish_drawing()
-        self.tag_bar.note.save()
+        self._note.save()
         self._memory.save()
         for each in self.findChildren(QTimer):
             each.stop()
@@ -151,17 +153,10 @@ class TagWorkspace(Workspace):
         return super().event(event)
 
     def _lay_out(self) -> None:
-        middle = QWidget()
         parts = (self.banner, self.candidate_bar, self.pages, self.tag_bar, self.pages.strip)
-        middle.setLayout(column(*parts, spacing=0))
-        self.splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
-        self.splitter.addWidget(middle)
-        self.splitter.addWidget(self.panel)
+        self.splitter = splitter(panel(column(*parts, spacing=0)), self.panel, [900, 340])
         self.splitter.setStretchFactor(0, 1)
-        self.splitter.setSizes([900, 340])
-        whole = column(self.top_bar, self.splitter, spacing=0)
-        whole.setStretch(1, 1)
-        self.setLayout(whole)
+        self.setLayout(column(self.top_bar, self.splitter, spacing=0, growing=self.splitter))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def _general_commands(self) -> tuple[Command, Command, Command]:
@@ -207,7 +202,7 @@ class TagWorkspace(Workspace):
             return
         if self.suggester.is_deciding:
             self.suggester.accept()
-        elif not self.tag_bar.note.hasFocus():
+        elif not self._note.hasFocus():
             self.tagger.add()
         if self.tagger.hid is not None:
             self._stop_typing()
@@ -227,7 +222,7 @@ class TagWorkspace(Workspace):
 
     def _back_out(self) -> None:
         """Leave the innermost thing that the analyst is in."""
-        if self.panel.field.hasFocus() or self.tag_bar.note.hasFocus():
+        if self.panel.field.hasFocus() or self._note.hasFocus():
             self._stop_typing()
         elif self.editor.tool.is_busy:
             self.editor.tool.cancel()
@@ -250,7 +245,7 @@ class TagWorkspace(Workspace):
         return tool if isinstance(tool, PolygonTool) and tool.is_busy else None
 
     def _stop_typing(self) -> None:
-        self.tag_bar.note.save()
+        self._note.save()
         self.panel.field.clear()
         self.setFocus()
 

@@ -6,13 +6,14 @@ from typing import Any
 
 import pandas as pd
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QFrame, QHeaderView, QWidget
+from PySide6.QtWidgets import QComboBox, QHeaderView, QWidget
 
 from hazop_annotator.figures.palette import blend
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.table_view import TableView
-from hazop_annotator.gui.widgets import STRETCH, button, column, label, row
+from hazop_annotator.gui.team.team_page import FigureCard
+from hazop_annotator.gui.widgets import STRETCH, column, combo, label, row
 from hazop_annotator.study.team import agreement
 from hazop_annotator.study.team.agreement import ALL, BLIND, FINAL, GOOD, POOR, Agreement
 
@@ -28,24 +29,16 @@ _FIGURES = {
 }
 
 
-class Headline(QFrame):
+class Headline(FigureCard):
     def __init__(self, title: str, on_click: Callable[[], object]) -> None:
-        super().__init__()
-        self.setObjectName("card")
-        self.figure, self.reading = label(role="title"), label(wrap=True)
-        self._others = label(role="muted", wrap=True)
-        self._open = button("Show the findings", on_click)
-        self._open.setEnabled(False)  # until there is a figure
-        self._unit = label("positive agreement", "muted")
-        top = row(self.figure, self._unit, STRETCH, self._open)
-        parts = (label(title, "section"), top, self.reading, self._others, STRETCH)
-        self.setLayout(column(*parts, spacing=4, margin=12))
+        texts = label(wrap=True), label(role="muted", wrap=True)
+        super().__init__(title, "Show the findings", on_click, *texts, unit="positive agreement")
+        self.reading, self._others = texts
 
     def show_row(self, figures: pd.Series) -> None:
-        is_defined = pd.notna(figures["positive_agreement"])
-        self.figure.setText(f"{figures['positive_agreement']:.0%}" if is_defined else "–")
+        share = figures["positive_agreement"]
+        self.show_figure("–" if pd.isna(share) else f"{share:.0%}", bool(pd.notna(share)))
         self.reading.setText(agreement.plain_reading(figures))
-        self._open.setEnabled(bool(is_defined))
         parts = [
             f"{title} {figures[name]:z.2f} ({figures[f'{name}_low']:z.2f} to "
             f"{figures[f'{name}_high']:z.2f})"
@@ -65,12 +58,10 @@ class AgreementPage(QWidget):
         self._context = context
         self._agreement: Agreement | None = None
         read = partial(Agreement, context.study)
-        self.reloader = Reloader(self, context, lambda: read, self._load)
+        self.reloader = Reloader(self, context, lambda: read, self._load, on_error=context.complain)
         self._analysts = ALL
-        self._dataset, self._mode = QComboBox(), QComboBox()
-        self._dataset.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        for mode, title in _MODES.items():
-            self._mode.addItem(title, mode)
+        self._dataset = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._mode = combo({title: mode for mode, title in _MODES.items()})
         self.headlines = {
             mode: Headline(title, partial(self._open_headline, mode))
             for mode, title in _MODES.items()

@@ -30,7 +30,7 @@ class ConflictsPage(QWidget):
         self._context = context
         self._hidden = 0
         read = partial(conflicts.visible, context.desk)
-        self.reloader = Reloader(self, context, lambda: read, self._show)
+        self.reloader = Reloader(self, context, lambda: read, self._show, on_error=context.complain)
         self.table = TableView()
         self._keeps = [
             button("Keep what counts now", partial(self._keep, "counting_state")),
@@ -41,14 +41,8 @@ class ConflictsPage(QWidget):
             "Each of these was changed in two copies of the study before they met. One version "
             "counts, by a fixed rule in which a removal wins. Both are kept until you choose."
         )
-        self.setLayout(
-            column(
-                label(advice, "muted", wrap=True),
-                self.table,
-                row(*self._keeps, STRETCH, self._reveal),
-                margin=12,
-            )
-        )
+        buttons = row(*self._keeps, STRETCH, self._reveal)
+        self.setLayout(column(label(advice, "muted", wrap=True), self.table, buttons, margin=12))
 
     def _show(self, found: conflicts.Conflicts) -> None:
         self._hidden = found.hidden

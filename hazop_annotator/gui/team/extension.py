@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from hazop_annotator.errors import counted, listing
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.commands import Command
-from hazop_annotator.gui.context import Context, FrameList
+from hazop_annotator.gui.context import FrameList
 from hazop_annotator.gui.dialogs import STUDY_FILES, Dialog
 from hazop_annotator.gui.parts import Extension
-from hazop_annotator.gui.team.team_folder import FolderSync
 from hazop_annotator.gui.widgets import label
 
 if TYPE_CHECKING:
@@ -26,35 +25,18 @@ class MergeDialog(Dialog):
         self.preview = QPlainTextEdit("\n\n".join(preview.lines), readOnly=True)
         heading = f"Merging {listing(path.name for path in paths)} would bring"
         advice = "Nothing has changed yet. A merge loses nobody's work, and cannot be undone."
-        self.body.addWidget(label(heading, "heading", wrap=True))
-        self.body.addWidget(self.preview)
-        self.body.addWidget(label(advice, "muted", wrap=True))
+        self.fill(label(heading, "heading", wrap=True), self.preview)
+        self.fill(label(advice, "muted", wrap=True))
         self.add_buttons("Merge").setFocus()
 
 
 class Team(Extension):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
-        self.folder_sync = FolderSync(context, self)
-
     def commands(self) -> list[Command]:
         sharing = partial(Command, menu="Team", group=10)
         queue = partial(Command, menu="Team", group=20)
         return [
             sharing("team.hand-out", "Hand out a copy…", self._choose_copy, icon="share-outline"),
             sharing("team.merge", "Merge studies…", self._choose_others, icon="call-merge"),
-            sharing(
-                "team.folder",
-                "Team folder…",
-                self.folder_sync.show_dialog,
-                icon="folder-sync-outline",
-            ),
-            sharing(
-                "team.sync",
-                "Sync with the team now",
-                self.folder_sync.sync,
-                enabled=lambda: self.folder_sync.folder is not None,
-            ),
             queue(
                 "team.assigned",
                 "Frames assigned to you",
@@ -66,12 +48,6 @@ class Team(Extension):
                 lambda: self._open_queue("for_second_opinion", "Second opinions"),
             ),
         ]
-
-    def status_widget(self) -> QWidget:
-        return self.folder_sync.status
-
-    def shut_down(self) -> None:
-        self.folder_sync.shut_down()
 
     def _choose_copy(self) -> None:
         context = self.context

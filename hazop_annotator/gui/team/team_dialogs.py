@@ -3,19 +3,13 @@
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QComboBox,
-    QLineEdit,
-    QListWidget,
-    QListWidgetItem,
-    QSpinBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QSpinBox, QWidget
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.dialogs import Dialog
-from hazop_annotator.gui.widgets import form, label, on_edit
+from hazop_annotator.gui.layouts import form
+from hazop_annotator.gui.widgets import combo, label, on_edit
 from hazop_annotator.study.team import analyst_names, assignments
 from hazop_annotator.study.team.analyst_names import LONGEST_NAME
 
@@ -24,12 +18,10 @@ _CHECKED = Qt.CheckState.Checked
 
 class AssignDialog(Dialog):
     def __init__(self, context: Context) -> None:
-        super().__init__(context.window, "Assign frames")
-        self.setMinimumWidth(500)
+        super().__init__(context.window, "Assign frames", least_width=500)
         self._context = context
         study = context.study
-        self.dataset, self._known = QComboBox(), QListWidget()
-        self.dataset.addItems([each.name for each in study.datasets])
+        self.dataset, self._known = combo(each.name for each in study.datasets), QListWidget()
         self._known.setMaximumHeight(110)
         for name in sorted({*study.analysts, context.desk.analyst}):
             QListWidgetItem(name, self._known).setCheckState(_CHECKED)
@@ -49,13 +41,11 @@ class AssignDialog(Dialog):
             "Overlap": self.overlap,
             "Seed": self.seed,
         }
-        self.body.addLayout(form(fields))
         advice = (
             "A sample is spread over the sequences. Agreement is measured on the overlap. This "
             "replaces the dataset's earlier assignments, and can be undone."
         )
-        self.body.addWidget(label(advice, "muted", wrap=True))
-        self.body.addWidget(self.outcome)
+        self.fill(form(fields), label(advice, "muted", wrap=True), self.outcome)
         self._accept = self.add_buttons("Assign")
         on_edit(self._preview, *fields.values())
         self.accepted.connect(self._assign)
@@ -95,15 +85,12 @@ class AssignDialog(Dialog):
 
 class RenameDialog(Dialog):
     def __init__(self, context: Context) -> None:
-        super().__init__(context.window, "Rename or join analysts")
-        self.setMinimumWidth(440)
+        super().__init__(context.window, "Rename or join analysts", least_width=440)
         self._context = context
-        self.old, self.new = QComboBox(), QLineEdit(maxLength=LONGEST_NAME)
-        self.old.addItems(context.study.analysts)
+        self.old, self.new = combo(context.study.analysts), QLineEdit(maxLength=LONGEST_NAME)
         self._advice = label(role="muted", wrap=True)
         self._advice.setMinimumHeight(3 * self.fontMetrics().height())
-        self.body.addLayout(form({"Analyst": self.old, "New name": self.new}))
-        self.body.addWidget(self._advice)
+        self.fill(form({"Analyst": self.old, "New name": self.new}), self._advice)
         self._accept = self.add_buttons("Rename")
         on_edit(self._explain, self.old, self.new)
         self.accepted.connect(self._rename)

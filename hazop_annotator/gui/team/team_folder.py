@@ -3,16 +3,19 @@
 import threading
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialogButtonBox, QToolButton
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.gui import dialogs
+from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context
-from hazop_annotator.gui.widgets import icon, label, tooltip
+from hazop_annotator.gui.parts import Extension
+from hazop_annotator.gui.widgets import icon, label, timer, tooltip
 
 if TYPE_CHECKING:
     from hazop_annotator.study.team.team_folder import Synced, TeamFolder
@@ -26,10 +29,9 @@ _ADVICE = (
 )
 
 
-class FolderSync(QObject):
-    def __init__(self, context: Context, parent: QObject) -> None:
-        super().__init__(parent)
-        self._context = context
+class FolderSync(Extension):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
         self.folder: TeamFolder | None = None
         self._is_syncing = False
         self._state = ""
@@ -38,34 +40,43 @@ class FolderSync(QObject):
         self.status.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.status.clicked.connect(self.show_dialog)
         self.status.hide()
-        self.timer = QTimer(self, interval=_FIRST_AFTER_MS)
-        self.timer.timeout.connect(self.sync)
+        self.timer = timer(self, _FIRST_AFTER_MS, self.sync, repeats=True)
         self.timer.start()
+
+    def commands(self) -> list[Command]:
+        sharing = partial(Command, menu="Team", group=10)
+        sync = partial(sharing, enabled=lambda: self.folder is not None)
+        return [
+            sharing("team.folder", "Team folder…", self.show_dialog, icon="folder-sync-outline"),
+            sync("team.sync", "Sync with the team now", self.sync),
+        ]
+
+    def status_widget(self) -> QToolButton:
+        return self.status
 
     def sync(self) -> None:
         self.timer.start(_EVERY_MS)
-        study, known = self._context.study, self.folder
+        study, known = self.context.study, self.folder
 
         def job() -> "tuple[TeamFolder | None, Synced]":
             from hazop_annotator.study.team.team_folder import sync_if_joined
 
             return sync_if_joined(study, known)
 
-        if not self._is_syncing and not self._context.desk.is_read_only:
+        if not self._is_syncing and not self.context.desk.is_read_only:
             self._is_syncing = True
-            self._context.background.start(job, lambda done: self._show(*done), on_end=self._end)
+            self.context.background.start(job, lambda done: self._show(*done), on_end=self._end)
 
     def _end(self) -> None:
         self._is_syncing = False
 
     def show_dialog(self) -> None:
-        dialog = dialogs.Dialog(self._context.window, "Team folder")
-        dialog.setMinimumWidth(500)
+        dialog = dialogs.Dialog(self.context.window, "Team folder", least_width=500)
         place = str(self.folder.path) if self.folder else "This study has no team folder."
-        dialog.body.addWidget(label(place, "heading", wrap=True))
+        dialog.fill(label(place, "heading", wrap=True))
         if self.folder:
-            dialog.body.addWidget(label(self._state, wrap=True))
-        dialog.body.addWidget(label(_ADVICE, "muted", wrap=True))
+            dialog.fill(label(self._state, wrap=True))
+        dialog.fill(label(_ADVICE, "muted", wrap=True))
         dialog.add_buttons("Sync now" if self.folder else "Choose a folder…", "Close")
         dialog.accepted.connect(self.sync if self.folder else self._choose)
         if self.folder:
@@ -87,12 +98,12 @@ class FolderSync(QObject):
             last.join(_LAST_SYNC_SECONDS)
 
     def _choose(self) -> None:
-        dialogs.choose_folder(self._context.window, "Choose the team folder", self._join)
+        dialogs.choose_folder(self.context.window, "Choose the team folder", self._join)
 
     def _join(self, path: Path, combine: bool = False) -> None:
         from hazop_annotator.study.team.team_folder import OtherStudyError, TeamFolder
 
-        folder = TeamFolder(self._context.study, path)
+        folder = TeamFolder(self.context.study, path)
 
         def join(progress: object) -> "Synced | None":
             try:
@@ -108,9 +119,9 @@ class FolderSync(QObject):
                 f"{path} is the team folder of a study that this one is no copy of.\n\nCombine the "
                 "two? Each gets all of the other's datasets and work. This cannot be undone."
             )
-            dialogs.confirm(self._context.window, text, "Combine", lambda: self._join(path, True))
+            dialogs.confirm(self.context.window, text, "Combine", lambda: self._join(path, True))
 
-        self._context.with_progress("Syncing with the team folder…", join, joined)
+        self.context.with_progress("Syncing with the team folder…", join, joined)
 
     def _leave(self) -> None:
         if self.folder:
@@ -125,12 +136,12 @@ class FolderSync(QObject):
         if synced.problems:
             self._state = "\n".join(synced.problems[:5])
             self.status.setText("Team folder: not all synced")
-            self.status.setIcon(icon("folder-alert-outline", self._context.theme.warning))
+            self.status.setIcon(icon("folder-alert-outline", self.context.theme.warning))
         else:
             self._state = f"Synced at {time.strftime('%H:%M')}"
             self.status.setText(self._state)
             self.status.setIcon(icon("folder-sync-outline"))
         self.status.setToolTip(tooltip(self._state))
         if news := synced.merged.news:
-            self._context.announce_changes()
-            self._context.say(" ".join(news))
+            self.context.announce_changes()
+            self.context.say(" ".join(news))

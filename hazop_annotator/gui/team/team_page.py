@@ -30,18 +30,20 @@ _COLUMNS = {
 }
 
 
-class Waiting(QFrame):
-    def __init__(self, title: str, advice: str, verb: str, on_click: Callable[[], object]) -> None:
+class FigureCard(QFrame):
+    def __init__(
+        self, title: str, verb: str, on_click: Callable[[], object], *texts: QWidget, unit: str = ""
+    ) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.count, self._button = label(role="title"), button(verb, on_click)
-        top = row(self.count, STRETCH, self._button)
-        parts = (label(title, "section"), top, label(advice, "muted", wrap=True), STRETCH)
-        self.setLayout(column(*parts, spacing=4, margin=12))
+        self.figure, self._button = label(role="title"), button(verb, on_click)
+        self._button.setEnabled(False)  # until there is a figure
+        top = row(self.figure, label(unit, "muted"), STRETCH, self._button)
+        self.setLayout(column(label(title, "section"), top, *texts, STRETCH, spacing=4, margin=12))
 
-    def show_count(self, count: int, noun: str) -> None:
-        self.count.setText(counted(count, noun))
-        self._button.setEnabled(count > 0)
+    def show_figure(self, text: str, leads_on: bool) -> None:
+        self.figure.setText(text)
+        self._button.setEnabled(leads_on)
 
 
 def _read(study: Study, desk: Desk) -> tuple[pd.DataFrame, list[int]]:
@@ -57,29 +59,21 @@ class TeamPage(QWidget):
         super().__init__()
         self._context = context
         read = partial(_read, context.study, context.desk)
-        self.reloader = Reloader(self, context, lambda: read, self._show)
+        self.reloader = Reloader(self, context, lambda: read, self._show, on_error=context.complain)
 
         def command(name: str) -> Callable[[], None]:
             return context.action(f"team.{name}").trigger
 
-        self.assigned = Waiting(
-            "Assigned to you",
-            "Dealt to you, and not yet marked reviewed.",
-            "Tag them",
-            command("assigned"),
+        advice = label("Dealt to you, and not yet marked reviewed.", "muted", wrap=True)
+        self.assigned = FigureCard("Assigned to you", "Tag them", command("assigned"), advice)
+        advice = label("What others have judged. You see none of their tags.", "muted", wrap=True)
+        second = command("second-opinions")
+        self.second = FigureCard("Second opinions", "Tag them blind", second, advice)
+        advice = label(
+            "Colleagues' findings, one key each. Faster, but not blind.", "muted", wrap=True
         )
-        self.second = Waiting(
-            "Second opinions",
-            "What others have judged. You see none of their tags.",
-            "Tag them blind",
-            command("second-opinions"),
-        )
-        self.confirm = Waiting(
-            "For you to confirm",
-            "Colleagues' findings, one key each. Faster, but not blind.",
-            "Go through them",
-            lambda: self.queue_wanted.emit(TO_CONFIRM),
-        )
+        confirm = partial(self.queue_wanted.emit, TO_CONFIRM)
+        self.confirm = FigureCard("For you to confirm", "Go through them", confirm, advice)
         self.progress = TableView()
         cards = row(self.assigned, self.second, self.confirm, spacing=10)
         for place in range(cards.count()):
@@ -93,25 +87,23 @@ class TeamPage(QWidget):
             button("Merge…", command("merge"), "call-merge"),
             button("Team folder…", command("folder"), "folder-sync-outline"),
         )
-        layout = column(cards, tools, self.progress, spacing=10, margin=12)
-        layout.setStretch(2, 1)
+        layout = column(cards, tools, self.progress, spacing=10, margin=12, growing=self.progress)
         self.setLayout(layout)
 
     def assign(self) -> None:
-        if self._context.act(partial(self._context.study.dataset, self._first_dataset())):
+        study = self._context.study
+        first = next((each.name for each in study.datasets), None)
+        if self._context.act(partial(study.dataset, first)):
             AssignDialog(self._context).open()
 
     def rename(self) -> None:
         RenameDialog(self._context).open()
 
-    def _first_dataset(self) -> str | None:
-        return next((each.name for each in self._context.study.datasets), None)
-
     def _show(self, read: tuple[pd.DataFrame, list[int]]) -> None:
         table, (assigned, second, confirm) = read
-        self.assigned.show_count(assigned, "frame")
-        self.second.show_count(second, "frame")
-        self.confirm.show_count(confirm, "finding")
+        self.assigned.show_figure(counted(assigned, "frame"), assigned > 0)
+        self.second.show_figure(counted(second, "frame"), second > 0)
+        self.confirm.show_figure(counted(confirm, "finding"), confirm > 0)
         goals = [
             f"{each.assigned_reviewed:,} of {each.assigned:,} assigned; {each.reviewed:,} in all"
             if each.assigned

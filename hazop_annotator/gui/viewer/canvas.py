@@ -72,7 +72,7 @@ class Canvas(QWidget):
     hovered = Signal(object)  # the QPointF under the cursor in image pixels, or None
 
     def __init__(self, theme: Theme, viewport: Viewport | None = None) -> None:
-        super().__init__()
+        super().__init__(mouseTracking=True, accessibleName="Image")
         self.theme = theme
         self.viewport = viewport or Viewport(self)
         self.picture: Picture | None = None
@@ -87,10 +87,8 @@ class Canvas(QWidget):
         self._settling = timer(self, _SETTLE_MS, self.update)
         self.viewport.changed.connect(self._moved)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setMouseTracking(True)
         self.setMinimumSize(160, 100)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setAccessibleName("Image")
 
     def sizeHint(self) -> QSize:
         return QSize(640, 360)
@@ -129,7 +127,7 @@ class Canvas(QWidget):
     @property
     def zoom(self) -> float:
         """Screen points per image pixel."""
-        return self.viewport.zoom or (self._fitting_zoom(self.picture) if self.picture else 1.0)
+        return self.viewport.zoom or (self._fitting_zoom)
 
     def image_rect(self) -> QRectF:
         """Where the picture is on the screen. Its corner is on a device pixel."""
@@ -156,9 +154,9 @@ class Canvas(QWidget):
             return
         middle = QRectF(self.rect()).center()
         about = middle if about is None else about
-        least = min(self._fitting_zoom(self.picture), 1 / self.devicePixelRatioF())
+        least = min(self._fitting_zoom, 1 / self.devicePixelRatioF())
         zoom = min(self.zoom * factor, _MOST_ZOOM)
-        if zoom < least or (factor < 1 and self.zoom > self._fitting_zoom(self.picture) >= zoom):
+        if zoom < least or (factor < 1 and self.zoom > self._fitting_zoom >= zoom):
             self.fit()
         else:
             self._look(zoom, self.to_image(about) + (middle - about) / zoom)
@@ -239,8 +237,9 @@ class Canvas(QWidget):
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(None)
 
-    def _fitting_zoom(self, picture: Picture) -> float:
-        return picture.zoom_to_fit(self.width(), self.height())
+    @property
+    def _fitting_zoom(self) -> float:
+        return self.picture.zoom_to_fit(self.width(), self.height()) if self.picture else 1.0
 
     def _look(self, zoom: float, middle: QPointF) -> None:
         if self.picture:

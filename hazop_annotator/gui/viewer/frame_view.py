@@ -91,9 +91,6 @@ class FrameView(QWidget):
     def fit(self) -> None:
         self.viewport.fit()
 
-    def toggle_regions(self) -> None:
-        self.regions.toggle_hidden()
-
     def reload(self) -> None:
         for loader in self._loaders:
             loader.forget()

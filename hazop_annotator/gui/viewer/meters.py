@@ -33,9 +33,7 @@ class Meters(QWidget):
         self._read_out = READ_OUTS[context.study.task.name]
         self.gauge = Line(context)
         self.readout = Line(context, from_right=True)
-        line = row(self.gauge, self.readout)
-        line.setContentsMargins(10, 0, 10, 0)
-        self.setLayout(line)
+        self.setLayout(row(self.gauge, self.readout, margin=(10, 0, 10, 0)))
         self._hover: tuple[Canvas, QPointF] | None = None
         self._decoded: tuple[FrameLayers, dict[str, np.ndarray]] | None = None
         self._gauging = Reloader(self, context, self._gauge_job, self._show_gauge)

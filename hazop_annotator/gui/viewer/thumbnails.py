@@ -64,15 +64,14 @@ class ThumbnailRow(QWidget):
     clicked = Signal(int)  # the picture's number
 
     def __init__(self, context: Context, name: str) -> None:
-        super().__init__()
+        super().__init__(accessibleName=name)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
         self._context = context
         self.frames: Sequence[tuple[str, str]] = ()  # datasets' names and ids
         self._chosen: int | None = None
         self.loader = thumbnail_loader(context.study, self)
         self.loader.loaded.connect(lambda: self.update())
         self.setFixedHeight(_ROW_HEIGHT)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAccessibleName(name)
 
     def show_frames(self, frames: Sequence[tuple[str, str]], chosen: int | None = None) -> None:
         self.frames, self._chosen = frames, chosen

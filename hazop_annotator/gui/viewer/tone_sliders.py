@@ -16,9 +16,11 @@ class ToneSliders(QWidget):
         self._view = view
         self.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # whichever way its menu opens
         self.exposure = QSlider(Qt.Orientation.Horizontal)
-        self.exposure.setRange(-40, 80)
+        self.exposure.setMinimum(-40)
+        self.exposure.setMaximum(80)
         self.gamma = QSlider(Qt.Orientation.Horizontal)
-        self.gamma.setRange(3, 40)
+        self.gamma.setMinimum(3)
+        self.gamma.setMaximum(40)
         self.gamma.setValue(_TENTHS)
         grid = QGridLayout(self)
         sliders = {"Exposure": self.exposure, "Gamma": self.gamma}

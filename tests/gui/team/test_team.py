@@ -1,10 +1,12 @@
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
+from hazop_annotator.errors import UserError
 from hazop_annotator.gui.dialogs import Dialog
-from hazop_annotator.gui.team.extension import Team
 from hazop_annotator.gui.team.team_dialogs import AssignDialog, RenameDialog
+from hazop_annotator.gui.team.team_folder import FolderSync
 from hazop_annotator.study.team.team_folder import TeamFolder
 from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog
 from tests.gui.reviewing import LEFT, from_menu
@@ -68,7 +70,7 @@ def test_assigning_joining_names_and_settling_a_conflict(review, study, qtbot, w
     QTest.keyClicks(renaming.new, "Ann")
     click(renaming, "Join")
     ann.wait()
-    assert ann.space.team.assigned.count.text() == "3 frames"
+    assert ann.space.team.assigned.figure.text() == "3 frames"
 
 
 def test_the_team_folder_is_synced_in_the_background_and_on_closing(
@@ -80,7 +82,7 @@ def test_the_team_folder_is_synced_in_the_background_and_on_closing(
     click(dialog(qtbot, window, Dialog), "Choose a folder…")
     choose_path(qtbot, window, shared)
     ann.wait()
-    syncing = ann.context.extension(Team).folder_sync
+    syncing = ann.context.extension(FolderSync)
     assert syncing.status.isVisible() and "Synced" in syncing.status.text()
     with copy_of(study, "ben") as ben:
         ben.desk("Ben").tag(None, F0, GLARE)
@@ -93,3 +95,16 @@ def test_the_team_folder_is_synced_in_the_background_and_on_closing(
         window.close_study()
         folder.sync()
         assert statuses(ben) == {(F0, GLARE): "disputed"}
+
+
+@pytest.mark.parametrize("name", ["agreement", "team", "conflicts"])
+def test_a_page_that_cannot_be_read_says_why(review, study, qtbot, window, monkeypatch, name):
+    def fail(*_):
+        raise UserError("The study's drive has gone.")
+
+    monkeypatch.setattr("hazop_annotator.gui.team.agreement_page.Agreement", fail)
+    monkeypatch.setattr("hazop_annotator.study.team.waiting.still_assigned", fail)
+    monkeypatch.setattr("hazop_annotator.study.team.conflicts.visible", fail)
+    space = review(study).space
+    space.tabs.setCurrentWidget(getattr(space, name))
+    assert dialog(qtbot, window, QMessageBox).text() == "The study's drive has gone."

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from hazop_annotator.errors import counted
 from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.layouts import panel
 from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.gui.tagging.candidates.extension import Scanner
 from hazop_annotator.gui.tagging.candidates.suggester import Suggester
@@ -29,10 +30,9 @@ class CandidatesPanel(QWidget):
         self.pictures = ThumbnailRow(context, "Candidates")
         self._first = 0  # the place of the first picture
         self.pictures.clicked.connect(lambda number: suggester.go(self._first + number))
-        self._heading = QWidget()
         everywhere = context.button("candidate.everywhere")
         buttons = (everywhere, context.button("candidate.next", "Next (F3)"))
-        self._heading.setLayout(row(label("Candidates", "section"), STRETCH, *buttons, spacing=2))
+        self._heading = panel(row(label("Candidates", "section"), STRETCH, *buttons, spacing=2))
         self.setLayout(column(self._heading, self.pictures, self.advice, spacing=2))
         suggester.changed.connect(self._show)
         self._scanner.progressed.connect(self._show)
@@ -79,9 +79,8 @@ class CandidateBar(QFrame):
         self._tagger, self._suggester = tagger, suggester
         self.line = Line(context)
         buttons = [context.button(*each) for each in _DECISIONS.items()]
-        line = row(self.line, *buttons, context.button("candidate.leave"), spacing=2)
-        line.setContentsMargins(10, 1, 4, 1)
-        self.setLayout(line)
+        leave = context.button("candidate.leave")
+        self.setLayout(row(self.line, *buttons, leave, spacing=2, margin=(10, 1, 4, 1)))
         self.hide()
         suggester.changed.connect(self._describe)
 

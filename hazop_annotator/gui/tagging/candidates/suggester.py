@@ -109,13 +109,11 @@ class Suggester(QObject):
         return True
 
     def dismiss(self) -> None:
-        def dismiss(candidate: Candidate, hid: int) -> Candidate:
-            search.dismiss(self._context.desk, candidate.dataset, candidate.frame, hid)
-            return candidate
-
         current, hid = self.current, self._tagger.hid
-        if current and hid is not None and self._context.act(partial(dismiss, current, hid)):
-            self._decided(current, True)
+        if current and hid is not None:
+            dismiss = partial(search.dismiss, self._context.desk, current.dataset, current.frame)
+            if self._context.attempt(partial(dismiss, hid)):
+                self._decided(current, True)
 
     def restore_dismissed(self) -> None:
         hid, dataset = self._about
@@ -142,11 +140,8 @@ class Suggester(QObject):
         if about != self._about:
             self.is_active &= hid == self._about[0]
             self._about, self.candidates, self.place = about, None, 0
-            self.cue = (
-                None
-                if hid is None
-                else search.cue_of(self._context.study.task, self._tagger.checklist[hid])
-            )
+            task, checklist = self._context.study.task, self._tagger.checklist
+            self.cue = None if hid is None else search.cue_of(task, checklist[hid])
             self._resting.start(_REST_MS)
             self._show()
         elif self.is_active:

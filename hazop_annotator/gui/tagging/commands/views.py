@@ -137,7 +137,7 @@ def seeing(editor: Editor, pages: Pages) -> list[Command]:
         see(
             "view.regions",
             "Hide the regions",
-            view.toggle_regions,
+            regions.toggle_hidden,
             ["H"],
             icon="eye-off-outline",
             checked=lambda: regions.is_hidden,
@@ -152,14 +152,14 @@ def lifting(context: Context, browser: Browser, tagger: Tagger) -> list[Command]
     )
     of_errors = partial(lift, enabled=lambda: bool(browser.rows and browser.algorithm))
 
-    def tags(*, everywhere: bool) -> None:
+    def tags(everywhere: bool = False) -> None:
         def tell() -> None:
             if not everywhere and all(each.analyst == tagger.analyst for each in tagger.tags):
                 context.say("Nobody else has tagged this frame.")
 
         context.ask_to_see_tags(browser.dataset, None if everywhere else browser.targets, tell)
 
-    def errors(*, everywhere: bool) -> None:
+    def errors(everywhere: bool = False) -> None:
         frames = None if everywhere else browser.targets
         context.ask_to_see_errors(browser.dataset, frames, lambda: None)  # the views follow
 
@@ -167,7 +167,7 @@ def lifting(context: Context, browser: Browser, tagger: Tagger) -> list[Command]
         lift(
             "blind.tags",
             "Show the others' tags on this frame…",
-            partial(tags, everywhere=False),
+            tags,
             ["Shift+T"],
             icon="account-eye-outline",
         ),
@@ -176,7 +176,7 @@ def lifting(context: Context, browser: Browser, tagger: Tagger) -> list[Command]
             "Show the others' tags on the whole dataset…",
             partial(tags, everywhere=True),
         ),
-        of_errors("blind.errors", "Show this frame's bin…", partial(errors, everywhere=False)),
+        of_errors("blind.errors", "Show this frame's bin…", errors),
         of_errors(
             "blind.errors.all",
             "Show the bins and errors of the whole dataset…",

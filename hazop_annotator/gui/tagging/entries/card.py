@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from hazop_annotator.checklist import Checklist, Entry
 from hazop_annotator.errors import counted
 from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.layouts import Scroller, panel
 from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.gui.tagging.chips import Chip, Chips
 from hazop_annotator.gui.tagging.tagger import Tagger
@@ -38,19 +39,10 @@ class EntryCard(QWidget):
         self._like = label("Look-alikes", "section")
         self.examples = ThumbnailRow(context, "Examples")
         self.examples.clicked.connect(lambda number: browser.show(*self.examples.frames[number]))
-        page = QWidget()
-        page.setLayout(
-            column(
-                *(self.title, self.criterion, self.kind, self.source, candidates),
-                *(self.state, self.examples, self._like, self.look_alikes, self.note, STRETCH),
-                spacing=5,
-            )
-        )
-        self._scroller = QScrollArea(widgetResizable=True)
-        self._scroller.setFrameShape(QFrame.Shape.NoFrame)
-        self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        about = (self.title, self.criterion, self.kind, self.source, candidates)
+        in_study = (self.state, self.examples, self._like, self.look_alikes, self.note)
+        self._scroller = Scroller(panel(column(*about, *in_study, STRETCH, spacing=5)))
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._scroller.setWidget(page)
         tag = context.button("tag.add", "Tag (Enter)")
         absent = context.button("entry.absent", "Found none (X)")
         self.setLayout(column(self._scroller, row(tag, STRETCH, absent), spacing=4, margin=8))

@@ -29,14 +29,14 @@ TICK_WIDTH = 30  # a click within it tags or untags
 class EntryList(QListWidget):
     def __init__(self, context: Context, browser: Browser, tagger: Tagger) -> None:
         super().__init__()
+        self.setUniformItemSizes(True)
+        self.setMouseTracking(True)
+        self.setAutoScroll(False)
         self._context, self._browser, self._tagger = context, browser, tagger
         self.hids: list[int] = []
         self._items: dict[int, QListWidgetItem] = {}
         self._painted: object = None
         self.setItemDelegate(_Painter(self, context, browser, tagger))
-        self.setUniformItemSizes(True)
-        self.setMouseTracking(True)
-        self.setAutoScroll(False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAccessibleName("Checklist")

@@ -1,23 +1,25 @@
 """Finding and choosing an entry."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QSplitter, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from hazop_annotator.checklist.search import search
 from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.layouts import panel, splitter
 from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.gui.tagging.chips import Chip, Chips
 from hazop_annotator.gui.tagging.entries.card import EntryCard
 from hazop_annotator.gui.tagging.entries.entry_list import EntryList
 from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.widgets import column, icon, row
+from hazop_annotator.study import Topic
 
 
 class ChecklistPanel(QWidget):
     def __init__(
         self, context: Context, browser: Browser, tagger: Tagger, candidates: QWidget
     ) -> None:
-        super().__init__()
+        super().__init__(minimumWidth=280)
         self._context, self._browser, self._tagger = context, browser, tagger
         self.shows_only_missing = False
         self.field = QLineEdit(placeholderText="Search the checklist (/)", clearButtonEnabled=True)
@@ -29,14 +31,10 @@ class ChecklistPanel(QWidget):
         self.entries = EntryList(context, browser, tagger)
         self.card = EntryCard(context, browser, tagger, candidates)
         search_row = row(self.field, context.button("entry.missing", "Missing"), spacing=4)
-        top = QWidget()
-        top.setLayout(column(search_row, self.entries, self.recents, spacing=6, margin=8))
-        self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
-        self.splitter.addWidget(top)
-        self.splitter.addWidget(self.card)
-        self.splitter.setSizes([380, 300])
+        top = panel(column(search_row, self.entries, self.recents, spacing=6, margin=8))
+        self.splitter = splitter(top, self.card, [380, 300])
+        self.splitter.setOrientation(Qt.Orientation.Vertical)
         self.setLayout(column(self.splitter))
-        self.setMinimumWidth(280)
         self._listed: object = None
         self._place = 0  # where the chosen entry is in the list, or was
         tagger.changed.connect(self._show_recents)
@@ -47,6 +45,10 @@ class ChecklistPanel(QWidget):
     def start_search(self) -> None:
         self.field.setFocus()
         self.field.selectAll()
+
+    def refresh(self, topics: frozenset[str]) -> None:
+        if not topics.isdisjoint((Topic.WORK, Topic.EXPOSURE, Topic.ALIAS)):
+            self.card.look_again()
 
     def toggle_missing(self) -> None:
         self.shows_only_missing = not self.shows_only_missing

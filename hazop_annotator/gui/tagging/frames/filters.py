@@ -1,10 +1,9 @@
 """Filtering and sorting the frames, asking first where that needs the blind lifted."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context
@@ -16,19 +15,16 @@ from hazop_annotator.study.tagging.browsing import ORDERS, STATES, Choice
 from hazop_annotator.tasks import BINS
 
 
-def _slug(title: str) -> str:
-    return title.lower().replace(" ", "-")
-
-
 class Filters:
     def __init__(self, context: Context, browser: Browser, tagger: Tagger) -> None:
         self._context, self._browser, self._tagger = context, browser, tagger
 
     def commands(self) -> list[Command]:
-        def choosing(name: str, title: str, part: str, value: str) -> Command:
+        def choosing(prefix: str, title: str, part: str, value: str) -> Command:
+            name = value if part == "bin" else value.lower().replace(" ", "-")
             return Command(
-                name,
-                title,
+                f"{prefix}.{name}",
+                f"{title} {value}",
                 partial(self.toggle, part, value),
                 enabled=partial(self._is_possible, part, value),
                 checked=lambda: getattr(browser.choice, part) == value,
@@ -36,12 +32,9 @@ class Filters:
 
         browser = self._browser
         return [
-            *(
-                choosing(f"filter.{_slug(each)}", f"Filter: {each}", "state", each)
-                for each in STATES
-            ),
-            *(choosing(f"filter.bin.{each}", f"Filter: Bin {each}", "bin", each) for each in BINS),
-            *(choosing(f"sort.{_slug(each)}", f"Sort: {each}", "order", each) for each in ORDERS),
+            *(choosing("filter", "Filter:", "state", each) for each in STATES),
+            *(choosing("filter.bin", "Filter: Bin", "bin", each) for each in BINS),
+            *(choosing("sort", "Sort:", "order", each) for each in ORDERS),
             Command(
                 "filter.entry",
                 "Filter: Tagged with the chosen entry",
@@ -60,46 +53,32 @@ class Filters:
         needed = partial(lifts.for_choice, context.desk, browser.dataset, choice)
         context.ask_to_lift(needed, partial(browser.set_choice, choice))
 
-    def filter_menu(self, parent: QWidget) -> QMenu:
-        def fill(menu: QMenu) -> None:
-            for state in STATES:
-                self._add(menu, state, "state", state)
-            menu.addSeparator()
-            choice = self._browser.choice
-            for hid in dict.fromkeys((choice.hid, self._tagger.hid)):
-                if hid is not None:
-                    self._add(menu, f"Tagged {self._tagger.title_of(hid)}", "hid", hid)
-            analysts, bins = menu.addMenu("Tagged by"), menu.addMenu("Bin")
-            for analyst in self._context.study.analysts:
-                self._add(analysts, analyst, "analyst", analyst)
-            for letter in BINS:
-                self._add(bins, letter, "bin", letter)
-            analysts.setEnabled(not analysts.isEmpty())
-            bins.setEnabled(self._browser.algorithm is not None)
+    def fill_filter_menu(self, menu: QMenu) -> None:
+        for inner in menu.findChildren(QMenu):
+            inner.deleteLater()
+        menu.clear()
+        for state in STATES:
+            self._add(menu, state, "state", state)
+        menu.addSeparator()
+        for hid in dict.fromkeys((self._browser.choice.hid, self._tagger.hid)):
+            if hid is not None:
+                self._add(menu, f"Tagged {self._tagger.title_of(hid)}", "hid", hid)
+        analysts, bins = menu.addMenu("Tagged by"), menu.addMenu("Bin")
+        for analyst in self._context.study.analysts:
+            self._add(analysts, analyst, "analyst", analyst)
+        for letter in BINS:
+            self._add(bins, letter, "bin", letter)
+        analysts.setEnabled(not analysts.isEmpty())
+        bins.setEnabled(self._browser.algorithm is not None)
 
-        return self._menu(parent, fill)
-
-    def sort_menu(self, parent: QWidget) -> QMenu:
-        def fill(menu: QMenu) -> None:
-            for order in ORDERS:
-                self._add(menu, order, "order", order)
-
-        return self._menu(parent, fill)
+    def fill_sort_menu(self, menu: QMenu) -> None:
+        menu.clear()
+        for order in ORDERS:
+            self._add(menu, order, "order", order)
 
     def _is_possible(self, part: str, value: Any) -> bool:
         needs_scores = Choice(**{part: value}).needs_grades
         return bool(self._browser.algorithm if needs_scores else self._browser.dataset)
-
-    def _menu(self, parent: QWidget, fill: Callable[[QMenu], None]) -> QMenu:
-        def refill() -> None:
-            for inner in menu.findChildren(QMenu):
-                inner.deleteLater()
-            menu.clear()
-            fill(menu)
-
-        menu = QMenu(parent)
-        menu.aboutToShow.connect(refill)
-        return menu
 
     def _add(self, menu: QMenu, text: str, part: str, value: Any) -> None:
         action = menu.addAction(no_mnemonic(text))

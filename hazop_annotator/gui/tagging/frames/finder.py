@@ -12,8 +12,7 @@ def ask_for_frame(window: QWidget, browser: Browser) -> None:
     dialog = Dialog(window, "Go to a frame")
     field, answer = QLineEdit(placeholderText="Part of its id, or its number"), label(role="muted")
     field.setMinimumWidth(320)
-    dialog.body.addWidget(field)
-    dialog.body.addWidget(answer)
+    dialog.fill(field, answer)
     go = dialog.add_buttons("Go")
     go.setEnabled(False)
 

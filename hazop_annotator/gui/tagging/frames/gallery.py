@@ -27,6 +27,8 @@ class Gallery(QAbstractScrollArea):
         self, context: Context, browser: Browser, tagger: Tagger, threads: int, budget: int
     ) -> None:
         super().__init__()
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._context, self._browser, self._tagger = context, browser, tagger
         self._aspect = 16 / 9
         self._cell = QSize(1, 1)
@@ -39,8 +41,6 @@ class Gallery(QAbstractScrollArea):
         self._browser.listed.connect(self.lay_out)
         self._browser.moved.connect(self._note_move)
         self._browser.marked.connect(self.viewport().update)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def cell_rect(self, place: int) -> QRect:

@@ -1,10 +1,9 @@
 """All frames in place of the image, by sequence."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
 from itertools import accumulate
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from hazop_annotator.errors import counted
@@ -38,17 +37,13 @@ class Grid(Gallery):
         number = bisect_right(self._groups, place, key=lambda group: group.start) - 1
         row, column = divmod(place - self._groups[number].start, self.columns)
         left = GAP + column * (self._cell.width() + GAP)
-        return QRect(left, self._first_row(number) + row * self._step, *self._size)
+        return QRect(QPoint(left, self._first_row(number) + row * self._step), self._cell)
 
     def places_in_view(self) -> range:
-        shown = list(self._groups_in_view())
+        shown = self._groups_in_view()
         if not shown:
             return range(0)
         return range(self._place_from(shown[0], 0), self._place_from(shown[-1], self.height(), 1))
-
-    @property
-    def _size(self) -> tuple[int, int]:
-        return self._cell.width(), self._cell.height()
 
     @property
     def _step(self) -> int:
@@ -62,10 +57,10 @@ class Grid(Gallery):
         group, row = self._groups[number], (y - self._first_row(number)) // self._step + rows_on
         return group.start + min(max(row, 0) * self.columns, group.length)
 
-    def _groups_in_view(self) -> Iterator[int]:
+    def _groups_in_view(self) -> range:
         top = self.verticalScrollBar().value()
         last = min(bisect_right(self._tops, top + self.height()), len(self._groups))
-        return iter(range(bisect_right(self._tops, top) - 1, last))
+        return range(bisect_right(self._tops, top) - 1, last)
 
     def _arrange(self) -> None:
         width = self.viewport().width() - GAP

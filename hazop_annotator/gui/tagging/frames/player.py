@@ -18,6 +18,7 @@ class Player(QTimer):
         self._expected = 0
         self.timeout.connect(self._advance)
         browser.listed.connect(self.stop)
+        browser.moved.connect(self._stop_if_moved_by_hand)
 
     def toggle(self) -> None:
         if self.isActive():
@@ -32,9 +33,12 @@ class Player(QTimer):
         group = self._browser.group_at(self._browser.place)
         return self._browser.place == group.start + group.length - 1
 
+    def _stop_if_moved_by_hand(self) -> None:
+        if self._browser.place != self._expected:
+            self.stop()
+
     def _advance(self) -> None:
-        has_moved = self._browser.place != self._expected
-        if has_moved or self._is_at_end() or not self._view.isVisible():
+        if self._is_at_end() or not self._view.isVisible():
             self.stop()
         elif not self._view.is_waiting:
             self._expected += 1

@@ -1,12 +1,14 @@
 """Above the image: the dataset, the place in it, the filters and the layers."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QToolButton, QWidget, QWidgetAction
 
 from hazop_annotator.errors import counted
 from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.layouts import panel
 from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.gui.tagging.frames.filters import Filters
 from hazop_annotator.gui.viewer import FrameView
@@ -32,22 +34,21 @@ class TopBar(QFrame):
         self.place = Line(context)
         self.place.setMinimumWidth(90)
         self.tones = ToneSliders(view, context.button("tone.reset", "Reset"))
-        holder, tone_menu = QWidgetAction(self), QMenu(self)
+        filter_menu, sort_menu, tone_menu = QMenu(self), QMenu(self), QMenu(self)
+        filter_menu.aboutToShow.connect(partial(filters.fill_filter_menu, filter_menu))
+        sort_menu.aboutToShow.connect(partial(filters.fill_sort_menu, sort_menu))
+        holder = QWidgetAction(self)
         holder.setDefaultWidget(self.tones)
         tone_menu.addAction(holder)
-        self.filter_button = _menu_button(
-            "filter-outline", "Filter the frames", filters.filter_menu(self)
-        )
-        self.sort_button = _menu_button("sort", "Sort the frames", filters.sort_menu(self))
+        self.filter_button = _menu_button("filter-outline", "Filter the frames", filter_menu)
+        self.sort_button = _menu_button("sort", "Sort the frames", sort_menu)
         self.tone_button = _menu_button("brightness-6", "Exposure and gamma", tone_menu)
         # So that its sliders open towards the image, and not off the window.
         self.tone_button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
-        modes = QFrame()
-        modes.setObjectName("segments")
         for mode in view.modes:
             context.action(f"mode.{mode.id}").setIconText(mode.title)
         buttons = (context.button(f"mode.{mode.id}") for mode in view.modes)
-        modes.setLayout(row(*buttons, spacing=0, margin=2))
+        modes = panel(row(*buttons, spacing=0, margin=2), "segments")
         moves = ("view.grid", "frame.previous", "frame.play", "frame.next")
         line = row(
             self.datasets,
@@ -56,8 +57,8 @@ class TopBar(QFrame):
             modes,
             self.algorithms,
             self.tone_button,
+            margin=(8, 4, 8, 4),
         )
-        line.setContentsMargins(8, 4, 8, 4)
         self.setLayout(line)
         browser.listed.connect(self.list_names)
         browser.algorithm_changed.connect(self.list_names)
@@ -96,9 +97,7 @@ class Banner(QFrame):
         self._browser = browser
         self.line = Line(context)
         self._leave = context.button("frames.all", "Show all frames")
-        line = row(self.line, self._leave)
-        line.setContentsMargins(10, 1, 4, 1)
-        self.setLayout(line)
+        self.setLayout(row(self.line, self._leave, margin=(10, 1, 4, 1)))
         self.hide()
         browser.listed.connect(self._describe)
 
@@ -142,9 +141,9 @@ def _fill(combo: QComboBox, names: Sequence[str], current: str) -> None:
 def _menu_button(icon_name: str, purpose: str, menu: QMenu) -> QToolButton:
     button = QToolButton()
     button.setObjectName("menu")
-    _explain(button, purpose)
     button.setIcon(icon(icon_name))
     button.setIconSize(QSize(18, 18))
+    _explain(button, purpose)
     button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     button.setMenu(menu)
     return button

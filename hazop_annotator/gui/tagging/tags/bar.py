@@ -13,13 +13,13 @@ from hazop_annotator.study.tagging import SEVERITIES, Opinion
 
 
 class TagBar(QFrame):
-    def __init__(self, context: Context, browser: Browser, tagger: Tagger) -> None:
+    def __init__(self, context: Context, browser: Browser, tagger: Tagger, note: NoteField) -> None:
         super().__init__()
         self.setObjectName("bar")
         self._browser, self._tagger = browser, tagger
         self.chips = Chips(context)
         self.chips.clicked.connect(tagger.choose)
-        self.note = NoteField(context, browser, tagger)
+        self.note = note
         self.note.setMinimumWidth(120)
         button = context.button
         severities = [button(f"tag.severity.{each}", str(each)) for each in SEVERITIES]
@@ -30,10 +30,10 @@ class TagBar(QFrame):
             self.note,
             row(button("tag.copy"), button("tag.delete"), button("blind.tags"), spacing=0),
             button("frame.reviewed", "Reviewed"),
+            margin=(10, 5, 6, 5),
         )
         line.setStretch(0, 2)
         line.setStretch(3, 1)
-        line.setContentsMargins(10, 5, 6, 5)
         self.setLayout(line)
         tagger.changed.connect(self._show_tags)
         browser.listed.connect(lambda: self.setVisible(bool(browser.rows)))

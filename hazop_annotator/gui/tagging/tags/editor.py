@@ -1,9 +1,10 @@
 """The frame in view with its tags, and the tools that change their regions."""
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QWidget
 
 from hazop_annotator.figures.frames.layers import Mode
 from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.layouts import panel
 from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.viewer import FrameView, Overlay
@@ -26,11 +27,10 @@ class Editor(QWidget):
         self.meters = Meters(context, self.view)
         self.tools = {name: kind(self.regions) for name, (kind, *_) in TOOLS.items()}
         self.tool_name = "box"
-        side = QFrame()
-        side.setObjectName("tools")
         drawing = (context.button(f"tool.{name}") for name in self.tools)
         seeing = (name for name in _SIDE_TOOLS if name != "view.guide" or self.meters.has_guide)
-        side.setLayout(column(*drawing, STRETCH, *map(context.button, seeing), spacing=2, margin=4))
+        buttons = (*drawing, STRETCH, *map(context.button, seeing))
+        side = panel(column(*buttons, spacing=2, margin=4), "tools")
         below = [self.meters, timeline] if timeline else [self.meters]
         self.setLayout(row(side, column(self.view, *below, spacing=0), spacing=0))
         tagger.changed.connect(self._show_tags)

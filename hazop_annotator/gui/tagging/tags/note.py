@@ -16,12 +16,12 @@ _PAUSE_MS = 2000
 class NoteField(QLineEdit):
     def __init__(self, context: Context, browser: Browser, tagger: Tagger) -> None:
         super().__init__(placeholderText="Note (N)", maxLength=LONGEST_NOTE)
+        self.setAccessibleName("Note")
         self._browser, self._tagger = browser, tagger
         self._is_read_only = context.desk.is_read_only
         self._unsaved: tuple[str, int] | None = None  # the frame and HID that the text is for
         self._pause = timer(self, _PAUSE_MS, self.save)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setAccessibleName("Note")
         self.textEdited.connect(self._edited)
         tagger.acting.connect(self.save)
         browser.leaving.connect(self.save)
