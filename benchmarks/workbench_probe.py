@@ -29,8 +29,7 @@ class Driver:
         from PySide6.QtCore import QEvent, QObject
 
         from hazop_annotator.gui.preferences import preferences
-        from hazop_annotator.gui.shell.application import application
-        from hazop_annotator.gui.shell.preloading import preload
+        from hazop_annotator.gui.shell.application import application, preload
         from hazop_annotator.gui.shell.window import MainWindow
 
         class PaintWatch(QObject):

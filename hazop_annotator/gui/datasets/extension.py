@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QInputDialog
+from PySide6.QtCore import QStringListModel, QTimer, Signal
+from PySide6.QtWidgets import QInputDialog, QListView
 
 from hazop_annotator.datasets import Dataset, Problem, check, quick_check
 from hazop_annotator.errors import counted
@@ -14,8 +14,9 @@ from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.gui.datasets.discovery import describe_own_data, find_and_choose
-from hazop_annotator.gui.datasets.problems_dialog import ProblemsDialog
+from hazop_annotator.gui.dialogs import Dialog
 from hazop_annotator.gui.parts import Extension
+from hazop_annotator.gui.widgets import label
 from hazop_annotator.study.datasets.refresh import Changes
 from hazop_annotator.tasks import HasMatchers
 
@@ -159,3 +160,19 @@ class Datasets(Extension):
             "Remove",
             lambda: context.with_progress("Removing", lambda _: context.study.remove_dataset(name)),
         )
+
+
+class ProblemsDialog(Dialog):
+    def __init__(self, context: Context, dataset: str, problems: Sequence[Problem]) -> None:
+        super().__init__(context.window, "Dataset check")
+        self.resize(760, 440)
+        self.messages = QListView(wordWrap=True, spacing=4, layoutMode=QListView.LayoutMode.Batched)
+        self.messages.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.messages.setModel(QStringListModel([problem.message for problem in problems], self))
+        self.fill(label(f"{counted(len(problems), 'problem')} in “{dataset}”", "heading"))
+        self.fill(self.messages)
+        known = context.study.frames(dataset).row_of_id
+        frames = list(dict.fromkeys(each.frame for each in problems if each.frame in known))
+        self.add_buttons(f"Show {counted(len(frames), 'frame')}", "Close").setVisible(bool(frames))
+        queue = FrameList(dataset, frames, "Frames with problems")
+        self.accepted.connect(lambda: context.show_frames(queue))

@@ -4,18 +4,23 @@ import gc
 import itertools
 import signal
 import sys
+from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 
-from PySide6.QtCore import QEvent, Signal
+from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
+from hazop_annotator.checklist.builtin import builtin_checklist
+from hazop_annotator.gui import parts
 from hazop_annotator.gui.shell.crashes import report_crashes
-from hazop_annotator.gui.shell.preloading import preload
 from hazop_annotator.gui.shell.window import MainWindow
 from hazop_annotator.gui.widgets import timer
 
 _FULL_COLLECTION_EVERY = 300  # ticks of a second
+_AFTER_PAINTING_MS = 100
+_BETWEEN_MS = 5
 
 
 class Application(QApplication):
@@ -67,3 +72,23 @@ def _collect_garbage_here(app: QApplication) -> None:
         gc.collect(1 if next(ticks) % _FULL_COLLECTION_EVERY else 2)
 
     timer(app, 1000, collect, repeats=True).start()
+
+
+def preload(window: MainWindow) -> None:
+    """Qt classes are defined on the window's thread, one part at a time between its events."""
+    waiting = [*parts.EXTENSIONS, parts.WORKSPACES["tag"].workspace]
+
+    def load_next() -> None:
+        resolve_name(f"hazop_annotator.gui.{waiting.pop()}")
+        if waiting:
+            QTimer.singleShot(_BETWEEN_MS, window, load_next)
+        else:
+            window.opener.background.start(_load_libraries)
+
+    QTimer.singleShot(_AFTER_PAINTING_MS, window, load_next)
+
+
+def _load_libraries() -> str:
+    import_module("cv2")
+    import_module("natsort").natsorted(["compiles its patterns"])
+    return builtin_checklist("stereo").digest

@@ -3,8 +3,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
 from hazop_annotator.gui.datasets.discovery import ChooseDatasets
+from hazop_annotator.gui.datasets.extension import ProblemsDialog
 from hazop_annotator.gui.datasets.own_data_dialog import OwnDataDialog
-from hazop_annotator.gui.datasets.problems_dialog import ProblemsDialog
 from tests.builders import kitti_dataset, kitti_id, stereo_pair, write_image
 from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog
 

@@ -2,7 +2,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from hazop_annotator.gui.preferences import preferences
-from hazop_annotator.gui.review.relabel_dialog import RelabelDialog
+from hazop_annotator.gui.review.decisions import RelabelDialog
 from hazop_annotator.gui.team.extension import MergeDialog
 from hazop_annotator.regions import Box
 from hazop_annotator.study import Study

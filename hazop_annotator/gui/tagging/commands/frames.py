@@ -2,13 +2,17 @@
 
 from functools import partial
 
+from PySide6.QtWidgets import QLineEdit, QWidget
+
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.dialogs import Dialog
 from hazop_annotator.gui.tagging.browser import Browser
-from hazop_annotator.gui.tagging.frames.finder import ask_for_frame
 from hazop_annotator.gui.tagging.frames.pages import Pages
 from hazop_annotator.gui.tagging.frames.player import Player
 from hazop_annotator.gui.tagging.tagger import Tagger
+from hazop_annotator.gui.widgets import label
+from hazop_annotator.study.tagging.browsing import find_row
 
 
 def moving(
@@ -16,6 +20,8 @@ def moving(
 ) -> list[Command]:
     move = partial(Command, menu="Frame", enabled=lambda: bool(browser.rows), group=10)
     mark = partial(Command, menu="Frame", enabled=lambda: tagger.may_act, group=20, repeats=False)
+
+    find = partial(_ask_for_frame, context.window, browser)
 
     def next_dataset() -> None:
         names = [each.name for each in context.study.all_datasets]
@@ -42,12 +48,7 @@ def moving(
         ),
         move("frame.first", "First frame", partial(browser.go, 0), ["Home"]),
         move("frame.last", "Last frame", lambda: browser.go(len(browser.rows)), ["End"]),
-        move(
-            "frame.find",
-            "Go to a frame…",
-            partial(ask_for_frame, context.window, browser),
-            ["Ctrl+G"],
-        ),
+        move("frame.find", "Go to a frame…", find, ["Ctrl+G"]),
         move(
             "frame.play",
             "Play the sequence",
@@ -119,3 +120,21 @@ def selecting(browser: Browser) -> list[Command]:
             ["Ctrl+A"],
         ),
     ]
+
+
+def _ask_for_frame(window: QWidget, browser: Browser) -> None:
+    dialog = Dialog(window, "Go to a frame")
+    field, answer = QLineEdit(placeholderText="Part of its id, or its number"), label(role="muted")
+    field.setMinimumWidth(320)
+    dialog.fill(field, answer)
+    go = dialog.add_buttons("Go")
+    go.setEnabled(False)
+
+    def look(text: str) -> None:
+        row = find_row(browser.index, text)
+        answer.setText("No frame matches." if row is None else browser.index.ids[row])
+        go.setEnabled(row is not None)
+
+    field.textChanged.connect(look)
+    dialog.accepted.connect(lambda: browser.show(browser.dataset, answer.text()))
+    dialog.open()

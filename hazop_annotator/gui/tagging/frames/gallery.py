@@ -4,20 +4,25 @@ Only the cells in view are ever touched, so the number of frames does not matter
 """
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
+from hazop_annotator.figures.palette import BIN_COLOURS
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.tagging.browser import Browser
-from hazop_annotator.gui.tagging.frames.cells import CAPTION, paint_cell
 from hazop_annotator.gui.tagging.tagger import Tagger
-from hazop_annotator.gui.viewer.thumbnails import Wanted, thumbnail_loader
+from hazop_annotator.gui.viewer.overlays import SHADE, paint_label, paint_tick
+from hazop_annotator.gui.viewer.thumbnails import Thumbnail, Wanted, thumbnail_loader
 from hazop_annotator.gui.widgets import timer
 
 GAP = 10
 _CLICK_SLOP = 24
 _REST_MS = 40  # thumbnails wait until the view has been still for so long
 _ASPECTS = (1.0, 3.4)
+CAPTION = 18  # the height of the line under the picture
+_BADGE = 15
+_INSET = 3
+_CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 class Gallery(QAbstractScrollArea):
@@ -91,9 +96,7 @@ class Gallery(QAbstractScrollArea):
             font.setPixelSize(11)
             painter.setFont(font)
             for place in self.places_in_view():
-                thumbnail = self.loader.get(self._wanted(place))
-                cell = QRectF(self.cell_rect(place))
-                paint_cell(painter, cell, place, thumbnail, self._browser, self._tagger, theme)
+                self._paint_cell(painter, place)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed_at = event.position()
@@ -116,6 +119,36 @@ class Gallery(QAbstractScrollArea):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self._place_at(event) is not None:
             self.opened.emit()
+
+    def _paint_cell(self, painter: QPainter, place: int) -> None:
+        browser, theme = self._browser, self._context.theme
+        row, cell = browser.rows[place], QRectF(self.cell_rect(place))
+        box = cell.adjusted(0, 0, 0, -CAPTION)
+        is_current = place == browser.place
+        if is_current or place in browser.selection:
+            painter.setPen(QPen(QColor(theme.accent), 2 if is_current else 1))
+            painter.setBrush(QColor(theme.selection))
+            painter.drawRoundedRect(cell.adjusted(-3, -3, 3, 1), 4, 4)
+        painter.fillRect(box, QColor(theme.canvas))
+        painter.setPen(QColor(theme.text if is_current else theme.muted))
+        if isinstance(thumbnail := self.loader.get(self._wanted(place)), Thumbnail):
+            thumbnail.paint(painter, box)
+        elif thumbnail:
+            painter.drawText(box, _CENTRED, "No picture")
+        name = painter.fontMetrics().elidedText(
+            browser.index.ids[row], Qt.TextElideMode.ElideLeft, int(cell.width())
+        )
+        painter.drawText(QRectF(cell.left(), box.bottom(), cell.width(), CAPTION), _CENTRED, name)
+
+        box.adjust(_INSET, _INSET, -_INSET, -_INSET)
+        marks = browser.marks(row)
+        if grade := browser.grades.get(browser.index.keys[row]):
+            corner = QRectF(box.left(), box.top(), _BADGE, _BADGE)
+            paint_label(painter, corner, grade.bin, BIN_COLOURS[grade.bin])
+        if marks.reviewed:
+            corner = QRectF(box.right() - _BADGE, box.top(), _BADGE, _BADGE)
+            paint_tick(painter, corner, theme.good, theme.surface)
+        _paint_tags(painter, box, sorted(marks.hids), self._tagger)
 
     def _arrange(self) -> None:
         raise NotImplementedError
@@ -147,3 +180,17 @@ class Gallery(QAbstractScrollArea):
     def _ask_for_thumbnails(self) -> None:
         if self.isVisible() and not self._gives_way:
             self.loader.want(map(self._wanted, self.places_in_view()))
+
+
+def _paint_tags(painter: QPainter, box: QRectF, hids: list[int], tagger: Tagger) -> None:
+    left, metrics = box.left(), painter.fontMetrics()
+    for number, hid in enumerate(hids):
+        text, colour, rest = str(hid), tagger.colour_of(hid), len(hids) - number
+        room_for_rest = metrics.horizontalAdvance(f"+{rest}") + 9 if rest > 1 else 0
+        if is_last := left + metrics.horizontalAdvance(text) + 9 + room_for_rest > box.right():
+            text, colour = f"+{rest}", SHADE
+        width = metrics.horizontalAdvance(text) + 7
+        paint_label(painter, QRectF(left, box.bottom() - _BADGE, width, _BADGE), text, colour)
+        if is_last:
+            return
+        left += width + 2

@@ -6,8 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.tagging.browser import Browser
-from hazop_annotator.gui.tagging.frames.cells import CAPTION
-from hazop_annotator.gui.tagging.frames.gallery import GAP, Gallery
+from hazop_annotator.gui.tagging.frames.gallery import CAPTION, GAP, Gallery
 from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.viewer.thumbnails import ROW_BUDGET
 
