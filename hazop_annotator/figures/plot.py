@@ -46,6 +46,14 @@ class Spot(NamedTuple):
     link: "Link | None" = None
 
 
+class Dot(NamedTuple):
+    x: float
+    y: float
+    size: float
+    fill: str | None
+    edge: str | None = None
+
+
 class Part(QGraphicsRectItem):
     """A piece of a figure that is quick to make. Of its spots, a later one covers an earlier."""
 
@@ -147,7 +155,7 @@ class Plot(Part):
             textPen=colour or muted,
             tickPen=pen(blend(self.theme.border, self.theme.surface, 0.55) if grid else muted, 0.8),
             linkView=self.box,
-            maxTickLength=3 if labels is None and not grid else 0,
+            maxTickLength=3 if side == "bottom" and labels is None and not grid else 0,
             showValues=not area.isEmpty(),
         )
         axis.setParentItem(self)
@@ -186,15 +194,13 @@ class Plot(Part):
             edge.setParent(self.box)  # to be deleted with it, and so on the window's thread
         self.box.addItem(pg.FillBetweenItem(*edges, faded(colour, alpha)))
 
-    def dots(
-        self,
-        x: ArrayLike,
-        y: ArrayLike,
-        size: float,
-        fill: str | list[str] | None,
-        edge: str | None = None,
-    ) -> None:
-        self.box.addItem(pg.ScatterPlotItem(x, y, size=size, brush=fill, pen=pen(edge, 1.2)))
+    def dots(self, dots: Sequence[Dot]) -> None:
+        """As one item, since each takes its time to make and to paint."""
+        spots = [
+            {"pos": (x, y), "size": size, "brush": fill, "pen": pen(edge, 1.2)}
+            for x, y, size, fill, edge in dots
+        ]
+        self.box.addItem(pg.ScatterPlotItem(spots=spots))
 
     def note(
         self, x: float, y: float, text: str, anchor: Span = (0.5, 0.5), size: int = SMALL

@@ -1,6 +1,7 @@
 """From a figure's items to plain vectors, which look the same at any scale and in any viewer."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import pyqtgraph as pg
@@ -16,7 +17,7 @@ from PySide6.QtGui import (
     QTextItem,
 )
 
-from hazop_annotator.figures.plot import Part, pixel_ratio
+from hazop_annotator.figures.plot import Part, Plot, pixel_ratio
 from hazop_annotator.figures.window_thread import on_window_thread
 
 _OVERHANG = 30  # how far labels may reach out of their part
@@ -24,25 +25,33 @@ _OVERHANG = 30  # how far labels may reach out of their part
 
 def record(parts: Iterator[Part]) -> list[tuple[QRectF, QPicture]]:
     """The window answers between one part and the next."""
-    steps = _record(parts)
-    return list(iter(lambda: on_window_thread(lambda: next(steps, None)), None))  # type: ignore[arg-type]
+    view = on_window_thread(pg.GraphicsView)  # never shown, but axes measure themselves by it
+    recorded, made = [], []
+
+    def record_next() -> bool:
+        if part := next(parts, None):
+            made.append(part)
+            recorded.append(_record(part, view.scene()))
+        return part is not None
+
+    while on_window_thread(record_next):
+        pass
+    for each in (*made, view):
+        on_window_thread(partial(shiboken6.delete, each))
+    return recorded
 
 
-def _record(parts: Iterator[Part]) -> Iterator[tuple[QRectF, QPicture]]:
-    view = pg.GraphicsView(background=None)  # never shown, but axes measure themselves by it
-    scene = view.scene()
-    for part in parts:
-        scene.addItem(part)
-        for item in scene.items(part.sceneBoundingRect()):
-            if isinstance(item, pg.ScatterPlotItem):
-                item.setExportMode(True)  # or its dots would be pixmaps
-        area = part.sceneBoundingRect().adjusted(-_OVERHANG, -_OVERHANG, _OVERHANG, _OVERHANG)
-        picture = QPicture()
-        with QPainter(picture) as painter:
-            scene.render(painter, area, area)
-        part.hide()
-        yield area, picture
-    shiboken6.delete(view)
+def _record(part: Part, scene: pg.GraphicsScene) -> tuple[QRectF, QPicture]:
+    scene.addItem(part)
+    for item in part.box.addedItems if isinstance(part, Plot) else ():
+        if isinstance(item, pg.ScatterPlotItem):
+            item.setExportMode(True)  # or its dots would be pixmaps
+    area = part.sceneBoundingRect().adjusted(-_OVERHANG, -_OVERHANG, _OVERHANG, _OVERHANG)
+    picture = QPicture()
+    with QPainter(picture) as painter:
+        scene.render(painter, area, area)
+    part.hide()
+    return area, picture
 
 
 def play(recorded: list[tuple[QRectF, QPicture]], painter: QPainter, area: QRectF) -> None:

@@ -1,10 +1,8 @@
 """What a figure is limited to."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    import pandas as pd
+import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -20,5 +18,5 @@ class Selection:
     def has_entry(self, hid: int) -> bool:
         return self.hids is None or hid in self.hids
 
-    def rows_of(self, table: "pd.DataFrame") -> "pd.DataFrame":
+    def rows_of(self, table: pd.DataFrame) -> pd.DataFrame:
         return table if self.dataset is None else table[table["dataset"] == self.dataset]

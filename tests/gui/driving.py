@@ -1,7 +1,7 @@
 """Using the window as a person does: by keys and clicks."""
 
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit
 
@@ -29,15 +29,12 @@ def click(parent, text):
     QTest.mouseClick(button, Qt.MouseButton.LeftButton)
 
 
-def turn_wheel(view, point, modifiers=Qt.KeyboardModifier.NoModifier):
-    """Two notches forward, over a graphics view. Gives whether it took them."""
-    place, turn = QPointF(point), QPoint(0, 240)
-    event = QWheelEvent(
-        place, view.mapToGlobal(place), QPoint(), turn, Qt.MouseButton.NoButton, modifiers,
-        Qt.ScrollPhase.NoScrollPhase, False,
-    )  # fmt: skip
-    QApplication.sendEvent(view.viewport(), event)
-    return event.isAccepted()
+def turn_wheel(widget, point, notches=2, modifiers=Qt.KeyboardModifier.NoModifier):
+    """Through the window, so that a turn which the widget leaves reaches its parents."""
+    window = widget.window()
+    place = QPointF(widget.mapTo(window, point))
+    QTest.wheelEvent(window.windowHandle(), place, QPoint(0, 120 * notches), QPoint(), modifiers)
+    QApplication.processEvents()
 
 
 def dialog(qtbot, window, kind):

@@ -10,7 +10,7 @@ from hazop_annotator.analysis.injection.breaking import SeriesGroup, series_grou
 from hazop_annotator.errors import counted
 from hazop_annotator.figures.charts.common import colours_of
 from hazop_annotator.figures.figure import Figure, Panel
-from hazop_annotator.figures.plot import Key, Plot, Spot
+from hazop_annotator.figures.plot import Dot, Key, Plot, Spot
 from hazop_annotator.figures.selection import Selection
 from hazop_annotator.store import Store
 from hazop_annotator.store.injection.recipes import FULL
@@ -58,14 +58,15 @@ def _chart(group: SeriesGroup, colours: dict[str, str], plot: Plot) -> None:
     plot.axis("right", zip((edges[:-1] + edges[1:]) / 2, BINS, strict=True))
     plot.axis("bottom", title=group.effect.unit)
     x = np.array(group.strengths) * most / group.strengths[-1]
-    tips = [f"{group.hid} {group.title}"]
+    tips, dots = [f"{group.hid} {group.title}"], []
     for curve in group.curves:
         colour, y = colours[curve.algorithm], np.sqrt(curve.bad4)
         plot.line(x, y, colour)
-        plot.dots(x, y, 3.8, colour)
+        dots += [Dot(x[level], y[level], 3.8, colour) for level in range(len(x))]
         if level := curve.breaks_at:
-            plot.dots([x[level]], [y[level]], 10, None, colour)
+            dots.append(Dot(x[level], y[level], 10, None, colour))
         note = f" ({group.note(curve)})" if group.note(curve) else ""
         tips.append(f"{curve.algorithm}: {group.verdict(curve)}{note}")
+    plot.dots(dots)
     whole = QRectF(0, 0, most, edges[-1])
     plot.spots.append(Spot(whole, "\n".join(tips), Link(group.dataset, group.hid)))

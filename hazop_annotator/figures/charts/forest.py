@@ -20,7 +20,7 @@ from hazop_annotator.analysis.evaluation.scores import difficulty_name, protocol
 from hazop_annotator.errors import counted
 from hazop_annotator.figures.charts.common import NO_SCORES, dataset_facts
 from hazop_annotator.figures.figure import Figure, Panel
-from hazop_annotator.figures.plot import Key, Plot, Spot
+from hazop_annotator.figures.plot import Dot, Key, Plot, Spot
 from hazop_annotator.figures.selection import Selection
 from hazop_annotator.figures.text import NORMAL, SMALL, fitted, text_width, widest
 from hazop_annotator.store import Store
@@ -77,7 +77,7 @@ def _chart(rows: list[Any], plot: Plot) -> None:
     plot.show_range((0, 1), (ends[-1] + 2, 0), zooms="x")
     plot.axis("bottom", title="← easier  ·  harder →", step=0.25, grid=True)
     plot.line([0.5, 0.5], [0, ends[-1] + 2], plot.theme.muted, 0.8, dashed=True)
-    names, strong, faint = [], [], []
+    names, strong, faint, dots = [], [], [], []
     for row, end in zip(rows, ends, strict=True):
         y, height = end - 8, _ROWS[row.against]
         if row.against == OTHERS:
@@ -86,11 +86,13 @@ def _chart(rows: list[Any], plot: Plot) -> None:
             strong.append((y, _figures(row)))
         else:
             faint.append((y, _figures(row)))
-        _estimate(plot, row, y)
+        if pd.notna(row.auc):
+            dots.append(_estimate(plot, row, y))
         link = Link(row.dataset, algorithm=row.algorithm, hazard_only=True)
         area = QRectF(0, end - height, 1, height)
         plot.spots.append(Spot(area, sentence(row), link if row.hazard_frames else None))
-    plot.axis("left", names, colour=plot.theme.text, size=NORMAL)
+    plot.dots(dots)
+    plot.axis("left", names, colour=plot.theme.text, size=NORMAL).setStyle(tickTextOffset=10)
     plot.axis("right", strong, colour=plot.theme.text).setStyle(tickTextOffset=14)
     plot.axis("right", faint).setStyle(tickTextOffset=14)
 
@@ -103,11 +105,11 @@ def _figures(row: Any) -> str:
     return f"{row.auc:.2f} ({row.auc_low:.2f}–{row.auc_high:.2f})   {p_text(row.p_value)}"
 
 
-def _estimate(plot: Plot, row: Any, y: float) -> None:
+def _estimate(plot: Plot, row: Any, y: float) -> Dot:
+    """Draws its interval, and gives its marker."""
     theme, is_main = plot.theme, row.against == OTHERS
     colour = theme.accent if row.verdict in (HARDER, EASIER) else theme.muted
     if pd.notna(row.auc_low):
         plot.line([row.auc_low, row.auc_high], [y, y], colour, 2 if is_main else 1)
-    if pd.notna(row.auc):
-        size, fill = (7.6, colour) if is_main else (6, theme.surface)
-        plot.dots([row.auc], [y], size, fill, colour)
+    size, fill = (7.6, colour) if is_main else (6, theme.surface)
+    return Dot(row.auc, y, size, fill, colour)

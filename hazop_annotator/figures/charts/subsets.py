@@ -11,7 +11,7 @@ from hazop_annotator.analysis.evaluation.scores import difficulty_name, protocol
 from hazop_annotator.errors import counted
 from hazop_annotator.figures.charts.common import colours_of, dataset_facts
 from hazop_annotator.figures.figure import Figure, Panel
-from hazop_annotator.figures.plot import Key, Plot, Spot
+from hazop_annotator.figures.plot import Dot, Key, Plot, Spot
 from hazop_annotator.figures.selection import Selection
 from hazop_annotator.store import Store
 from hazop_annotator.study.results.links import Link
@@ -75,12 +75,10 @@ def _chart(
         if order == RANDOM:
             plot.band(x, each.low[known], each.high[known], colour, 0.2 / len(group) ** 0.5)
         plot.line(x, y, colour)
-        ends.append((x[-1], y[-1], colour))
+        ends.append(Dot(x[-1], y[-1], 4.8, colour))
         for place, value in enumerate(y):
             tips[place] += f"\n{algorithm}: {value:.1f} %"
-    if ends:
-        last_xs, last_ys, fills = zip(*ends, strict=True)
-        plot.dots(last_xs, last_ys, 4.8, list(fills))
+    plot.dots(ends)
     link = Link(group[0].sample.dataset, hazard_only=True) if order == HAZARD else None
     edges = [xs[0] - 0.5, *(xs[1:] + xs[:-1]) / 2, xs[-1] + 0.5]
     for left, right, tip in zip(edges, edges[1:], tips, strict=False):

@@ -18,6 +18,7 @@ from hazop_annotator.study.results.advice import Advice, for_figure
 from hazop_annotator.study.results.summaries import EntryFilter
 
 _FIGURE_FILES = "PNG (*.png);;SVG (*.svg);;PDF (*.pdf)"
+_ROOM_FOR_ALL = 1250  # the filters, and the hint on zooming
 _KINDS = {"All entries": None, "Covered": True, "Missing": False}
 
 
@@ -32,7 +33,7 @@ class FigureCard(Card):
         self.fill(self.figure, margin=0)  # it has its own
         self.add_export("Figure…", "image-outline", self.export_figure)
         self._hint = widgets.label(role="muted")
-        self._hint.setMinimumWidth(1)  # it gives way in a narrow window
+        self._hint.setMinimumWidth(1)  # or it would keep the page from narrowing
         self._reset = widgets.button("Reset zoom", self.figure.reset_zoom, "magnify-minus-outline")
         self._reset.hide()
         self.tools.insertWidget(0, self._reset)
@@ -74,7 +75,8 @@ class FigureCard(Card):
     def _offer_zoom(self) -> None:
         is_zoomed = self.body.isVisible() and bool(self.figure.zoomed_plots)
         self._hint.setText("Drag to move" if is_zoomed else "Drag or Ctrl+wheel to zoom")
-        self._hint.setVisible(self.body.isVisible() and self.figure.can_zoom)
+        has_room = self.controls.isEmpty() or self.width() >= _ROOM_FOR_ALL
+        self._hint.setVisible(self.body.isVisible() and self.figure.can_zoom and has_room)
         self._reset.setVisible(is_zoomed)
 
 

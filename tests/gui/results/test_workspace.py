@@ -208,14 +208,18 @@ def test_a_plot_zooms_by_a_drag_keeps_that_and_is_reset(results, qtbot, tagged_b
     assert ranges()[:, 1] == pytest.approx(np.array([[0, 100]] * 2))
 
 
-def test_the_wheel_is_left_to_the_page_unless_ctrl_is_held(results, qtbot):
+def test_the_wheel_scrolls_the_page_and_with_ctrl_zooms(results, qtbot, window):
+    window.resize(1366, 560)
     card = turn_to(qtbot, results, "7")
-    plot = plots_of(card)[0]
+    plot, bar = plots_of(card)[0], results.page.verticalScrollBar()
     middle = plot.box.sceneBoundingRect().center().toPoint()
-    assert not turn_wheel(card.figure, middle)
-    assert not plot.is_zoomed
-    assert turn_wheel(card.figure, middle, Qt.KeyboardModifier.ControlModifier)
+    turn_wheel(card.figure, middle, modifiers=Qt.KeyboardModifier.ControlModifier)
     assert plot.is_zoomed
+    assert bar.value() == 0
+    shown = plot.box.viewRect()
+    turn_wheel(card.figure, middle, -1)
+    assert plot.box.viewRect() == shown
+    assert bar.value() > 0
 
 
 def test_a_job_has_its_items_made_on_the_windows_thread(results, qtbot):
@@ -247,3 +251,12 @@ def test_closing_does_not_wait_for_a_job_that_waits_for_the_window(window, tagge
     has_begun.wait()
     background.stop()
     assert not written
+
+
+def test_tab_leads_through_a_figure_and_out_again(results, qtbot, window):
+    view = turn_to(qtbot, results, "5").figure
+    view.setFocus()
+    press(window, "Tab")
+    assert not view.hasFocus()
+    press(window, "Shift+Tab")
+    assert view.hasFocus()

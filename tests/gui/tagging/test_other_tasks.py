@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction
 
 from hazop_annotator import Study
 from hazop_annotator.gui.evaluation.results_dialog import ResultsDialog
+from hazop_annotator.study.results.links import Link, frames_of
 from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, press, turn_wheel
 from tests.gui.tagging.conftest import LEFT, Analyst
 from tests.tasks.samples import by_frame, night_dataset, video_dataset, write_rows
@@ -85,6 +86,9 @@ def test_videos_from_their_folder_to_the_correlation(open_folder, go_to, tmp_pat
     assert all(card.body.isVisible() for card in page(ann, go_to, "0"))
 
     assert all(page(ann, go_to, key)[0].view for key in "12346789")
+    assert frames_of(ann.space.context.study, Link("clips", sequence="b")) == [
+        f"b/00{number}" for number in range(4)
+    ]
     assert not [each for each in ann.window.findChildren(QAction) if "Inject" in each.text()]
 
     timeline = go_to("Ctrl+1", "tag").timeline
