@@ -1,3 +1,5 @@
+import re
+from base64 import b64decode
 from dataclasses import replace
 
 import pytest
@@ -230,7 +232,11 @@ def test_no_table_or_report_counts_a_removed_entry(study, tmp_path):
         assert {FOG, SHINE}.isdisjoint(study.table(name).get("hid", ())), name
     assert study.table("bins")["hazard_frames"].sum() == 3
     write_report(study, tmp_path / "report.html")
-    assert "Fog" not in (tmp_path / "report.html").read_text(encoding="utf-8")
+    page, *figures = re.split(
+        r"svg\+xml;base64,([\w+/=]+)", (tmp_path / "report.html").read_text("utf-8")
+    )
+    texts = [page, *figures[1::2], *(b64decode(each).decode() for each in figures[::2])]
+    assert figures and not any("Fog" in text for text in texts)
 
 
 def test_the_command_shows_the_difference_first(study, cli, tmp_path):
