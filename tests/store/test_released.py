@@ -2,17 +2,18 @@
 
 import io
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from hazop_annotator import Study
-from hazop_annotator.store.db.file import FORMAT_VERSION
 from hazop_annotator.store.log.objects import Kind
 
 SAMPLES = Path(__file__).with_name("released")
-NEWEST = SAMPLES / f"format-{FORMAT_VERSION}-stereo"
+NEWEST = max(SAMPLES.glob("format-*-stereo"))
 
 
 @pytest.mark.parametrize("sample", sorted(SAMPLES.glob("format-*")), ids=lambda path: path.name)
@@ -27,8 +28,20 @@ def test_it_gives_the_tables_that_it_gave_then(sample, tmp_path):
 
 
 def test_the_newest_sample_has_every_kind_of_record_and_can_be_worked_on(tmp_path):
-    with Study.open(shutil.copy(NEWEST / "study.hazop", tmp_path)) as study:
+    path = shutil.copy(NEWEST / "study.hazop", tmp_path)
+    with closing(sqlite3.connect(path)) as db:
+        tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        empty = [name for (name,) in tables if not db.execute(f"SELECT 1 FROM {name}").fetchall()]
+        assert empty == []
+    with Study.open(path) as study:
         assert {kind for (kind,) in study.store.rows("SELECT kind FROM revisions")} == set(Kind)
-        tables = study.store.rows("SELECT name FROM sqlite_master WHERE type = 'table'")
-        assert [name for (name,) in tables if not study.store.rows(f"SELECT 1 FROM {name}")] == []
         assert study.desk("Simulated Ada").redo().label == "Tag 5 on 000004_10"
+
+
+def test_an_older_study_is_read_without_being_changed_and_merges_into_a_migrated_one(tmp_path):
+    sample = SAMPLES / "format-1-stereo" / "study.hazop"
+    older, migrated = (shutil.copy(sample, tmp_path / name) for name in ("a.hazop", "b.hazop"))
+    with Study.open(older, read_only=True) as reader, Study.open(migrated) as study:
+        study.merge(older)
+        pd.testing.assert_frame_equal(reader.table("tags"), study.table("tags"))
+    assert older.read_bytes() == sample.read_bytes() != migrated.read_bytes()

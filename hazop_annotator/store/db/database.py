@@ -3,13 +3,21 @@
 import sqlite3
 import threading
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from contextlib import (
+    AbstractContextManager,
+    ExitStack,
+    closing,
+    contextmanager,
+    nullcontext,
+    suppress,
+)
 from functools import wraps
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from hazop_annotator.errors import UserError
-from hazop_annotator.store.db import file
+from hazop_annotator.store.db import file, formats
 from hazop_annotator.store.db.connection import Connection, Parameters
 from hazop_annotator.store.db.topics import Topic
 
@@ -41,8 +49,23 @@ class Store:
         self._idle: list[Connection] = []
         self._is_closed = False
         self._derived: dict[Hashable, tuple[dict[str, int | None], Any]] = {}
+        self._file = self.path
+        self._cleanup = ExitStack()
         with file.explained(path), closing(file.connect(self.path, self.read_only)) as db:
             file.recognise(db, path)
+            if formats.version_of(db) < formats.FORMAT_VERSION:
+                self._migrate(db)
+
+    def _migrate(self, db: sqlite3.Connection) -> None:
+        """A study that may not be changed is read from a migrated copy."""
+        if not self.read_only:
+            formats.migrate(db)
+            return
+        scratch = self._cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+        self._file = Path(scratch, self.path.name)
+        with closing(sqlite3.connect(self._file, isolation_level=None)) as copy:
+            db.backup(copy)
+            formats.migrate(copy)
 
     def close(self) -> None:
         self._is_closed = True
@@ -50,6 +73,7 @@ class Store:
         with suppress(IndexError):
             while True:
                 self._idle.pop().db.close()
+        self._cleanup.close()
 
     @property
     def in_transaction(self) -> bool:
@@ -150,7 +174,7 @@ class Store:
             try:
                 connection = self._idle.pop()
             except IndexError:
-                connection = Connection(self.path, self.read_only)
+                connection = Connection(self._file, self.read_only)
             try:
                 connection.begin(is_writing)
                 self.thread.connection = connection

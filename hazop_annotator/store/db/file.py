@@ -6,16 +6,15 @@ import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from importlib.resources import files
 from pathlib import Path
 
 from hazop_annotator.checklist import Checklist
 from hazop_annotator.disk.writing import draft_of, make_folder_for
 from hazop_annotator.errors import UserError
+from hazop_annotator.store.db import formats
 from hazop_annotator.store.db.canonical_json import to_json
 
 APPLICATION_ID = int.from_bytes(b"HZOP")
-FORMAT_VERSION = 1
 PATIENCE_MS = 60_000
 CACHED_STATEMENTS = 128
 JOURNALS = ("-wal", "-shm")
@@ -53,10 +52,8 @@ def create(path: Path, checklist: Checklist) -> None:
     make_folder_for(path)
     with draft_of(path) as draft:
         with explained(path), closing(sqlite3.connect(draft, isolation_level=None)) as db:
-            db.executescript(
-                f"BEGIN; PRAGMA application_id = {APPLICATION_ID};"
-                f"PRAGMA user_version = {FORMAT_VERSION}; {_schema()}"
-            )
+            formats.migrate(db)
+            db.executescript(f"BEGIN; PRAGMA application_id = {APPLICATION_ID}")
             db.execute(
                 "INSERT INTO checklists VALUES (?, ?)",
                 (checklist.digest, to_json(checklist.to_data())),
@@ -123,26 +120,7 @@ def recognise(db: sqlite3.Connection, path: Path) -> None:
     """Refuse anything but a study of a format that this version knows."""
     if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise UserError(f"{path} {_NOT_A_STUDY}")
-    if db.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
+    if formats.version_of(db) > formats.FORMAT_VERSION:
         raise UserError(f"{path} was saved by a newer HAZOP Annotator. Update this one to open it.")
-    with closing(sqlite3.connect(":memory:")) as model:
-        model.executescript(_schema())
-        # A study holds data only, so a trigger or a view in it is refused like a missing table.
-        if _structure(db) != _structure(model):
-            raise UserError(f"{path} was altered by another program. Use an unaltered copy of it.")
-
-
-def _schema() -> str:
-    scripts = sorted(
-        files("hazop_annotator.store").joinpath("schema").iterdir(), key=lambda file: file.name
-    )
-    return "\n".join(script.read_text(encoding="utf-8") for script in scripts)
-
-
-def _structure(db: sqlite3.Connection) -> set[tuple[str, str]]:
-    return set(
-        db.execute(
-            "SELECT type, name FROM sqlite_master "
-            "WHERE type != 'index' AND name NOT GLOB 'sqlite_*'"
-        )
-    )
+    if formats.version_of(db) < 1 or not formats.has_its_tables(db):
+        raise UserError(f"{path} was altered by another program. Use an unaltered copy of it.")

@@ -13,7 +13,7 @@ from hazop_annotator.checklist import Checklist
 from hazop_annotator.errors import UserError
 from hazop_annotator.store import settings
 from hazop_annotator.store.checklist import checklist_versions
-from hazop_annotator.store.db import file
+from hazop_annotator.store.db import file, formats
 from hazop_annotator.store.injection.recipes import is_recipe
 from hazop_annotator.store.log.objects import NO_HID, WHOLE_FRAME, Kind
 from hazop_annotator.store.log.revision_state import ACTION_BYTES
@@ -91,6 +91,7 @@ def validate(copy: Path, path: Path) -> None:
         file.recognise(db, path)
         with refusing(path):
             _require(db.execute("PRAGMA integrity_check(1)").fetchone()[0] == "ok", "a broken page")
+            formats.migrate(db)
             for table, rule in _RULES.items():
                 bad = db.execute(f"SELECT 1 FROM {table} WHERE ({rule}) IS NOT 1").fetchone()
                 _require(not bad, f"a bad row in its {table}")

@@ -16,7 +16,7 @@ import numpy as np
 from hazop_annotator import Box, Mask, Polygon, Study
 from hazop_annotator.checklist.files import write_checklist
 from hazop_annotator.cli import main as run
-from hazop_annotator.store.db.file import FORMAT_VERSION
+from hazop_annotator.store.db.formats import FORMAT_VERSION
 from hazop_annotator.study.candidates.search import dismiss
 from hazop_annotator.study.review.rulings import rule
 from tests.builders import kitti_dataset, kitti_id, write_kitti_disparity

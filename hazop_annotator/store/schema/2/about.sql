@@ -1,0 +1,1 @@
+-- The scripts in this folder, in the order of their names, turn a study of format 1 into format 2.
