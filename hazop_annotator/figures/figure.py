@@ -164,7 +164,7 @@ class Figure:
                 plots.append(Plot(place.translated(0, area.top()), margins, self.theme))
                 panel.fill(plots[-1])
                 if shares_y and len(plots) > 1:
-                    plots[-1].box.setYLink(plots[0].box)
+                    plots[-1].share_y(plots[0])
                 yield plots[-1]
 
         self._add_row(max(place.height() for place in places), make)

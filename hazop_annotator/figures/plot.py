@@ -87,13 +87,18 @@ class _Axis(pg.AxisItem):
         return escape(self.labelText)
 
 
+class _Box(pg.ViewBox):
+    def follow_y(self, other: pg.ViewBox, span: Span) -> None:
+        self.setYRange(*span)
+
+
 class Plot(Part):
-    """A `ViewBox` with axes in its margins. A `PlotItem` takes ten times as long to make."""
+    """A `ViewBox` with axes in its margins. A `PlotItem` would bring menus and widgets too."""
 
     def __init__(self, area: QRectF, margins: QMarginsF, theme: Theme) -> None:
         super().__init__(area)
         self.theme, self._margins = theme, margins
-        self.box = pg.ViewBox(enableMenu=False, defaultPadding=0)
+        self.box = _Box(enableMenu=False, defaultPadding=0)
         self.box.setParentItem(self)
         self.box.setGeometry(self.rect().marginsRemoved(margins))
         self.box.disableAutoRange()
@@ -126,6 +131,11 @@ class Plot(Part):
 
     def reset_zoom(self) -> None:
         self.box.setRange(self._whole)
+
+    def share_y(self, other: "Plot") -> None:
+        """Unlike pyqtgraph's link, this lets either be deleted first."""
+        self.box.sigYRangeChanged.connect(other.box.follow_y)
+        other.box.sigYRangeChanged.connect(self.box.follow_y)
 
     def place_of(self, spot: Spot) -> QRectF:
         return self.box.mapViewToScene(spot.area & self.box.viewRect()).boundingRect()

@@ -118,10 +118,9 @@ class FigureView(pg.GraphicsView):
 
     def _build_on(self) -> None:
         end = time.monotonic() + _BUILDING_S
-        while time.monotonic() < end and not self.scene().dragButtons:
+        while not self.is_complete and time.monotonic() < end and not self.scene().dragButtons:
             if not next(self._steps, False):
-                return self._builder.stop()
-        return None
+                self._builder.stop()
 
     def _note_zoom(self) -> None:
         self._mark(None)

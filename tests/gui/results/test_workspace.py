@@ -1,8 +1,11 @@
+import subprocess
+import sys
 import threading
 
 import numpy as np
 import pandas as pd
 import pytest
+import shiboken6
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QHelpEvent, QImage
 from PySide6.QtTest import QTest
@@ -260,3 +263,24 @@ def test_tab_leads_through_a_figure_and_out_again(results, qtbot, window):
     assert not view.hasFocus()
     press(window, "Shift+Tab")
     assert view.hasFocus()
+
+
+def test_a_plot_zooms_while_its_neighbour_is_being_replaced(results, qtbot):
+    card = turn_to(qtbot, results, "7")
+    first, second, _ = plots_of(card)
+    card.figure.parts.remove(first)
+    shiboken6.delete(first)
+    second.box.setYRange(10, 20)
+    assert second.box.viewRange()[1] == [10, 20]
+
+
+def test_the_window_and_tagging_do_without_pyqtgraph():
+    code = """
+import pkgutil, sys
+from hazop_annotator.gui import parts
+from hazop_annotator.gui.shell import application, window
+for name in (*parts.EXTENSIONS, parts.WORKSPACES["tag"].workspace):
+    pkgutil.resolve_name(f"hazop_annotator.gui.{name}")
+sys.exit("pyqtgraph" in sys.modules)
+"""
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
