@@ -53,6 +53,6 @@ def test_a_leak_is_found(line):
     assert leaks(line)
 
 
-def test_one_module_writes_stamps():
+def test_one_package_writes_stamps():
     writers = {name for name, source in modules() if STAMP_WRITE.search(source)}
-    assert writers == {"store/freshness.py"}
+    assert {name.rpartition("/")[0] for name in writers} == {"store/freshness"}

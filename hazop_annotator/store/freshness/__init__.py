@@ -1,0 +1,56 @@
+"""Whether a file, and what was derived from it, is current. Only this package writes stamps.
+
+A *stamp* is cheap, and tells that a file may have changed. A frame's *content* is a hash of its
+files, and tells that they have. A score names the content that it was made from, so it needs no
+deleting. Extents, cue scores and the scores of added results are deleted when their files change.
+"""
+
+from hazop_annotator.store.freshness.cues import MeasuredCues, check_cues, keep_cues
+from hazop_annotator.store.freshness.extents import MeasuredExtents, adopt_extents, keep_extents
+from hazop_annotator.store.freshness.frame_files import (
+    adopt_contents,
+    check_frames,
+    forget_stamps,
+    last_seen,
+    note_files,
+    redefine_frames,
+)
+from hazop_annotator.store.freshness.scores import (
+    compare_results,
+    frame_states,
+    is_current,
+    note_results,
+)
+from hazop_annotator.store.freshness.stamps import (
+    Seen,
+    content,
+    file_stamp,
+    look,
+    member_stamp,
+    stamp,
+)
+
+__all__ = [
+    "MeasuredCues",
+    "MeasuredExtents",
+    "Seen",
+    "adopt_contents",
+    "adopt_extents",
+    "check_cues",
+    "check_frames",
+    "compare_results",
+    "content",
+    "file_stamp",
+    "forget_stamps",
+    "frame_states",
+    "is_current",
+    "keep_cues",
+    "keep_extents",
+    "last_seen",
+    "look",
+    "member_stamp",
+    "note_files",
+    "note_results",
+    "redefine_frames",
+    "stamp",
+]

@@ -1,0 +1,51 @@
+"""What the file system says of files, and hashes of their bytes."""
+
+import hashlib
+import os
+from pathlib import Path
+from zipfile import ZipInfo
+
+from hazop_annotator.datasets.model import Frame
+from hazop_annotator.store.db.canonical_json import to_json
+
+Seen = tuple[str | None, str | None]  # a frame's stamp and content, as far as they are known
+
+
+def file_stamp(path: str) -> str | None:
+    """None if the file is not there."""
+    try:
+        status = os.stat(path)  # noqa: PTH116 - pathlib would triple the time
+    except OSError:
+        return None
+    return f"{status.st_size} {status.st_mtime_ns}"
+
+
+def member_stamp(member: ZipInfo) -> str:
+    return f"{member.file_size} {member.CRC}"
+
+
+def stamp(folder: Path, frame: Frame) -> str:
+    """The same until a file is touched or is to be read in another way."""
+    parts = [to_json(frame.details)]
+    for layer, name in sorted(frame.scored_files.items()):
+        parts.append(f"{layer} {file_stamp(f'{folder}/{name}') or 'missing'}")
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
+
+
+def content(folder: Path, frame: Frame) -> str:
+    """The same on any machine that has the same files. Take the stamp first."""
+    digest = hashlib.sha256(to_json(frame.details).encode())
+    for layer, name in sorted(frame.scored_files.items()):
+        digest.update(layer.encode())
+        try:
+            with (folder / name).open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        except OSError:
+            digest.update(b"missing")
+    return digest.hexdigest()[:16]
+
+
+def look(folder: Path, frame: Frame, last: Seen = (None, None)) -> tuple[str, str]:
+    """A frame's stamp and content now. Its files are read only if they may have changed."""
+    now, (was_stamped, held) = stamp(folder, frame), last
+    return now, held if held and was_stamped == now else content(folder, frame)
