@@ -122,7 +122,9 @@ class Page(QScrollArea):
         self.setWidget(content)
         self._context, self._view = context, view
         queue: list[Reloader] = []
-        self.reloaders = [self._reloader(section, queue) for section in sections]
+        # When the page shows, Qt tells the newest reloader first. That should be the top one.
+        self.reloaders = [self._reloader(section, queue) for section in reversed(sections)]
+        self.reloaders.reverse()
 
     @property
     def is_up_to_date(self) -> bool:

@@ -16,6 +16,7 @@ from hazop_annotator.figures.figure import Panel
 from hazop_annotator.figures.files import to_image
 from hazop_annotator.figures.plot import Plot
 from hazop_annotator.gui.background import Background
+from hazop_annotator.gui.results.section import Card
 from hazop_annotator.study import Study
 from hazop_annotator.study.results.links import Link
 from tests.figures.reading import spots_of, texts_of
@@ -284,3 +285,10 @@ for name in (*parts.EXTENSIONS, parts.WORKSPACES["tag"].workspace):
 sys.exit("pyqtgraph" in sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_page_fills_from_the_top(results, qtbot, monkeypatch):
+    shown = []
+    monkeypatch.setattr(Card, "advise", lambda card, advice: shown.append(card))
+    turn_to(qtbot, results, "7")
+    assert shown == results.page.sections
