@@ -13,6 +13,7 @@ from hazop_annotator import Study
 from hazop_annotator.cli.program import COMMANDS
 from hazop_annotator.datasets import find_datasets, write_pfm
 from tests.builders import kitti_dataset, kitti_id, stereo_pair
+from tests.recordings.rigs import level_pair, write_videos
 from tests.tasks.samples import by_frame, night_dataset, video_dataset, write_rows
 
 ROOT = Path(__file__).parents[1]
@@ -59,6 +60,7 @@ def home(tmp_path_factory):
     zipped(home / "dark" / "submission", home / "submission.zip")
     video_dataset(home / "UCSDped2", {"walk": [0, 0, 1, 1]})
     write_rows(home / "scores.csv", "video,frame_index,score", by_frame({"walk": [1, 2, 3, 4]}))
+    write_videos(home / "rig", [level_pair()] * 2)
     return home
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -20,36 +20,75 @@ from hazop_annotator.errors import UserError, counted, listing
 _MOST_WARNINGS = 20
 
 
+def _recording_option(name: str, text: str, **more: Any) -> Any:
+    return typer.Option(name, help=text, rich_help_panel="For a recording", **more)
+
+
 def add(
     study: StudyPath,
-    folder: Annotated[
-        Path, typer.Argument(help="A dataset's folder, its YAML description or its label CSV.")
+    path: Annotated[
+        Path,
+        typer.Argument(
+            help="A dataset's folder, YAML description or label CSV; or a video, a bag or a "
+            "folder of recordings."
+        ),
     ],
     name: Annotated[str | None, typer.Option(help="Instead of the folder's name.")] = None,
     checklist: Annotated[
         Path | None, typer.Option(help="For a new study, your own list: YAML, CSV or XLSX.")
     ] = None,
+    task: Annotated[
+        str | None, typer.Option(help="stereo, segmentation or anomaly. Plain videos need it.")
+    ] = None,
+    calibration: Annotated[
+        list[Path] | None,
+        _recording_option("--calibration", "Instead of the one beside the data. Repeatable."),
+    ] = None,
+    no_rectify: Annotated[
+        bool, _recording_option("--no-rectify", "Take the images as they are.")
+    ] = False,
+    every: Annotated[int, _recording_option("--every", "Take every Nth pair.", metavar="N")] = 1,
+    start: Annotated[float, _recording_option("--start", "In seconds from the first pair.")] = 0,
+    end: Annotated[float | None, _recording_option("--end", "Likewise.")] = None,
+    packing: Annotated[
+        str | None, _recording_option("--packing", "side-by-side or over-under, if not found.")
+    ] = None,
+    swap: Annotated[bool, _recording_option("--swap", "Exchange left and right.")] = False,
+    topics: Annotated[
+        tuple[str, str] | None,
+        _recording_option("--topics", "A bag's image topics.", metavar="LEFT RIGHT"),
+    ] = None,
 ) -> None:
-    """Add the datasets in a folder to a study, which is made if need be."""
+    """Add datasets to a study, which is made if need be. A recording is unpacked beside it."""
     from hazop_annotator.checklist.files import read_checklist
-    from hazop_annotator.datasets import find_datasets, layout_info, quick_check
+    from hazop_annotator.datasets import layout_info, quick_check
+    from hazop_annotator.recordings.discovery import discover
+    from hazop_annotator.recordings.model import Options
+    from hazop_annotator.recordings.planning import Plan
     from hazop_annotator.study import Study
     from hazop_annotator.study.datasets.add import require_name
+    from hazop_annotator.study.recordings.unpack import planned, unpack_all
+    from hazop_annotator.tasks import get_task
 
     if name is not None:
         require_name(name)
     if study.is_dir():
         raise UserError(f"{study} is a folder, not a study. Name the .hazop file first.")
-    found = find_datasets(folder)
+    task, given = task and get_task(task).name, tuple(calibration or ())
+    options = Options(task, given, not no_rectify, every, start, end, packing, topics, swap)
+    study_task = None
+    if study.exists():
+        with open_study(study, refresh=False) as opened:
+            study_task = opened.task.name
+    found = discover(path, options, study_task)
     if len(tasks := Counter(each.task for each in found)) > 1:
-        task = tasks.most_common(1)[0][0]
-        if study.exists():
-            with open_study(study, refresh=False) as opened:
-                task = opened.task.name if opened.task.name in tasks else task
+        task = study_task if study_task in tasks else tasks.most_common(1)[0][0]
         others = listing(each.name for each in found if each.task != task)
         say(f"Warning: Left out {others}, since a study has one task. Add them to other studies.")
         found = [each for each in found if each.task == task]
     entries = read_checklist(checklist, found[0].task) if checklist else None
+    with progress_bar("Trying a few frames") as progress:
+        plans = planned(found, progress)
     if study.exists():
         opened = open_study(study, refresh=False)
     else:
@@ -60,9 +99,17 @@ def add(
                 f"{study} has another checklist than {checklist}. "
                 "Name a new study, or take the list with `revise-checklist`."
             )
-        results = opened.add(found, name)
-    for dataset, changes in zip(found, results, strict=True):
-        say(f"{changes.summary} Layout: {layout_info(dataset.layout).title}.")
+        for plan in plans:
+            if isinstance(plan, Plan):
+                say(f"{plan.contents} {plan.rows}")
+        with progress_bar("Unpacking") as progress:
+            datasets = unpack_all(opened.store, plans, name, progress)
+        results = opened.add(datasets, name)
+    for plan, dataset, changes in zip(plans, datasets, results, strict=True):
+        if isinstance(plan, Plan):
+            say(f"{changes.summary} Unpacked into {dataset.folder}.")
+        else:
+            say(f"{changes.summary} Layout: {layout_info(dataset.layout).title}.")
         problems = [problem.message for problem in quick_check(dataset)]
         warnings = [*changes.warnings, *dataset.warnings, *problems]
         for warning in warnings[:_MOST_WARNINGS]:

@@ -31,13 +31,13 @@ def fingerprint(dataset: Dataset) -> dict[str, str]:
     for frame in sample(dataset.frames, SAMPLE_FRAMES):
         try:
             name = frame.files.get("left") or frame.files.get(IMAGE) or frame.files[TRUTH]
-            hashes[frame.id] = _content_hash(dataset.folder / name)
+            hashes[frame.id] = content_hash(dataset.folder / name)
         except UserError:
             continue
     return hashes
 
 
-def _content_hash(path: Path) -> str:
+def content_hash(path: Path) -> str:
     with opened(path, most_bytes=2**62) as stream:
         size = stream.seek(0, os.SEEK_END)
         digest = hashlib.sha256(str(size).encode())

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 from hazop_annotator.checklist import Checklist
 from hazop_annotator.checklist.builtin import builtin_checklist
-from hazop_annotator.datasets import Dataset, FrameLayers, find_datasets
+from hazop_annotator.datasets import Dataset, FrameLayers
 from hazop_annotator.disk.names import AnyPath
 from hazop_annotator.errors import UserError
 from hazop_annotator.evaluation.added_results import adding
@@ -18,6 +18,7 @@ from hazop_annotator.evaluation.measuring import measure, out_of_reach
 from hazop_annotator.evaluation.sources import open_frame
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.progress import Progress
+from hazop_annotator.recordings.model import Options
 from hazop_annotator.store import Store, Topic, Watcher, settings
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.datasets.frames import FrameIndex
@@ -46,6 +47,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from hazop_annotator.exchange.importing import Imported
+    from hazop_annotator.recordings.planning import Plan
 
 
 class ImportOptions(TypedDict, total=False):
@@ -181,17 +183,30 @@ class Study:
         """The dataset as it is on disk now."""
         return refresh.scan(self.dataset(dataset))
 
-    def add(self, source: AnyPath | Sequence[Dataset], name: str | None = None) -> list[Changes]:
-        """Add the datasets in a folder or a YAML description, or those already found."""
-        found = find_datasets(Path(source)) if isinstance(source, str | PathLike) else source
-        results = add.add(self.store, found, name)
+    def add(
+        self,
+        source: AnyPath | Sequence[Dataset],
+        name: str | None = None,
+        *,
+        progress: Progress | None = None,
+        **options: Any,
+    ) -> list[Changes]:
+        """Add the datasets or recordings at a path, or datasets that are found already.
+
+        `options` are those of `recordings.model.Options`, such as `every=10`.
+        """
+        if isinstance(source, str | PathLike):
+            from hazop_annotator.study.recordings.unpack import datasets_at
+
+            source = datasets_at(self.store, Path(source), Options(**options), name, progress)
+        results = add.add(self.store, source, name)
         if not all(result.is_new for result in results):
             self.refresh()
         for result in results:
             refresh.survey(self.store, result.dataset)
         return results
 
-    def adopt_task(self, found: Sequence[Dataset]) -> bool:
+    def adopt_task(self, found: Sequence["Dataset | Plan"]) -> bool:
         """Turn to the task of datasets that are about to be added. Only an empty study does."""
         return add.adopt_task(self.store, found[0].task)
 

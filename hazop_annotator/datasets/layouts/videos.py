@@ -1,4 +1,4 @@
-"""Videos with frame labels: UCSD, ShanghaiTech, and any others with a label CSV or no labels."""
+"""Videos with frame labels: UCSD, ShanghaiTech, and any others with a label CSV or on request."""
 
 import re
 import zlib
@@ -46,7 +46,7 @@ Labeller = Callable[[Part, Clips, Mapping[str, Any]], None]
 
 def _scan(label: Labeller, root: Folder, options: Mapping[str, Any]) -> Iterator[Part]:
     part = Part(root, task="anomaly")
-    clips = _clips(part)
+    clips = _clips(part) if "only" not in options else _one_clip(part, options["only"])
     label(part, clips, options)
     misfits = []
     for name in natural_order(clips):
@@ -113,6 +113,12 @@ def _clips(part: Part) -> Clips:
     return clips
 
 
+def _one_clip(part: Part, name: str) -> Clips:
+    part.options["only"] = name
+    length = video_file(part.root.path / name).length
+    return {name.rpartition(".")[0]: Clip(dict.fromkeys(range(length), name))}
+
+
 def _numbered(images: Mapping[str, str]) -> dict[int, tuple[str, str]]:
     """By the number that ends each name, so that a missing image shifts no other; else in order."""
     found = ((_NUMBER.search(stem), stem) for stem in images)
@@ -171,6 +177,8 @@ def _label_tables(folder: Folder) -> list[str]:
 
 
 def _label_from_table(part: Part, clips: Clips, options: Mapping[str, Any]) -> None:
+    if "only" in options:
+        return
     tables = [options["labels"]] if "labels" in options else _label_tables(part.root)
     if len(tables) > 1:
         raise UserError(
@@ -195,13 +203,16 @@ def _label_from_table(part: Part, clips: Clips, options: Mapping[str, Any]) -> N
 
 
 def _plain_root(folder: Folder) -> Folder | None:
+    """Without labels, only the benchmarks' testing/frames or testing/videos shows the task."""
     if _label_tables(folder):
         return folder
     if re.fullmatch(_OWN, folder.name, re.IGNORECASE) and _plain_root(folder.parent):
         return None
-    places = [folder, *(folder / name for name in _HOLDERS if folder.has(name))]
-    has_files = any(place.stems(VIDEO_SUFFIXES, "") for place in places)
-    return folder if has_files or any(place.subfolders for place in places[1:]) else None
+    splits = [folder / name for name in _SPLITS if folder.has(name)]
+    holders = [split / name for split in splits for name in _HOLDERS if split.has(name)]
+    names = [name.lower() for holder in holders for name in holder.names]
+    is_stereo = any("left" in name for name in names) and any("right" in name for name in names)
+    return folder if names and not is_stereo else None
 
 
 UCSD = Layout(

@@ -13,10 +13,17 @@ from hazop_annotator.errors import counted
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context, FrameList
-from hazop_annotator.gui.datasets.discovery import describe_own_data, find_and_choose
+from hazop_annotator.gui.datasets.discovery import (
+    Chosen,
+    choose_recording,
+    describe_own_data,
+    find_and_choose,
+)
 from hazop_annotator.gui.dialogs import Dialog
 from hazop_annotator.gui.parts import Extension
 from hazop_annotator.gui.widgets import label
+from hazop_annotator.progress import Progress
+from hazop_annotator.recordings.model import NO_OPTIONS, Options
 from hazop_annotator.study.datasets.refresh import Changes
 from hazop_annotator.tasks import HasMatchers
 
@@ -50,9 +57,15 @@ class Datasets(Extension):
                 icon="folder-plus-outline",
             ),
             adding(
+                "dataset.recording",
+                "Add a video or a bag…",
+                lambda: choose_recording(context.window, self.add),
+                icon="video-plus-outline",
+            ),
+            adding(
                 "dataset.own",
                 "Add your own data…",
-                lambda: describe_own_data(context.window, context.background, None, self.add_found),
+                lambda: describe_own_data(context.window, context.background, None, self.take),
                 enabled=lambda: isinstance(
                     context.study.task, HasMatchers
                 ),  # it describes stereo pairs
@@ -77,20 +90,30 @@ class Datasets(Extension):
                     partial(self._relink, dataset.name),
                 )
 
-    def add(self, path: Path) -> None:
-        find_and_choose(self.context.window, self.context.background, path, self.add_found)
+    def add(self, path: Path, options: Options = NO_OPTIONS) -> None:
+        context = self.context
+        find_and_choose(context.window, context.background, path, options, context.study, self.take)
 
-    def add_found(self, found: Sequence[Dataset]) -> None:
+    def take(self, chosen: Chosen) -> None:
+        def unpack(progress: Progress) -> list[Dataset]:
+            from hazop_annotator.study.recordings.unpack import unpack_all
+
+            return unpack_all(study.store, chosen, progress=progress)
+
+        study = self.context.study
+        if study.adopt_task(chosen):
+            self.task_adopted.emit(study.path, chosen)
+        else:
+            self.context.with_progress("Unpacking", unpack, self._add)
+
+    def _add(self, found: Sequence[Dataset]) -> None:
         def added(results: list[Changes]) -> None:
             self.context.say(" ".join(changes.summary for changes in results))
             self.context.show_frames(FrameList(results[0].dataset, (), ""))
             self._check_quickly(found)
 
         study = self.context.study
-        if study.adopt_task(found):
-            self.task_adopted.emit(study.path, found)
-        else:
-            self.context.with_progress("Adding", lambda _: study.add(found), added)
+        self.context.with_progress("Adding", lambda _: study.add(found), added)
 
     def _check_quickly(self, found: Sequence[Dataset]) -> None:
         def warn(dataset: Dataset, problems: list[Problem]) -> None:

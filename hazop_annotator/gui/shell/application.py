@@ -89,6 +89,6 @@ def preload(window: MainWindow) -> None:
 
 
 def _load_libraries() -> str:
-    import_module("cv2")
+    import_module("hazop_annotator.recordings.discovery")  # and with it OpenCV
     import_module("natsort").natsorted(["compiles its patterns"])
     return builtin_checklist("stereo").digest

@@ -12,15 +12,12 @@ from hazop_annotator.datasets import Dataset
 from hazop_annotator.errors import UserError
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.background import Background
-from hazop_annotator.gui.datasets.discovery import find_and_choose
+from hazop_annotator.gui.datasets.discovery import Chosen, find_and_choose, is_data
 from hazop_annotator.gui.preferences import recent_studies
 from hazop_annotator.progress import Progress
+from hazop_annotator.recordings.model import NO_OPTIONS, Options
 from hazop_annotator.study import Study, backups
 from hazop_annotator.study.datasets.default_path import study_for
-
-
-def is_dataset(path: Path) -> bool:
-    return path.is_dir() or path.suffix.lower() in (".yaml", ".yml")
 
 
 def _open_unless_recoverable(path: Path) -> Study | None:
@@ -49,11 +46,14 @@ class Opener(QObject):
         self.background.failed.connect(lambda text: dialogs.complain(window, text))
 
     def open_path(self, path: Path, workspace: str | None = None) -> None:
-        if is_dataset(path):
-            find_and_choose(self._window, self.background, path, self._open_datasets)
+        if is_data(path):
+            self.open_data(path)
         else:
             show = partial(self._show, path, workspace or "tag")
             self._run(f"Opening {path.name}", lambda _: _open_unless_recoverable(path), show)
+
+    def open_data(self, path: Path, options: Options = NO_OPTIONS) -> None:
+        find_and_choose(self._window, self.background, path, options, None, self._open_chosen)
 
     def choose_dataset(self) -> None:
         dialogs.choose_folder(self._window, "Open a dataset", self.open_path)
@@ -98,6 +98,21 @@ class Opener(QObject):
             "Restore it",
             lambda: self._run("Restoring", lambda _: backups.recover(path), restored),
         )
+
+    def _open_chosen(self, chosen: Chosen) -> None:
+        datasets, recent = [each for each in chosen if isinstance(each, Dataset)], recent_studies()
+
+        def unpack(progress: Progress) -> tuple[Study, list[Dataset]]:
+            from hazop_annotator.study.recordings.default_path import study_with
+
+            study, new = study_with(chosen, recent, progress)
+            return _with_frames_read(study), new
+
+        if len(datasets) == len(chosen):
+            self._open_datasets(datasets)
+        else:
+            title = f"Unpacking {chosen[0].name}"
+            self._run(title, unpack, lambda made: self.opened.emit(made[0], "tag", made[1]))
 
     def _open_datasets(self, found: Sequence[Dataset]) -> None:
         recent = recent_studies()

@@ -44,7 +44,9 @@ class StartPage(QWidget):
         self.recent.setCursor(Qt.CursorShape.PointingHandCursor)
         self.recent.itemClicked.connect(self._choose)
         self.recent.itemActivated.connect(self._choose)
-        hint = label("You can also drop a dataset's folder or a study on this window.", "muted")
+        hint = label(
+            "You can also drop a dataset's folder, a recording or a study on this window.", "muted"
+        )
         top, ways = row(logo, heading, STRETCH, spacing=16), row(*self.tiles.values(), spacing=14)
         middle = panel(column(top, ways, column(self._recent_title, self.recent), hint, spacing=24))
         middle.setFixedWidth(_WIDTH)

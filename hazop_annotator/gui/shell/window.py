@@ -13,13 +13,14 @@ from hazop_annotator.datasets import Dataset
 from hazop_annotator.gui import dialogs, theme
 from hazop_annotator.gui.commands import ActionTable, Command
 from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.datasets.discovery import Chosen, dropped, is_data
 from hazop_annotator.gui.datasets.extension import Datasets
 from hazop_annotator.gui.layouts import stack
 from hazop_annotator.gui.preferences import preferences, remember_study
 from hazop_annotator.gui.shell.backups import Backups
 from hazop_annotator.gui.shell.command_palette import CommandPalette
 from hazop_annotator.gui.shell.name_dialog import NameDialog
-from hazop_annotator.gui.shell.opener import Opener, is_dataset
+from hazop_annotator.gui.shell.opener import Opener
 from hazop_annotator.gui.shell.start_page import StartPage
 from hazop_annotator.gui.shell.study_view import StudyView
 from hazop_annotator.gui.shortcut_sheet import ShortcutSheet
@@ -93,11 +94,14 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
-        if self.context and is_dataset(path):
-            self.context.extension(Datasets).add(path)
-        else:
+        urls = event.mimeData().urls()
+        path, options = dropped([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
+        if not is_data(path):
             self.open_path(path)
+        elif self.context:
+            self.context.extension(Datasets).add(path, options)
+        else:
+            self.opener.open_data(path, options)
 
     def _build_view(
         self, study: Study, analyst: str, workspace: str, new: Sequence[Dataset]
@@ -130,10 +134,10 @@ class MainWindow(QMainWindow):
         self.statusBar().clearMessage()
         return view.context.study
 
-    def _reopen_and_add(self, path: Path, found: Sequence[Dataset]) -> None:
+    def _reopen_and_add(self, path: Path, found: Chosen) -> None:
         self.show_study(Study.open(path, refresh=False))
         assert self.context is not None
-        self.context.extension(Datasets).add_found(found)
+        self.context.extension(Datasets).take(found)
 
     def _recover(self, path: Path) -> None:
         self.close_study()

@@ -1,6 +1,7 @@
 """Adding datasets to a study."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from hazop_annotator.checklist.builtin import builtin_checklist
 from hazop_annotator.datasets import Dataset, fingerprint, same_data
@@ -30,6 +31,22 @@ def adopt_task(store: Store, task: str) -> bool:
     return True
 
 
+def require_task(store: Store, task: str, path: Path) -> None:
+    if task != settings.task_name(store):
+        theirs, ours = map(get_task, (task, settings.task_name(store)))
+        raise UserError(
+            f"{path} is a dataset for {theirs.wording.title}, and this study's task is "
+            f"{ours.wording.title}. Add it to a study of its own."
+        )
+
+
+def wanted_name(own: str, given: str | None, datasets: int) -> str:
+    """A name that is given to several datasets at once goes before each one's own."""
+    if given is None:
+        return own
+    return given.strip() if datasets == 1 else f"{given.strip()} {own}"
+
+
 def add(store: Store, found: Sequence[Dataset], name: str | None = None) -> list[Changes]:
     """Add all of the datasets or none. One that the study has already is brought up to date."""
     if name is not None:
@@ -40,15 +57,8 @@ def add(store: Store, found: Sequence[Dataset], name: str | None = None) -> list
         for dataset in found[:1]:
             adopt_task(store, dataset.task)
         for dataset, sample in zip(found, prints, strict=True):
-            if dataset.task != settings.task_name(store):
-                theirs, ours = map(get_task, (dataset.task, settings.task_name(store)))
-                raise UserError(
-                    f"{dataset.folder} is a dataset for {theirs.wording.title}, and this study's "
-                    f"task is {ours.wording.title}. Add it to a study of its own."
-                )
-            wanted = dataset.name
-            if name is not None:
-                wanted = name.strip() if len(found) == 1 else f"{name.strip()} {dataset.name}"
+            require_task(store, dataset.task, dataset.folder)
+            wanted = wanted_name(dataset.name, name, len(found))
             results.append(_add_one(store, dataset, sample, wanted, is_named=name is not None))
         follow_recipes(store)
     return results

@@ -13,20 +13,30 @@ from hazop_annotator.study.datasets.add import add, is_in_place
 from hazop_annotator.study.facade import Study
 
 
+def studies_folder() -> Path:
+    return user_folder("data") / "studies"
+
+
+def known_studies(recent: Iterable[Path]) -> list[Path]:
+    return list(dict.fromkeys([*recent, *sorted(studies_folder().glob("*.hazop"))]))
+
+
+def new_study_path(name: str) -> Path:
+    endings = itertools.chain([""], (f" {number}" for number in itertools.count(2)))
+    paths = (studies_folder() / f"{stem_for(name)} study{ending}.hazop" for ending in endings)
+    return next(path for path in paths if not path.exists())
+
+
 def study_for(found: Sequence[Dataset], recent: Iterable[Path] = ()) -> tuple[Study, bool]:
     """The study that has these datasets already, or else a new one; and whether it is new.
 
     A new one goes into the user's data folder, since nothing is ever written into a dataset.
     """
-    home = user_folder("data") / "studies"
-    for path in dict.fromkeys([*recent, *sorted(home.glob("*.hazop"))]):
+    for path in known_studies(recent):
         with suppress(UserError), Study.open(path, refresh=False, read_only=True) as study:
             if all(any(is_in_place(old, new) for old in study.datasets) for new in found):
                 return Study.open(path, refresh=False), False
-    stem = stem_for(found[0].name)
-    endings = itertools.chain([""], (f" {number}" for number in itertools.count(2)))
-    paths = (home / f"{stem} study{ending}.hazop" for ending in endings)
-    study = Study.create(next(path for path in paths if not path.exists()), task=found[0].task)
+    study = Study.create(new_study_path(found[0].name), task=found[0].task)
     try:
         add(study.store, found)  # the survey can wait until the first frame is up
     except BaseException:

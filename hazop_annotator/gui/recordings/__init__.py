@@ -1,0 +1,1 @@
+"""Bringing a recording into the window."""

@@ -1,0 +1,1 @@
+"""Calibrations of a stereo rig, in the formats of the usual tools."""

@@ -1,0 +1,1 @@
+"""The containers and folders that recordings come in."""

@@ -1,0 +1,1 @@
+"""Unpacking recordings into folders that belong to a study."""

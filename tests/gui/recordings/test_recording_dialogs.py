@@ -1,0 +1,77 @@
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
+
+from hazop_annotator.gui.recordings.dialog import RecordingDialog
+from hazop_annotator.gui.recordings.views_dialog import ViewsDialog
+from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog
+from tests.recordings import rigs
+
+
+def drop(window, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+    how = (
+        Qt.DropAction.CopyAction,
+        data,
+        Qt.MouseButton.LeftButton,
+        Qt.KeyboardModifier.NoModifier,
+    )
+    place = QPointF(5, 5)
+    QApplication.sendEvent(window, QDragEnterEvent(place, *how))
+    QApplication.sendEvent(window, QDropEvent(place, *how))
+
+
+def ready(qtbot, window):
+    shown = dialog(qtbot, window, RecordingDialog)
+    qtbot.waitUntil(shown.unpack.isEnabled, timeout=PATIENCE_MS)
+    return shown
+
+
+def test_dropped_videos_are_previewed_calibrated_and_unpacked(qtbot, window, tmp_path):
+    rig = rigs.write_videos(tmp_path / "rig", [rigs.raw_pair()] * 4)
+    drop(window, rig / "right.avi", rig / "left.avi")
+    shown = ready(qtbot, window)
+    assert shown.rows.property("role") == "warning" and "Needs about 0." in shown.space.text()
+    click(shown, "Choose…")
+    choose_path(qtbot, window, rigs.write_opencv(tmp_path / "a.yml", width=64, height=48))
+    qtbot.waitUntil(lambda: "another image size" in shown.rows.text(), timeout=PATIENCE_MS)
+    assert not shown.unpack.isEnabled()
+    click(shown, "Choose…")
+    choose_path(qtbot, window, rigs.write_opencv(tmp_path / "b.yml"))
+    qtbot.keyClick(shown.every, Qt.Key.Key_Up)
+    ready(qtbot, window)
+    assert shown.rows.property("role") == "good" and "2 pairs" in shown.contents.text()
+    click(shown, "Unpack")
+    qtbot.waitUntil(lambda: window.view is not None, timeout=PATIENCE_MS)
+    study = window.view.context.study
+    layers = study.layers("rig", "rig/000002")
+    assert len(study.frames("rig")) == 2 and rigs.measured(layers["left"], layers["right"])[0] < 0.1
+
+    window.close_study()
+    drop(window, rig, tmp_path / "b.yml")
+    click(ready(qtbot, window), "Unpack")
+    qtbot.waitUntil(lambda: window.view is not None, timeout=PATIENCE_MS)
+    assert window.view.context.study.path == study.path
+    assert len(window.view.context.study.frames("rig")) == 4
+
+
+def test_a_bag_dropped_on_a_study_asks_for_its_topics(qtbot, window, study, show, tmp_path):
+    topics = rigs.stereo_topics([rigs.level_pair()], "/port", "/starboard")
+    context = show(study, "tag").context
+    drop(window, rigs.write_bag(tmp_path / "run.bag", topics))
+    asking = dialog(qtbot, window, ViewsDialog)
+    asking.choices.setCurrentRow(0)
+    click(asking, "Continue")
+    click(ready(qtbot, window), "Unpack")
+    qtbot.waitUntil(lambda: context.current.dataset == "run", timeout=PATIENCE_MS)
+    assert study.dataset("run").folder == tmp_path / "work.recordings" / "run"
+
+
+def test_a_plain_video_becomes_an_anomaly_study_when_the_user_says_so(qtbot, window, tmp_path):
+    drop(window, rigs.write_video(tmp_path / "yard.avi", rigs.level_pair()))
+    asking = dialog(qtbot, window, ViewsDialog)
+    asking.choices.setCurrentRow(2)
+    click(asking, "Continue")
+    qtbot.waitUntil(lambda: window.view is not None, timeout=PATIENCE_MS)
+    assert window.view.context.study.task.name == "anomaly"
