@@ -15,6 +15,7 @@ from hazop_annotator.store.freshness.frame_files import (
     note_files,
     redefine_frames,
 )
+from hazop_annotator.store.freshness.old_stamps import adopt_old_stamps
 from hazop_annotator.store.freshness.scores import (
     compare_results,
     frame_states,
@@ -36,6 +37,7 @@ __all__ = [
     "Seen",
     "adopt_contents",
     "adopt_extents",
+    "adopt_old_stamps",
     "check_cues",
     "check_frames",
     "compare_results",

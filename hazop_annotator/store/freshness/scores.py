@@ -13,6 +13,7 @@ from hazop_annotator.store.db.database import Store, derived
 from hazop_annotator.store.evaluation import algorithms, score_records, search_ranges
 from hazop_annotator.store.evaluation.algorithms import RESULTS, StoredAlgorithm
 from hazop_annotator.store.evaluation.score_records import Keys, Records
+from hazop_annotator.store.freshness.stamps import as_in_format_1
 
 
 class Result(Protocol):
@@ -41,11 +42,12 @@ def compare_results(
         for key, file in files.items()
         if (now := file.stamp()) and now != was_stamped.get(key)
     }
+    touched = {key for key, now in stamps.items() if as_in_format_1(now) != was_stamped.get(key)}
     bases: dict[int, set[int]] = {}
-    for score_set in algorithm.score_set_ids() if stamps else []:
+    for score_set in algorithm.score_set_ids() if touched else []:
         keys, records = score_records.load(store, score_set)
         for key, basis in zip(keys.tolist(), records["basis"].tolist(), strict=True):
-            if key in stamps:
+            if key in touched:
                 bases.setdefault(key, set()).add(basis)
 
     def unchanged(key: int) -> int | None:
@@ -54,7 +56,7 @@ def compare_results(
         except UserError:
             return None
 
-    return stamps, stamps.keys() - set(in_threads(unchanged, list(bases), progress))
+    return stamps, touched - set(in_threads(unchanged, list(bases), progress))
 
 
 def note_results(

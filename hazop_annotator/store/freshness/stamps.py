@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from pathlib import Path
 from zipfile import ZipInfo
 
@@ -9,15 +10,16 @@ from hazop_annotator.datasets.model import Frame
 from hazop_annotator.store.db.canonical_json import to_json
 
 Seen = tuple[str | None, str | None]  # a frame's stamp and content, as far as they are known
+OLD_LENGTH = 16  # of a frame's stamp in format 1, by which such a stamp is known
 
 
 def file_stamp(path: str) -> str | None:
-    """None if the file is not there."""
+    """Its size and time, then `|` and what a copy cannot forge. None if the file is not there."""
     try:
         status = os.stat(path)  # noqa: PTH116 - pathlib would triple the time
     except OSError:
         return None
-    return f"{status.st_size} {status.st_mtime_ns}"
+    return f"{status.st_size} {status.st_mtime_ns}|{status.st_ctime_ns}:{status.st_ino}"
 
 
 def member_stamp(member: ZipInfo) -> str:
@@ -25,11 +27,26 @@ def member_stamp(member: ZipInfo) -> str:
 
 
 def stamp(folder: Path, frame: Frame) -> str:
-    """The same until a file is touched or is to be read in another way."""
+    """The same until a file is touched or replaced, or is to be read in another way."""
+    return hashlib.sha256(_description(folder, frame).encode()).hexdigest()[:20]
+
+
+def old_stamp(folder: Path, frame: Frame) -> str:
+    """As format 1 took it."""
+    text = as_in_format_1(_description(folder, frame))
+    return hashlib.sha256(text.encode()).hexdigest()[:OLD_LENGTH]
+
+
+def as_in_format_1(file_stamps: str) -> str:
+    """With only their sizes and times."""
+    return re.sub(r"\|-?\d+:\d+", "", file_stamps)
+
+
+def _description(folder: Path, frame: Frame) -> str:
     parts = [to_json(frame.details)]
     for layer, name in sorted(frame.scored_files.items()):
         parts.append(f"{layer} {file_stamp(f'{folder}/{name}') or 'missing'}")
-    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
+    return "\n".join(parts)
 
 
 def content(folder: Path, frame: Frame) -> str:

@@ -74,6 +74,7 @@ def relink(store: Store, name: str | None, folder: Path, progress: Progress | No
 
 def refresh(store: Store, progress: Progress | None = None) -> list[Changes]:
     """Take in new, gone and changed files. A dataset that cannot be reached is left as it is."""
+    freshness.adopt_old_stamps(store)
     results = []
     for stored in [] if store.read_only else references.datasets(store):
         try:
