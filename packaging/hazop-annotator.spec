@@ -100,6 +100,7 @@ found = Analysis(
     hiddenimports=[
         *package_modules(),
         *(name for each in ("chardet", "loky") for name in collect_submodules(each)),
+        *collect_submodules("rosbags.typesys.stores"),
     ],
     datas=[
         *((str(ROOT / folder), f"{PACKAGE}/{folder}") for folder in ("checklists", "resources")),

@@ -169,7 +169,7 @@ def _uncalibrated(path: Path, offset: float | None) -> list[str]:
         return [f"The views of {path} share too few points to show whether their rows line up."]
     return [
         f"{path} is not rectified: its rows differ by {offset:.1f} px, and matchers search only "
-        "along a row. Add it again with the rig's calibration (--calibration)."
+        "along a row. Give the rig's calibration (--calibration)."
     ]
 
 

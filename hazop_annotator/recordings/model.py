@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -115,6 +115,7 @@ class Source:
     rigs: Sequence[Rig] = ()  # the calibration that it carries
     lidar: "Lidar | None" = None
     warnings: Sequence[str] = ()
+    stated: Mapping[str, object] = field(default_factory=dict)  # lines of its dataset.yaml to keep
 
     @property
     def folder(self) -> Path:

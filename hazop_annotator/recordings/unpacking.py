@@ -35,7 +35,8 @@ _ROOM_REMEDY = "Free some space and add it again, or take fewer frames (--every)
 
 def unpack(plan: Plan, folder: Path, progress: Progress | None = None) -> Dataset:
     """The folder is new, or one that `manifest.continues`. It is a dataset only once whole."""
-    warnings, done = list(plan.warnings), 0
+    warnings: list[str] = []
+    done = 0
 
     def step() -> None:
         nonlocal done
@@ -49,11 +50,12 @@ def unpack(plan: Plan, folder: Path, progress: Progress | None = None) -> Datase
         for source in plan.sources:
             _Writer(source, plan.recording.options, folder).write_all(step, warnings.append)
         if not any((folder / "left").rglob("*.*")):
-            raise UserError(f"{plan.recording.path} gives no pair of images. {warnings[-1]}")
+            causes = " ".join(warnings[:2])
+            raise UserError(f"{plan.recording.path} gives no pair of images. {causes}")
         with appearing(folder / DESCRIPTION_NAME) as draft:
-            draft.write_text(_description(folder), "utf-8")
+            draft.write_text(_description(plan, folder), "utf-8")
     dataset = described_dataset(folder / DESCRIPTION_NAME)
-    return replace(dataset, name=plan.name, warnings=[*warnings, *dataset.warnings])
+    return replace(dataset, name=plan.name, warnings=[*warnings, *plan.warnings, *dataset.warnings])
 
 
 def free_bytes(folder: Path) -> int:
@@ -90,10 +92,11 @@ def _require_room(plan: Plan, folder: Path) -> None:
         )
 
 
-def _description(folder: Path) -> str:
+def _description(plan: Plan, folder: Path) -> str:
     layers = [name for name in ("left", "right", TRUTH, "calibration") if (folder / name).exists()]
     scale = f"scale: {_TRUTH_SCALE}\n" if TRUTH in layers else ""
-    return "".join(f"{layer}: {layer}\n" for layer in layers) + scale
+    stated = "".join(f"{key}: {value}\n" for key, value in plan.sources[0].source.stated.items())
+    return "".join(f"{layer}: {layer}\n" for layer in layers) + scale + stated
 
 
 class _Writer:

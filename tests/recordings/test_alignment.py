@@ -68,3 +68,10 @@ def test_blank_images_are_rectified_on_trust_with_a_warning(tmp_path):
     rig = write_pairs(tmp_path / "rig", [np.zeros((2, 160, 240), np.uint8)])
     plan = plan_of(rig, calibrations=(write_opencv(tmp_path / "a.yml"),))
     assert plan.sources[0].alignment.remaps and "too few points" in plan.warnings[0]
+
+
+def test_described_images_keep_their_sequence_when_they_are_rectified(tmp_path):
+    rig = write_pairs(tmp_path / "rig", [rigs.raw_pair()] * 2)
+    (rig / "dataset.yaml").write_text("left: left\nright: right\nsequences: one\n")
+    dataset = unpacked(rig, tmp_path / "out", calibrations=(write_opencv(tmp_path / "a.yml"),))
+    assert [frame.sequence for frame in dataset.frames] == ["all", "all"]

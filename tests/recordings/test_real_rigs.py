@@ -65,7 +65,7 @@ def test_uncalibrated_rigs_open_with_a_warning(samples, tmp_path):
     assert left.shape == (240, 320, 3) and row_offset(left, right) == pytest.approx(8.91, abs=0.3)
     videos = rigs.unpacked(samples / "left_right_video", tmp_path / "videos", every=104)
     assert [frame.id[-3:] for frame in videos.frames] == ["000", "104", "208", "312"]
-    assert "not rectified" in videos.warnings[0] and "2 unpaired frames" in videos.warnings[1]
+    assert "2 unpaired frames" in videos.warnings[0] and "not rectified" in videos.warnings[1]
 
 
 def test_a_bag_written_from_real_pairs(samples, tmp_path):

@@ -232,3 +232,24 @@ def test_scans_beside_raw_images_give_their_disparity(tmp_path):
     known = truth[np.isfinite(truth)]
     assert known.size > 400 and known == pytest.approx(rigs.measured(*views(dataset))[1], abs=0.1)
     assert not dataset.frames[1].has_truth and "1.bin cannot be read" in dataset.warnings[0]
+
+
+def test_a_bag_that_is_damaged_in_the_middle_gives_what_comes_before(tmp_path):
+    bag = write_bag(tmp_path / "run.bag", rigs.stereo_topics(PAIRS))
+    data = bytearray(bag.read_bytes())
+    start = data.index(PAIRS[3][1].tobytes())
+    data[start - 100 : start] = bytes(100)
+    bag.write_bytes(data)
+    dataset = unpacked(bag, tmp_path / "out")
+    assert len(dataset.frames) == 3 and "Only 3 of the 6 frames" in dataset.warnings[0]
+
+
+def test_a_kitti_drive_is_cut_by_its_own_timestamps(tmp_path):
+    seconds = ["25.900000000", "26.400000000", "26.900000000"]
+    for side, camera in enumerate(("image_02", "image_03")):
+        for number in range(3):
+            write_image(tmp_path / f"drive/{camera}/data/{number:010d}.png", PAIRS[number][side])
+        lines = "".join(f"2011-09-26 13:02:{second} \r\n" for second in seconds)
+        (tmp_path / "drive" / camera / "timestamps.txt").write_text(lines, "utf-8-sig")
+    dataset = unpacked(tmp_path / "drive", tmp_path / "out", start=0.4, end=0.9)
+    assert ids(dataset) == ["drive/0000000001"]

@@ -120,7 +120,8 @@ class Datasets(Extension):
             if messages := [*dataset.warnings, *(problem.message for problem in problems)]:
                 more = f" ({len(messages) - 1:,} more.)" if len(messages) > 1 else ""
                 text = f"“{dataset.name}”: {messages[0]}{more}"
-                self.context.notify(text, "Check it all", partial(self._check, dataset.name))
+                check_all = partial(self._check, dataset.name, dataset.warnings)
+                self.context.notify(text, "Check it all", check_all)
 
         for dataset in found:
             self.context.in_background(partial(quick_check, dataset), partial(warn, dataset))
@@ -141,9 +142,13 @@ class Datasets(Extension):
         refresh = partial(self.context.study.refresh, self.context.give_way)
         self.context.in_background(refresh, tell, key="refresh")
 
-    def _check(self, name: str) -> None:
-        def show(problems: list[Problem]) -> None:
-            if problems:
+    def _check(self, name: str, warnings: Sequence[str] = ()) -> None:
+        """`warnings` are from when it was added. Those of unpacking cannot be found again."""
+
+        def show(found: list[Problem]) -> None:
+            listed = {problem.message for problem in found}
+            earlier = [Problem("", "", "unpaired", text) for text in warnings if text not in listed]
+            if problems := earlier + found:
                 ProblemsDialog(self.context, name, problems).open()
             else:
                 frames = counted(len(self.context.study.frames(name)), "frame")

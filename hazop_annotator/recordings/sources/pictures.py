@@ -15,6 +15,8 @@ from hazop_annotator.recordings.model import SECOND, Camera, Options, Shot, Sour
 from hazop_annotator.recordings.pairs import usual_period
 from hazop_annotator.recordings.sources.packing import find_packing
 
+_KEPT_KEYS = ("sequences", "max_disparity", "injected")
+
 
 @dataclass
 class _FileShot(Shot):
@@ -53,7 +55,10 @@ def image_pairs(dataset: Dataset) -> Source:
     ]
     lidar, warnings = lidar_or_why_not(Folder(dataset.folder))
     warnings += dataset.warnings
-    return Source("", "Image pairs", dataset.folder, cameras, lidar=lidar, warnings=warnings)
+    stated = {key: dataset.options[key] for key in _KEPT_KEYS if key in dataset.options}
+    return Source(
+        "", "Image pairs", dataset.folder, cameras, lidar=lidar, warnings=warnings, stated=stated
+    )
 
 
 def lidar_or_why_not(folder: Folder) -> tuple[Lidar | None, list[str]]:

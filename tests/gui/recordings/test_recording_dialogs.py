@@ -2,6 +2,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from hazop_annotator.gui.datasets.extension import ProblemsDialog
 from hazop_annotator.gui.recordings.dialog import RecordingDialog
 from hazop_annotator.gui.recordings.views_dialog import ViewsDialog
 from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog
@@ -75,3 +76,16 @@ def test_a_plain_video_becomes_an_anomaly_study_when_the_user_says_so(qtbot, win
     click(asking, "Continue")
     qtbot.waitUntil(lambda: window.view is not None, timeout=PATIENCE_MS)
     assert window.view.context.study.task.name == "anomaly"
+
+
+def test_all_that_unpacking_left_out_can_be_read(qtbot, window, study, show, tmp_path):
+    left, right = rigs.raw_pair()
+    rigs.write_video(tmp_path / "rig/left.avi", [left] * 2)
+    rigs.write_video(tmp_path / "rig/right.avi", [right])
+    show(study, "tag")
+    drop(window, tmp_path / "rig")
+    click(ready(qtbot, window), "Unpack")
+    qtbot.waitUntil(window.view.notices.isVisible, timeout=PATIENCE_MS)
+    click(window.view.notices, "Check it all")
+    messages = dialog(qtbot, window, ProblemsDialog).messages.model().stringList()
+    assert "1 unpaired frame" in messages[0] and "not rectified" in messages[1]
