@@ -68,13 +68,15 @@ def add(
     from hazop_annotator.study import Study
     from hazop_annotator.study.datasets.add import require_name
     from hazop_annotator.study.recordings.unpack import planned, unpack_all
-    from hazop_annotator.tasks import get_task
+    from hazop_annotator.tasks import TASKS
 
     if name is not None:
         require_name(name)
     if study.is_dir():
         raise UserError(f"{study} is a folder, not a study. Name the .hazop file first.")
-    task, given = task and get_task(task).name, tuple(calibration or ())
+    if task is not None and task not in TASKS:
+        raise UserError(f"--task is {task!r}. Use one of: {listing(TASKS)}.")
+    given = tuple(calibration or ())
     options = Options(task, given, not no_rectify, every, start, end, packing, topics, swap)
     study_task = None
     if study.exists():

@@ -35,15 +35,15 @@ __all__ = [
     "get_task",
 ]
 
-_TASKS = {
+TASKS = {
     "stereo": "hazop_annotator.tasks.stereo:STEREO",
     "segmentation": "hazop_annotator.tasks.segmentation:SEGMENTATION",
     "anomaly": "hazop_annotator.tasks.anomaly:ANOMALY",
 }
-TASK_NAMES = tuple(_TASKS)
+TASK_NAMES = tuple(TASKS)
 
 
 def get_task(name: str) -> Task:
-    if name not in _TASKS:
+    if name not in TASKS:
         raise UserError(f"This version of HAZOP Annotator has no task “{name}”. Update it.")
-    return resolve_name(_TASKS[name])
+    return resolve_name(TASKS[name])

@@ -67,7 +67,7 @@ class Video(Camera):
         if self._is_short(number):
             warn(
                 f"{self.file} is cut off or damaged: only the first {number:,} of its "
-                f"{self.count:,} frames are taken. Add a whole copy to get the rest."
+                f"{self.count:,} frames are taken. Add a whole copy under another name."
             )
 
     def _is_short(self, frames: int) -> bool:

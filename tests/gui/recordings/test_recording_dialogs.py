@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication
 from hazop_annotator.gui.datasets.extension import ProblemsDialog
 from hazop_annotator.gui.recordings.dialog import RecordingDialog
 from hazop_annotator.gui.recordings.views_dialog import ViewsDialog
-from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog
+from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, settle
 from tests.recordings import rigs
 
 
@@ -85,7 +85,9 @@ def test_all_that_unpacking_left_out_can_be_read(qtbot, window, study, show, tmp
     show(study, "tag")
     drop(window, tmp_path / "rig")
     click(ready(qtbot, window), "Unpack")
-    qtbot.waitUntil(window.view.notices.isVisible, timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: window.context.current.dataset == "rig", timeout=PATIENCE_MS)
+    settle(qtbot, window.context)
+    QApplication.processEvents()
     click(window.view.notices, "Check it all")
     messages = dialog(qtbot, window, ProblemsDialog).messages.model().stringList()
     assert "1 unpaired frame" in messages[0] and "not rectified" in messages[1]
