@@ -80,7 +80,7 @@ def test_a_full_disk_under_standard_output_gives_a_message(study, cli, monkeypat
     def fail(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("hazop_annotator.tabular.writing.write_csv", fail)
+    monkeypatch.setattr("hazop_annotator.tabular.write_csv", fail)
     code, _, err = cli("export", study.path, "frames")
     assert code == 1
     assert "the output or the temporary folder is full" in err
