@@ -18,7 +18,7 @@ import cv2
 import psutil
 
 from hazop_annotator import Study, match
-from hazop_annotator.evaluation.planning import search_range
+from hazop_annotator.evaluation.search_ranges import of_frame, search_range
 from hazop_annotator.locations import user_folder
 from hazop_annotator.matchers import DEFAULT_ALGORITHMS
 
@@ -68,7 +68,7 @@ def family() -> list[psutil.Process]:
 def bare_loop(study: Study, algorithms: list[str]) -> Timing:
     """Only decoding and matching, with the same search ranges."""
     frames, of_dataset = study.frames().ids, search_range(study.store, study.dataset())
-    ranges = [study.task.search_range(study.layers(None, each), of_dataset)[0] for each in frames]
+    ranges = [of_frame(study.task, study.layers(None, each), of_dataset)[0] for each in frames]
     unread = [study.layers(None, frame) for frame in (frames[0], *frames)]
     for disparities in (ranges[0], *ranges):
         if len(unread) == len(frames):  # the first has loaded the kernels

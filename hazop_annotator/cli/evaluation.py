@@ -49,7 +49,7 @@ def evaluate(
     mask: Mask = None,
     max_disparity: Annotated[
         int | None,
-        typer.Option(help="Set the datasets' search range first; 0 goes back to the estimate."),
+        typer.Option(help="Search exactly this range from now on; 0 goes back to automatic."),
     ] = None,
     again: Annotated[bool, typer.Option("--again", help="Also redo what is scored.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what is left.")] = False,
@@ -193,7 +193,7 @@ def _report(study: "Study", outcome: "Outcome", algorithms: list[str], names: li
     if outcome.failed > len(outcome.failures):
         say("More failed. `export STUDY failures` lists them all.")
     has_scores = False
-    say(f"{outcome.summary} Scored by {caption(study)}.")
+    say(f"{outcome.summary} Scored by {caption(study, names)}.")
     for name in names or [each.name for each in study.all_datasets]:
         for algorithm in algorithms:
             scored, scorable, mean = totals(study, name, algorithm)

@@ -1,14 +1,12 @@
 """From what a user names (a matcher, a variant, a function, added results) to what can be run."""
 
-import hashlib
-import inspect
 import json
 import pickle
+import secrets
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache, partial
-from pathlib import Path
+from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
 import cloudpickle
@@ -20,7 +18,7 @@ from hazop_annotator.matchers import Matcher
 from hazop_annotator.matchers.registry import BUILT_IN
 from hazop_annotator.store import Store
 from hazop_annotator.store.evaluation import algorithms as stored_algorithms
-from hazop_annotator.store.evaluation.algorithms import FUNCTION, MATCHER, StoredAlgorithm
+from hazop_annotator.store.evaluation.algorithms import FUNCTION, MATCHER, UNSTATED, StoredAlgorithm
 from hazop_annotator.tasks import HasMatchers
 
 _LONGEST_NAME = 80
@@ -72,7 +70,9 @@ def resolve_all(store: Store, choices: Sequence[Choice] | Choice | None) -> list
             require_matchers(store, "built-in algorithm")
     listed = [choices] if isinstance(choices, str) or not isinstance(choices, Sequence) else choices
     found: dict[str, Algorithm] = {}
-    for algorithm in (resolve(store, choice) for choice in listed):
+    for algorithm in (
+        resolve(store, choice) for choice in {id(each): each for each in listed}.values()
+    ):
         if found.setdefault(algorithm.name, algorithm).stored != algorithm.stored:
             raise UserError(f"Two algorithms are named “{algorithm.name}”. Rename one of them.")
     return list(found.values())
@@ -168,25 +168,10 @@ def _of_function(given: Matcher | Callable[..., Any]) -> Algorithm:
         matcher = Matcher(given.__name__, given)
     else:
         raise UserError(f'{given!r} has no name to score it under. Give Matcher("name", function).')
-    if matcher.version == Matcher.version:
-        matcher = replace(matcher, version=_fingerprint(matcher.resolve()))
+    if not matcher.version:  # nothing shows whether its weights, say, are still the same
+        matcher = replace(matcher, version=f"{UNSTATED}{secrets.token_hex(4)}")
     stored = StoredAlgorithm(matcher.name, FUNCTION, "", matcher.version, matcher.defaults)
     return Algorithm(stored, matcher)
-
-
-def _fingerprint(function: Callable[..., Any]) -> str:
-    """A hash of the function's code and of the values that it holds."""
-    inner = function.func if isinstance(function, partial) else function
-    module = inspect.getmodule(inner)
-    try:
-        digest = hashlib.sha256(cloudpickle.dumps(function))
-        is_whole = module is None or module.__name__ == "__main__"  # others are pickled by name
-    except (TypeError, pickle.PicklingError):
-        digest, is_whole = hashlib.sha256(repr(function).encode()), False
-    with suppress(OSError, TypeError):
-        if not is_whole and module:
-            digest.update(Path(inspect.getfile(module)).read_bytes())
-    return digest.hexdigest()[:12]
 
 
 def _parse_variant(text: str, of_study: Sequence[str]) -> Variant:

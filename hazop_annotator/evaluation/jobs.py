@@ -12,6 +12,7 @@ import numpy as np
 from hazop_annotator import matchers
 from hazop_annotator.datasets import Frame
 from hazop_annotator.errors import UserError
+from hazop_annotator.evaluation import search_ranges
 from hazop_annotator.evaluation.added_results.result_sources import ResultFile
 from hazop_annotator.evaluation.algorithms import Algorithm
 from hazop_annotator.evaluation.cache import Cache
@@ -22,6 +23,7 @@ from hazop_annotator.store import freshness
 from hazop_annotator.store.db.canonical_json import digest, to_json
 from hazop_annotator.store.evaluation.algorithms import FUNCTION, MATCHER
 from hazop_annotator.store.evaluation.score_records import Remark, Score
+from hazop_annotator.store.evaluation.search_ranges import SearchRange
 from hazop_annotator.store.log.objects import WHOLE_FRAME
 from hazop_annotator.tasks import HasMatchers, Scorer, ScoresPixels, get_task
 
@@ -42,7 +44,7 @@ class Job(NamedTuple):
     key: int
     frame: Frame
     last_seen: freshness.Seen
-    search_range: int  # the dataset's
+    search_range: SearchRange  # the dataset's
     steps: Sequence[Step]
     regions: Mapping[int, Sequence[Region]] = {}
     cache: Cache | None = None
@@ -101,8 +103,9 @@ class FrameJob:
         ]
 
     @cached_property
-    def search_range(self) -> tuple[int, bool]:
-        return cast(HasMatchers, self.task).search_range(self.layers, self.job.search_range)
+    def search_range(self) -> tuple[int, int]:
+        task = cast(HasMatchers, self.task)
+        return search_ranges.of_frame(task, self.layers, self.job.search_range)
 
     def score(self, step: Step) -> list[Score]:
         made = self.make(step, self.scorer.shape)
@@ -117,12 +120,12 @@ class FrameJob:
         """The result: from the user's file, from the cache, or computed."""
         if file := step.file:
             data = file.read()
-            result, is_rescaled = self.task.read_result(data, file.scale, shape)
+            result, remarks = self.task.read_result(data, file.options, self.layers, shape)
             return StepResult(
-                result, file.basis(data), np.nan, Remark.RESCALED if is_rescaled else 0
+                result, file.basis(data), np.nan, sum(Remark[each] for each in remarks)
             )
         job, algorithm = self.job, step.algorithm
-        disparities, is_of_dataset = self.search_range
+        disparities, basis = self.search_range
         key = digest(to_json([*algorithm.stored, self.content, disparities]).encode())
         found = job.cache.get(key) if job.cache and job.reads_cache else None
         result, seconds = found or self._compute(algorithm, disparities)
@@ -132,7 +135,6 @@ class FrameJob:
             self.cached_bytes += result.nbytes
         scenes = algorithm.matcher.trained_on if algorithm.matcher else ()
         is_trained = not {*job.frame.id.split("/"), job.frame.sequence}.isdisjoint(scenes)
-        basis = job.search_range if is_of_dataset else 0
         return StepResult(result, basis, seconds, Remark.TRAINED_ON if is_trained else 0)
 
     def _compute(self, algorithm: Algorithm, disparities: int) -> tuple[np.ndarray, float]:

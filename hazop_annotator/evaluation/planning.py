@@ -8,28 +8,27 @@ from typing import NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from hazop_annotator.datasets import FrameLayers
 from hazop_annotator.errors import UserError
 from hazop_annotator.evaluation.added_results.result_sources import ResultFile
 from hazop_annotator.evaluation.algorithms import Algorithm
 from hazop_annotator.evaluation.cache import user_cache
 from hazop_annotator.evaluation.jobs import Job, Step
-from hazop_annotator.evaluation.task import study_task
+from hazop_annotator.evaluation.search_ranges import search_range
 from hazop_annotator.store import Store, freshness
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.datasets.references import StoredDataset
-from hazop_annotator.store.evaluation import algorithms, result_files, scores, search_ranges
+from hazop_annotator.store.evaluation import algorithms, result_files, scores
 from hazop_annotator.store.evaluation.algorithms import RESULTS
 from hazop_annotator.store.evaluation.score_records import Keys
+from hazop_annotator.store.evaluation.search_ranges import SearchRange
 from hazop_annotator.store.settings import settings, task_name
 from hazop_annotator.store.tagging import extents, outlines, tags
-from hazop_annotator.tasks import HasMatchers
+from hazop_annotator.tasks import ResultOptions
 
 # "all", "tagged", or those and this many at random per dataset; or only "failed" or "regions".
 Selection = str | int
 Drawn = Mapping[int, Mapping[int, frozenset[int]]]  # frame key -> region -> its outlines
 
-_SAMPLED_FOR_RANGE = 16
 _USUAL_SIZE = (1242, 375)
 _JOB_SECONDS = 0.003
 _READING_SECONDS_PER_PIXEL = 30e-9
@@ -57,7 +56,7 @@ class Part:
     folder: Path
     keys: Keys  # in the seeded random order
     due: NDArray[np.bool_]  # frames by algorithms
-    search_range: int
+    search_range: SearchRange
     reading_seconds: float
     step_seconds: list[float]
     peak_bytes: int
@@ -150,7 +149,8 @@ class Plan:
             each.matcher for place, each in enumerate(self.algorithms) if due[:, place].any()
         ]
         is_matched = any(each.stored.kind != RESULTS for each in self.algorithms)
-        disparities = search_range(store, dataset) if is_matched else 0
+        of_dataset = search_range(store, dataset) if is_matched else SearchRange()
+        disparities = of_dataset.disparities
         width, height = extents.largest_size(store, dataset.real_key) or _USUAL_SIZE
         pixels = width * height
         step_seconds = [
@@ -161,7 +161,7 @@ class Plan:
         peaks = [each.peak_memory(width, height, disparities) for each in matchers if each]
         peak = pixels * _FRAME_BYTES_PER_PIXEL + max(peaks, default=0)
         reading = _JOB_SECONDS + pixels * _READING_SECONDS_PER_PIXEL
-        return Part(dataset, folder, keys, due, disparities, reading, step_seconds, peak)
+        return Part(dataset, folder, keys, due, of_dataset, reading, step_seconds, peak)
 
     def _due_keys(self, dataset: StoredDataset, algorithm: Algorithm) -> Keys:
         store, name = self.store, algorithm.name
@@ -209,7 +209,7 @@ def job_for(
     folder: Path,
     key: int,
     chosen: Sequence[Algorithm],
-    disparities: int,
+    of_dataset: SearchRange | None = None,
 ) -> Job:
     rules = settings(store)
     steps = [Step(each, _result_file(store, each, dataset_key, key)) for each in chosen]
@@ -222,24 +222,9 @@ def job_for(
         key,
         frame,
         freshness.last_seen(store, key),
-        disparities,
+        of_dataset or SearchRange(),
         steps,
     )
-
-
-def search_range(store: Store, dataset: StoredDataset) -> int:
-    """The dataset's search range, which is estimated and stored if it has none yet."""
-    dataset = references.real(store, dataset.name)
-    if known := search_ranges.search_ranges(store).get(dataset.key):
-        return known
-    folder, sample = dataset.require_folder(), scores.random_order(store, dataset.key)
-    estimate = cast(HasMatchers, study_task(store)).estimate_range(
-        FrameLayers(folder, frames.frame(store, key))
-        for key in sample[:_SAMPLED_FOR_RANGE].tolist()
-    )
-    if not store.read_only:
-        search_ranges.keep_estimate(store, dataset.key, estimate)
-    return estimate
 
 
 def _result_file(store: Store, algorithm: Algorithm, dataset: int, frame: int) -> ResultFile | None:
@@ -249,4 +234,4 @@ def _result_file(store: Store, algorithm: Algorithm, dataset: int, frame: int) -
     name = result_files.file_of(store, algorithm.name, frame)
     if source is None or name is None:
         return None
-    return ResultFile(source.path or source.places[-1], name, source.scale)
+    return ResultFile(source.path or source.places[-1], name, cast(ResultOptions, source.options))

@@ -73,7 +73,7 @@ class Matcher:
     function: str | Callable[..., Any]
     title: str = ""
     description: str = ""
-    version: str = "1"  # raise it when results change, so that stored scores become stale
+    version: str = ""  # change it when results change; a function with none is always scored anew
     parameters: tuple[Parameter, ...] = ()
     trained_on: tuple[str, ...] = ()  # scene names, as they end a frame's id
     bytes_per_pixel: float = 100

@@ -67,7 +67,9 @@ def _load(entry: EntryPoint) -> Matcher | str:
     except (Exception, SystemExit) as error:  # someone else's code can fail in any way
         return f"{problem}: {type(error).__name__}: {error}. {remedy}"
     if isinstance(target, Matcher):
-        return replace(target, name=entry.name, title=target.title or entry.name)
+        return replace(
+            target, name=entry.name, title=target.title or entry.name, version=target.version or "1"
+        )
     if not callable(target):
         return f"{problem}: it is neither a function nor a Matcher. {remedy}"
     summary = (target.__doc__ or f"From the package {package}.").strip().partition("\n")[0]

@@ -7,6 +7,7 @@ MATCHER = Matcher(
     title="Block matching",
     description="Sum of absolute differences with a texture threshold and a connected-component "
     "filter (Konolige 1998), by OpenCV's StereoBM.",
+    version="1",
     parameters=(
         Parameter("block", 11, "Side of the matching window, in pixels.", 5, 255, odd=True),
         Parameter("prefilter_cap", 31, "Limit of the horizontal gradient that is matched.", 1, 63),

@@ -7,6 +7,7 @@ MATCHER = Matcher(
     title="Semi-global block matching",
     description="OpenCV's StereoSGBM: five paths of semi-global matching (Hirschmüller 2008) "
     "over blocks of Birchfield-Tomasi costs.",
+    version="1",
     parameters=(
         Parameter("block", 5, "Side of the matching window, in pixels.", 1, 11, odd=True),
         Parameter("p1", 200, "Penalty for a disparity step of one pixel.", 1, 4000),

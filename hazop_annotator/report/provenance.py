@@ -78,7 +78,7 @@ def rerun(study: Study) -> list[Block]:
             (each.name, _digest(to_json(each.fingerprint)), str(ranges.get(each.name, NOTHING)))
             for each in study.datasets
         ]
-        headers = ("Dataset", "Fingerprint of sampled files", "Search range without calibration>")
+        headers = ("Dataset", "Fingerprint of sampled files", "Search range>")
         shown = 3 if isinstance(study.task, HasMatchers) else 2
         blocks += [Heading("Datasets"), Grid(headers[:shown], [row[:shown] for row in rows])]
     if len(known := algorithms(store)):

@@ -11,7 +11,8 @@ from hazop_annotator.checklist.builtin import builtin_checklist
 from hazop_annotator.datasets import Dataset, FrameLayers
 from hazop_annotator.disk.names import AnyPath
 from hazop_annotator.errors import UserError
-from hazop_annotator.evaluation.added_results import adding
+from hazop_annotator.evaluation import search_ranges
+from hazop_annotator.evaluation.added_results import following
 from hazop_annotator.evaluation.algorithms import Choice, update_versions
 from hazop_annotator.evaluation.injection.synthetic_datasets import follow_recipes
 from hazop_annotator.evaluation.measuring import measure, out_of_reach
@@ -23,7 +24,7 @@ from hazop_annotator.store import Store, Topic, Watcher, settings
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.datasets.frames import FrameIndex
 from hazop_annotator.store.datasets.references import StoredDataset
-from hazop_annotator.store.db import backups, copies, file
+from hazop_annotator.store.db import backups, copies, file, private_copy
 from hazop_annotator.store.evaluation import algorithms as stored_algorithms
 from hazop_annotator.store.evaluation import scores
 from hazop_annotator.store.log import revisions
@@ -225,10 +226,14 @@ class Study:
 
     def refresh(self, progress: Progress | None = None) -> list[Changes]:
         """Take in frames that have come or gone, and outdate the scores of changed files."""
+        if self.store.read_only:
+            with private_copy.changing(self.store) as copy:
+                return Study(copy).refresh(progress)
         changes = refresh.refresh(self.store, progress)
         for each in changes:
             refresh.survey(self.store, each.dataset)
-        adding.refresh(self.store, progress)
+        following.refresh(self.store, progress)
+        search_ranges.refresh(self.store, progress)
         update_versions(self.store, of_plugins=True)
         self.measure(progress)
         return changes
@@ -290,6 +295,8 @@ class Study:
 
     def table(self, name: str) -> "pd.DataFrame":
         """Any table that `export` writes."""
+        if not self.store.in_transaction and private_copy.is_behind(self.store):
+            self.refresh()
         if name.casefold() != "impact":
             return tables.table(self.store, name)
         with self.store.outside_read():  # it needs the scores of new regions

@@ -111,9 +111,16 @@ class ScoresPixels(Task):
 
     @abstractmethod
     def read_result(
-        self, files: Mapping[str, bytes], scale: float | None, shape: tuple[int, int]
-    ) -> tuple[Any, bool]:
-        """The result in a frame's files, for that shape, and whether it was rescaled."""
+        self,
+        files: Mapping[str, bytes],
+        options: ResultOptions,
+        layers: FrameLayers,
+        shape: tuple[int, int],
+    ) -> tuple[Any, Sequence[str]]:
+        """The result in a frame's files, for that shape, and the names of remarks on it."""
+
+    def require_result(self, files: Mapping[str, bytes], options: ResultOptions) -> None:
+        """Refuse what is no result at all, such as a picture of one."""
 
 
 class ScoresNumbers(Task):
@@ -150,8 +157,8 @@ class HasMatchers(ScoresPixels):
         """A search range for the dataset that these frames are from."""
 
     @abstractmethod
-    def search_range(self, layers: FrameLayers, of_dataset: int) -> tuple[int, bool]:
-        """A frame's search range, and whether it rests on the dataset's."""
+    def search_range(self, layers: FrameLayers, estimate: int) -> tuple[int, bool]:
+        """A frame's search range where none is given, and whether it rests on the estimate."""
 
 
 class HasCues(Task):

@@ -203,15 +203,16 @@ def test_workers_are_limited_by_memory(monkeypatch):
 
 
 def test_a_changed_file_loses_its_score_but_a_touched_one_keeps_it(study):
-    study.evaluate(wrong_on_the_left, jobs=0)
+    fixed = spy([])
+    study.evaluate(fixed, jobs=0)
     os.utime(study.layers(None, kitti_id(0)).path("left"), (1, 1))
     write_kitti_disparity(study.layers(None, kitti_id(1)).path("truth"), np.full((64, 96), 15.0))
     write_kitti_disparity(study.layers(None, kitti_id(2)).path("truth"), np.zeros((64, 96)))
     study.refresh()
     assert len(study.table("scores")) == 4
-    study.evaluate(wrong_on_the_left, jobs=0)
+    study.evaluate(fixed, jobs=0)
     assert study.table("scores")["bad4"].tolist() == [25, 75, 25, 25, 25]  # empty truth: no score
-    assert study.evaluate(wrong_on_the_left, jobs=0).steps == 0
+    assert study.evaluate(fixed, jobs=0).steps == 0
 
 
 def test_scores_of_other_protocols_and_ranges_are_not_shown(study):
@@ -236,9 +237,9 @@ def test_scores_of_other_protocols_and_ranges_are_not_shown(study):
     assert len(calls) == 18
 
 
-def test_a_new_version_or_other_code_outdates_scores(study, monkeypatch):
+def test_a_new_version_outdates_scores(study, monkeypatch):
     def made(value):
-        return Matcher("mine", lambda left, right, max_disparity: np.full(left.shape[:2], value))
+        return Matcher("mine", lambda left, *_: np.full(left.shape[:2], value), version=str(value))
 
     study.evaluate(["sad", made(5)], jobs=0)
     assert study.evaluate(made(5), jobs=0).steps == 0

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hazop_annotator.analysis import records
+from hazop_annotator.evaluation import captions
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.store import Store, derived
 from hazop_annotator.store.datasets import frames, references
@@ -29,7 +30,7 @@ def scores(store: Store) -> pd.DataFrame:
     """One row per frame and algorithm, by algorithm and then in frame order.
 
     dataset, frame, frame_key, dataset_key, sequence, algorithm, difficulty, bin, the task's
-    figures, seconds, note, and:
+    figures, seconds, search_range, note, and:
     fair        whether it is of the seeded random part, so that it may stand for all frames
     trained_on  whether the matcher was trained on that scene
     """
@@ -37,6 +38,7 @@ def scores(store: Store) -> pd.DataFrame:
     frame_keys = known.index.to_numpy()
     places, fair = [np.zeros(0, np.intp)], [np.zeros(0, bool)]
     figures, seconds, remarks = [np.zeros((0, len(task.figures)))], [np.zeros(0)], [places[0]]
+    ranges = [places[0]]
     for name in names:
         keys, found = stored.current(store, name)
         row_of_key = np.full(frame_keys.max(initial=0) + 1, -1)
@@ -52,6 +54,9 @@ def scores(store: Store) -> pd.DataFrame:
         figures.append(found["figures"][rows, : len(task.figures)].reshape(-1, len(task.figures)))
         seconds.append(found["seconds"][rows])
         remarks.append(found["remarks"][rows])
+        is_matched = stored_algorithms.algorithm(store, name).kind != stored_algorithms.RESULTS
+        ranges.append(search_ranges.split_basis(found["basis"][rows])[0] * is_matched)
+    searched = np.concatenate(ranges).astype(np.int64)
     place, values, remark = np.concatenate(places), np.concatenate(figures), np.concatenate(remarks)
     notes = ["; ".join(text for bit, text in _NOTES.items() if bit & bits) for bits in range(4)]
     columns = {
@@ -65,6 +70,7 @@ def scores(store: Store) -> pd.DataFrame:
         "fair": np.concatenate(fair),
         **dict(zip(task.figures, values.T, strict=True)),
         "seconds": np.concatenate(seconds),
+        "search_range": pd.arrays.IntegerArray(searched, searched == 0),
         "trained_on": remark & Remark.TRAINED_ON != 0,
         "note": _texts(notes, remark & 3),
     }
@@ -94,12 +100,16 @@ def algorithms(store: Store) -> pd.DataFrame:
     return table if isinstance(study_task(store), HasMatchers) else table.drop(columns="matcher")
 
 
-def dataset_ranges(store: Store) -> dict[str, int]:
-    """By dataset name, the search range of the frames whose calibration gives none."""
-    ranges = search_ranges.search_ranges(store)
-    return {
-        each.name: ranges[each.key] for each in references.all_datasets(store) if each.key in ranges
-    }
+def dataset_ranges(store: Store) -> dict[str, str]:
+    """By dataset name: the search ranges that its scores had, in words."""
+    known, table, found = search_ranges.search_ranges(store), scores(store), {}
+    for dataset in references.all_datasets(store):
+        had = table.loc[table["dataset_key"] == dataset.key, "search_range"].dropna()
+        if dataset.key in known and known[dataset.key].is_given:
+            found[dataset.name] = f"{known[dataset.key].disparities}, as given"
+        elif len(had):
+            found[dataset.name] = " to ".join(map(str, dict.fromkeys([had.min(), had.max()])))
+    return found
 
 
 def difficulty_name(store: Store) -> str:
@@ -108,25 +118,37 @@ def difficulty_name(store: Store) -> str:
 
 
 def protocol_caption(store: Store) -> str:
-    rules = settings(store)
-    return study_task(store).caption(rules.protocol, rules.mask)
+    return captions.caption(store)
 
 
 def with_rules(store: Store, table: pd.DataFrame) -> pd.DataFrame:
-    """The table with the columns `protocol` and `mask`, if the task has those."""
+    """The table with the `protocol` and `mask` of each row, if the task has those."""
     if not isinstance(study_task(store), HasMatchers):
         return table
-    rules = settings(store)
-    return table.assign(protocol=rules.protocol, mask=rules.mask)
+    table = table.assign(protocol=settings(store).protocol, mask=captions.overall_mask(store))
+    if captions.overall_mask(store) != captions.MIXED or "dataset" not in table:
+        return table
+    masks = captions.masks(store)
+    table["mask"] = [masks.get(name, captions.MIXED) for name in table["dataset"]]
+    for name in [name for name in masks if masks[name] == captions.MIXED and "frame" in table]:
+        key, own = references.dataset(store, name).key, table["dataset"] == name
+        index, (lacking, _) = frames.index(store, key), stored.without_occluded_truth(store, key)
+        is_lacking = table.loc[own, "frame"].isin(np.array(index.ids)[np.isin(index.keys, lacking)])
+        table.loc[own, "mask"] = np.where(is_lacking, captions.NONOCC, settings(store).mask)
+    return table
 
 
 def scores_table(store: Store) -> pd.DataFrame:
-    shown = ["frame_key", "algorithm", *study_task(store).measures, "bin", "seconds", "note"]
+    task = study_task(store)
+    ranges = ["search_range"] if isinstance(task, HasMatchers) else []
+    shown = ["frame_key", "algorithm", *task.measures, "bin", "seconds", "note", *ranges]
     table = scores(store)[shown].reset_index(names="row")
-    without_time = table["seconds"].isna() & (table["note"] == "")
-    table.loc[without_time, "note"] = "added results have no time"
-    holes = table[list(study_task(store).measures)].isna().any(axis=1)
-    table.loc[holes, "note"] = "no estimate at any scored pixel"
+    is_plain, without_time = table["note"] == "", table["seconds"].isna()
+    table.loc[is_plain & without_time, "note"] = "added results have no time"
+    if ranges:
+        is_old = is_plain & ~without_time & table["search_range"].isna()
+        table.loc[is_old, "note"] = "scored before search ranges were recorded"
+        table.loc[table["mae"].isna(), "note"] = "no estimate at any scored pixel"
     table["synthetic"] = records.frames(store).loc[table["frame_key"], "synthetic"].to_numpy()
     return with_rules(store, records.named(store, table, "row").drop(columns=["row", "frame_key"]))
 
@@ -170,10 +192,13 @@ def failures_table(store: Store) -> pd.DataFrame:
         for name in stored.algorithm_names(store)
         for key, message in stored.failures(store, name).items()
     ]
-    for name, dataset_key in result_files.sources(store):
+    for (name, dataset_key), source in result_files.sources(store).items():
         each = stored.score_progress(store, dataset_key, name)
         missing = each.keys[~(each.scored | each.failed | each.waiting)]
-        rows += [(key, name, "The added results have nothing for it.") for key in missing]
+        message = "The added results have nothing for it."
+        if source.is_outdated:
+            message = f"{source.places[0]} has changed since it was added. `add-results` it again."
+        rows += [(key, name, message) for key in missing]
     table = pd.DataFrame(rows, columns=["frame_key", "algorithm", "message"])
     return with_rules(store, records.named(store, table, "algorithm").drop(columns="frame_key"))
 

@@ -2,6 +2,7 @@
 
 import zipfile
 import zlib
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
@@ -12,7 +13,8 @@ from hazop_annotator.datasets.folders import Folder
 from hazop_annotator.disk.reading import MOST_BYTES, read_bytes
 from hazop_annotator.errors import UserError
 from hazop_annotator.store import freshness
-from hazop_annotator.store.db.canonical_json import digest
+from hazop_annotator.store.db.canonical_json import digest, to_json
+from hazop_annotator.tasks import ResultOptions
 
 MOST_RESULT_BYTES = MOST_BYTES // 2  # the largest image, as float32
 MOST_FILES = 1_000_000
@@ -23,7 +25,7 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, Ru
 class ResultFile(NamedTuple):
     source: Path
     name: str  # inside the source, with forward slashes; a line each if a result has several
-    scale: float | None = None
+    options: ResultOptions = ResultOptions()
 
     @property
     def parts(self) -> list["ResultFile"]:
@@ -66,21 +68,27 @@ class ResultFile(NamedTuple):
 
     def basis(self, files: dict[str, bytes]) -> int:
         """What a score of this file rests on."""
-        data = b"".join(files.values())
-        return digest(data) ^ digest(repr(self.scale).encode())
+        rest = {
+            name: value for name, value in self.options.items() if name not in ("scale", "files")
+        }
+        reading = repr(self.options.get("scale")) + (to_json(rest) if rest else "")
+        return digest(b"".join(files.values())) ^ digest(reading.encode())
 
-    def stamp(self) -> str | None:
-        """Cheap, and the same until the file changes. None if it is not there."""
-        stamps = [part._stamp() for part in self.parts]
-        return " ".join(filter(None, stamps)) if all(stamps) else None
 
-    def _stamp(self) -> str | None:
+def stamps(source: Path, names: Mapping[int, str]) -> dict[int, str]:
+    """Of the results whose files are all there. Each is the same until one of them changes."""
+    is_zip, is_file, folder = _is_zip(source), source.is_file(), str(source)
+
+    def stamp(name: str) -> str | None:
+        if not is_zip:
+            return freshness.file_stamp(folder if is_file else f"{folder}/{name}")
         try:
-            if _is_zip(self.source):
-                return freshness.member_stamp(_archive(self.source).getinfo(self.name))
-            return freshness.file_stamp(str(self))
-        except (OSError, KeyError, UserError):
+            return freshness.member_stamp(_archive(source).getinfo(name))
+        except (KeyError, UserError):
             return None
+
+    found = {key: list(map(stamp, name.split("\n"))) for key, name in names.items()}
+    return {key: " ".join(filter(None, parts)) for key, parts in found.items() if all(parts)}
 
 
 def list_files(source: Path, suffixes: tuple[str, ...]) -> list[str]:
@@ -126,7 +134,7 @@ def _is_zip(source: Path) -> bool:
 def _archive(path: Path) -> zipfile.ZipFile:
     try:
         status = path.stat()
-        return _open_archive(path, status.st_size, status.st_mtime_ns)
+        return _open_archive(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
     except _ZIP_ERRORS as error:
         raise damaged(path, f"it is no zip, or not all of one ({error})") from error
 

@@ -1,5 +1,6 @@
 """Results that are scored before they are taken: a challenge's submission, or a file of numbers."""
 
+import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import cast
@@ -16,6 +17,7 @@ from hazop_annotator.progress import Progress, in_threads
 from hazop_annotator.store import Store, freshness
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.datasets.references import StoredDataset
+from hazop_annotator.store.db.canonical_json import digest
 from hazop_annotator.store.evaluation import algorithms, result_files, score_records, scores
 from hazop_annotator.store.evaluation.algorithms import StoredAlgorithm
 from hazop_annotator.store.evaluation.score_records import Score
@@ -34,7 +36,7 @@ def score_files(
 ) -> Scored:
     """Stores nothing, and raises at the first file that is at fault."""
     folder = dataset.require_folder()
-    jobs = [job_for(store, dataset.key, folder, key, [], 0) for key in files]
+    jobs = [job_for(store, dataset.key, folder, key, []) for key in files]
 
     def score(job: Job) -> tuple[int, tuple[str, Score]]:
         frame_job = FrameJob(job)
@@ -57,23 +59,51 @@ def add_numbers(
     algorithm: StoredAlgorithm,
     dataset: StoredDataset,
     source: Path,
+    held: str,
     numbers: Mapping[int, float],
 ) -> None:
     """The study keeps the numbers themselves, so it needs their file no longer."""
     own = frames.frames(store, dataset.key)
     with store.writing():
         algorithms.put(store, algorithm)
-        result_files.replace(store, algorithm.name, dataset.key, source, None, {})
+        for (name, key), other in result_files.sources(store).items():
+            is_same_file = other.path and other.path.samefile(source)
+            if is_same_file and result_files.last_listed(store, name, key)[0] != held:
+                # The file has been used again for other results, and says nothing of those.
+                result_files.update_source(store, name, key, listing="", is_outdated=False)
+        result_files.put_source(store, algorithm.name, dataset.key, source, {}, held)
         algorithms.forget_scores(store, algorithm, own)
         _score_numbers(store, algorithm.name, own, numbers)
 
 
+def file_digest(source: Path) -> str:
+    """Empty if it cannot be read."""
+    try:
+        with source.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+    except OSError:
+        return ""
+
+
+def follow_files(store: Store) -> None:
+    """Numbers count for as long as their file, if it is still there, has the same."""
+    for (name, dataset), source in result_files.sources(store).items():
+        held, _ = result_files.last_listed(store, name, dataset)
+        if held == "" or not (now := source.path and file_digest(source.path)):
+            continue
+        if held is None:
+            result_files.update_source(store, name, dataset, listing=now)
+        elif source.is_outdated != (now != held):
+            result_files.update_source(store, name, dataset, is_outdated=now != held)
+
+
 def follow_labels(store: Store) -> None:
     """Score a dataset's numbers again if one of its labels has changed, which bears on them all."""
-    for name, algorithm in list(algorithms.algorithms(store).items()):
+    for name in scores.algorithm_names(store):
         keys, records = score_records.load(store, scores.score_set_of(store, name))
-        owners = freshness.frame_states(store).datasets[keys]
-        outdated = set(owners[~freshness.is_current(store, algorithm, keys, records)].tolist())
+        states = freshness.frame_states(store)
+        owners = states.datasets[keys]
+        outdated = set(owners[states.contents[keys] != records["content"]].tolist())
         for dataset in (each.key for each in references.datasets(store) if each.key in outdated):
             own = owners == dataset
             numbers = zip(keys[own].tolist(), records["figures"][own, -1].tolist(), strict=True)
@@ -90,8 +120,9 @@ def _score_numbers(
     # Such a frame's score rests on its details alone, which many frames share.
     alike = {id(frame.details): frame for frame in scored}
     seen = {details: freshness.look(Path(), frame) for details, frame in alike.items()}
+    basis = digest(np.sort(list(numbers.values())).tobytes())
     made: Scored = {}
     for key, row in zip(numbers, rows, strict=True):
         stamp, content = seen[id(own[key].details)]
-        made[key] = stamp, Score(content, 0, WHOLE_FRAME, np.nan, 0, row)
+        made[key] = stamp, Score(content, basis, WHOLE_FRAME, np.nan, 0, row)
     keep(store, algorithm, made)

@@ -33,9 +33,8 @@ from hazop_annotator.tasks import HasMatchers
 _NAME_WIDTH = 130
 _FRAMES = {"All": "all", "Tagged": "tagged", "Tagged and a sample": "sample"}
 _RANGE_HELP = (
-    "The disparities searched where a frame's calibration gives no range. It is raised for a "
-    "frame whose ground truth exceeds it. Changing it outdates the matchers' scores; 0 goes "
-    "back to the estimate."
+    "The disparities searched in every frame. With 0 it is the calibration's range or else the "
+    "estimate, raised for a frame whose ground truth exceeds it."
 )
 
 
@@ -124,7 +123,7 @@ class SetupPanel(QWidget):
         self.sample.hide()
         self.sample.setToolTip("Random frames per dataset")
         self.search_range = QSpinBox(maximum=MOST_DISPARITIES, singleStep=16, suffix=" px")
-        self.search_range.setSpecialValueText("Estimate")
+        self.search_range.setSpecialValueText("Automatic")
         self.search_range.setToolTip(tooltip(_RANGE_HELP))
         self.range_of = label(role="muted")
         self.range_of.setMinimumWidth(1)
@@ -182,7 +181,11 @@ class SetupPanel(QWidget):
         whose, metrics = f"in {dataset}" if dataset else "", self.range_of.fontMetrics()
         self.range_of.setText(metrics.elidedText(whose, Qt.TextElideMode.ElideMiddle, _NAME_WIDTH))
         if not self.search_range.hasFocus() or self.search_range.value() == 0:
-            self.search_range.setValue(self._offer.ranges.get(dataset, 0))
+            self.search_range.setValue(self._given_range())
+
+    def _given_range(self) -> int:
+        known = self._offer.ranges.get(self.datasets.current)
+        return known.disparities if known and known.is_given else 0
 
     def _choose_frames(self) -> None:
         self.sample.setVisible(self.frames.currentData() == "sample")
@@ -195,7 +198,7 @@ class SetupPanel(QWidget):
 
     def _set_range(self) -> None:
         context, dataset, wanted = self._context, self.datasets.current, self.search_range.value()
-        if dataset in self._offer.ranges and wanted != self._offer.ranges[dataset]:
+        if dataset in self._offer.ranges and wanted != self._given_range():
             by = context.desk.analyst
             context.act(lambda: context.study.set_search_range(dataset, wanted or None, by))
             self.reload()

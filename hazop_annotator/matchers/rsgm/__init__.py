@@ -6,6 +6,7 @@ MATCHER = Matcher(
     function="hazop_annotator.matchers.rsgm.pipeline:run",
     title="Rank SGM",
     description="Semi-global matching along eight paths (Hirschmüller 2008) on a rank filter.",
+    version="1",
     parameters=(
         Parameter("rank_window", 9, "Side of the rank filter, in pixels.", 3, 15, odd=True),
         Parameter("p1", 6, "Penalty for a disparity step of one pixel.", 0, 4000),

@@ -39,6 +39,7 @@ class Connection:
     """One thread uses it at a time, for one transaction."""
 
     def __init__(self, path: Path, read_only: bool) -> None:
+        self.path = path
         self.db = file.connect(path, read_only)
         self.is_writing = False
         self.read: set[str] = set()

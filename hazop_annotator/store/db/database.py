@@ -11,7 +11,7 @@ from contextlib import (
     nullcontext,
     suppress,
 )
-from functools import wraps
+from functools import cached_property, wraps
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -55,14 +55,25 @@ class Store:
             file.recognise(db, path)
             if formats.version_of(db) < formats.FORMAT_VERSION:
                 self._migrate(db)
+        self._own_file = self._file
+        self.copied_at: dict[str, int] | None = None  # the versions, while it reads a private copy
+
+    @cached_property
+    def scratch_folder(self) -> str:
+        """It goes when the store is closed."""
+        return self._cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+
+    def read_from(self, copy: Path | None) -> None:
+        """Turn a read-only store to a private copy, or with None back to the study."""
+        self._file = copy or self._own_file
+        self._derived.clear()
 
     def _migrate(self, db: sqlite3.Connection) -> None:
         """A study that may not be changed is read from a migrated copy."""
         if not self.read_only:
             formats.migrate(db)
             return
-        scratch = self._cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
-        self._file = Path(scratch, self.path.name)
+        self._file = Path(self.scratch_folder, self.path.name)
         with closing(sqlite3.connect(self._file, isolation_level=None)) as copy:
             db.backup(copy)
             formats.migrate(copy)
@@ -172,7 +183,8 @@ class Store:
             raise UserError(f"{self.path} has been closed. Open it again.")
         with file.explained(self.path):
             try:
-                connection = self._idle.pop()
+                while (connection := self._idle.pop()).path != self._file:
+                    connection.db.close()
             except IndexError:
                 connection = Connection(self._file, self.read_only)
             try:

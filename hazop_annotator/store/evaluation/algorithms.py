@@ -11,6 +11,7 @@ from hazop_annotator.store.db.database import Store, derived
 from hazop_annotator.store.settings import MASKS, PROTOCOLS
 
 MATCHER, FUNCTION, RESULTS = "matcher", "function", "results"
+UNSTATED = "unstated-"  # starts the version that a function without one has for a single call
 _SCORING_VERSION = 1  # raise it when a task's scores or their records change
 
 
@@ -60,7 +61,9 @@ def algorithm(store: Store, name: str) -> StoredAlgorithm:
 
 def put(store: Store, new: StoredAlgorithm) -> None:
     """Make this what its name stands for. Scores of what it stood for before stop being shown."""
-    if algorithms(store).get(new.name) != new:
+    if (old := algorithms(store).get(new.name)) != new:
+        if old and old.version.startswith(UNSTATED):  # it can never be shown again
+            forget_scores(store, old, None)
         store.execute(
             "INSERT INTO algorithms VALUES (NULL, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
             "kind = excluded.kind, matcher = excluded.matcher, version = excluded.version, "

@@ -1,10 +1,12 @@
 """Where the results that users added are, and which file belongs to which frame."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hazop_annotator.store.datasets import references
+from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.db.columns import numbers
 from hazop_annotator.store.db.database import Store, derived
 from hazop_annotator.store.evaluation.score_records import Keys
@@ -12,7 +14,8 @@ from hazop_annotator.store.evaluation.score_records import Keys
 
 class StoredSource(NamedTuple):
     places: tuple[Path, ...]
-    scale: float | None
+    options: Mapping[str, Any]  # those that were given when it was added
+    is_outdated: bool  # its numbers are no longer those that the study copied
 
     @property
     def path(self) -> Path | None:
@@ -24,12 +27,15 @@ class StoredSource(NamedTuple):
 def sources(store: Store) -> dict[tuple[str, int], StoredSource]:
     """By algorithm and dataset key."""
     rows = store.rows(
-        "SELECT algorithm, dataset, scale, result_sources.absolute_path, "
-        "result_sources.relative_path FROM result_sources JOIN datasets ON key = dataset"
+        "SELECT algorithm, dataset, result_sources.options, is_outdated, "
+        "result_sources.absolute_path, result_sources.relative_path "
+        "FROM result_sources JOIN datasets ON key = dataset"
     )
     return {
-        (algorithm, dataset): StoredSource(references.places(store, *paths), scale)
-        for algorithm, dataset, scale, *paths in rows
+        (algorithm, dataset): StoredSource(
+            references.places(store, *paths), json.loads(options), bool(is_outdated)
+        )
+        for algorithm, dataset, options, is_outdated, *paths in rows
     }
 
 
@@ -53,27 +59,46 @@ def files(store: Store, algorithm: str, dataset: int) -> list[tuple[int, str, st
     )
 
 
-def replace(
-    store: Store,
-    algorithm: str,
-    dataset: int,
-    path: Path,
-    scale: float | None,
-    names: Mapping[int, str],
+def last_listed(store: Store, algorithm: str, dataset: int) -> tuple[str | None, bool]:
+    """The source's listing when it was last paired, and whether its pattern is known."""
+    query = "SELECT listing, knows_pattern FROM result_sources WHERE algorithm = ? AND dataset = ?"
+    return store.rows(query, (algorithm, dataset))[0]
+
+
+def put_source(
+    store: Store, algorithm: str, dataset: int, path: Path, options: Mapping[str, Any], listing: str
 ) -> None:
-    """Make these the algorithm's results on the dataset. They have no stamps yet."""
     paths = references.paths_to(store, path)
+    store.execute(
+        "INSERT OR REPLACE INTO result_sources (algorithm, dataset, absolute_path, relative_path, "
+        "options, listing, knows_pattern) VALUES (?, ?, ?, ?, ?, ?, 1)",
+        (
+            algorithm,
+            dataset,
+            paths["absolute_path"],
+            paths["relative_path"],
+            to_json(options),
+            listing,
+        ),
+    )
+
+
+def update_source(store: Store, algorithm: str, dataset: int, **columns: object) -> None:
+    changes = ", ".join(f"{name} = ?" for name in columns)
+    store.execute(
+        f"UPDATE result_sources SET {changes} WHERE algorithm = ? AND dataset = ?",
+        (*columns.values(), algorithm, dataset),
+    )
+
+
+def change(store: Store, algorithm: str, names: Mapping[int, str], gone: Iterable[int]) -> None:
+    """Give some frames other files, which have no stamps yet, and take those of others away."""
     with store.writing():
-        store.execute(
-            "INSERT OR REPLACE INTO result_sources VALUES (?, ?, ?, ?, ?)",
-            (algorithm, dataset, paths["absolute_path"], paths["relative_path"], scale),
-        )
-        store.execute(
-            "DELETE FROM result_files WHERE algorithm = ? "
-            "AND frame IN (SELECT key FROM frames WHERE dataset = ?)",
-            (algorithm, dataset),
+        store.execute_many(
+            "DELETE FROM result_files WHERE algorithm = ? AND frame = ?",
+            [(algorithm, frame) for frame in gone],
         )
         store.execute_many(
-            "INSERT INTO result_files VALUES (?, ?, ?, '')",
+            "INSERT OR REPLACE INTO result_files VALUES (?, ?, ?, '')",
             [(algorithm, frame, name) for frame, name in names.items()],
         )

@@ -32,7 +32,7 @@ class Remark(IntFlag):
 
 class Score(NamedTuple):
     content: str  # of the frame's files
-    basis: int  # a hash of the result's file, the dataset's search range, or 0 for neither
+    basis: int  # a hash of the result's file, or a matcher's search range (see `SearchRange`)
     region: int
     seconds: float
     remarks: int

@@ -128,6 +128,18 @@ def random_order(store: Store, dataset_key: int) -> Keys:
     return np.array(index.keys, np.int64)[order[np.array(index.has_truth, bool)[order]]]
 
 
+@derived
+def without_occluded_truth(store: Store, dataset_key: int) -> tuple[Keys, int]:
+    """The frames whose truth is also their mask of visible pixels, and how many have truth."""
+    ((keys, count),) = store.rows(
+        "SELECT group_concat(key) FILTER (WHERE json_extract(files, '$.truth') = "
+        "json_extract(files, '$.visible')), count(*) FROM frames "
+        "WHERE +dataset = ? AND has_truth AND NOT gone",
+        [dataset_key],
+    )
+    return numbers(keys), count
+
+
 def save(store: Store, scores: Iterable[tuple[int, int, Score]]) -> None:
     """Keep scores, each given with its score set and frame key."""
     insert(store, [(score_set, key, each.region, each.packed()) for score_set, key, each in scores])

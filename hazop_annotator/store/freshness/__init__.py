@@ -21,6 +21,7 @@ from hazop_annotator.store.freshness.scores import (
     frame_states,
     is_current,
     note_results,
+    touched_results,
 )
 from hazop_annotator.store.freshness.stamps import (
     Seen,
@@ -55,4 +56,5 @@ __all__ = [
     "note_results",
     "redefine_frames",
     "stamp",
+    "touched_results",
 ]

@@ -10,14 +10,13 @@ from hazop_annotator.errors import UserError
 from hazop_annotator.progress import Progress, in_threads
 from hazop_annotator.store.db.columns import numbers
 from hazop_annotator.store.db.database import Store, derived
-from hazop_annotator.store.evaluation import algorithms, score_records, search_ranges
+from hazop_annotator.store.evaluation import algorithms, result_files, score_records, search_ranges
 from hazop_annotator.store.evaluation.algorithms import RESULTS, StoredAlgorithm
 from hazop_annotator.store.evaluation.score_records import Keys, Records
 from hazop_annotator.store.freshness.stamps import as_in_format_1
 
 
 class Result(Protocol):
-    def stamp(self) -> str | None: ...
     def read(self) -> dict[str, bytes]: ...
     def basis(self, files: dict[str, bytes]) -> int: ...
 
@@ -29,20 +28,23 @@ class FrameStates(NamedTuple):
     contents: NDArray[np.bytes_]
 
 
+def touched_results(stamps: Mapping[int, str], was_stamped: Mapping[int, str]) -> list[int]:
+    """The frames whose result files may have changed."""
+    return [
+        key
+        for key, now in stamps.items()
+        if now != (was := was_stamped.get(key)) and as_in_format_1(now) != was
+    ]
+
+
 def compare_results(
     store: Store,
     algorithm: StoredAlgorithm,
     files: Mapping[int, Result],
-    was_stamped: Mapping[int, str],
     progress: Progress | None,
-) -> tuple[dict[int, str], set[int]]:
-    """The new stamps, and the touched frames but for those whose scores are of the same bytes."""
-    stamps = {
-        key: now
-        for key, file in files.items()
-        if (now := file.stamp()) and now != was_stamped.get(key)
-    }
-    touched = {key for key, now in stamps.items() if as_in_format_1(now) != was_stamped.get(key)}
+) -> set[int]:
+    """The frames of these touched files, but for those whose scores are of the same bytes."""
+    touched = set(files)
     bases: dict[int, set[int]] = {}
     for score_set in algorithm.score_set_ids() if touched else []:
         keys, records = score_records.load(store, score_set)
@@ -56,13 +58,13 @@ def compare_results(
         except UserError:
             return None
 
-    return stamps, touched - set(in_threads(unchanged, list(bases), progress))
+    return touched - set(in_threads(unchanged, list(bases), progress))
 
 
 def note_results(
     store: Store, algorithm: StoredAlgorithm, stamps: Mapping[int, str], outdated: Iterable[int]
 ) -> None:
-    """Record what `compare_results` found."""
+    """Record new stamps, and drop the scores that `compare_results` found to be outdated."""
     with store.writing():
         store.execute_many(
             "UPDATE result_files SET stamp = ? WHERE algorithm = ? AND frame = ?",
@@ -92,10 +94,18 @@ def is_current(
     states = frame_states(store)
     owners = states.datasets[keys]
     fits = (owners != 0) & (states.contents[keys] == records["content"])
-    if algorithm.kind != RESULTS:  # the scores of a changed result are deleted instead
-        basis = records["basis"]
-        has_range = basis == 0
-        for dataset, search_range in search_ranges.search_ranges(store).items():
-            has_range |= (owners == dataset) & (basis == search_range)
-        fits &= has_range
-    return fits
+    if algorithm.kind == RESULTS:  # the scores of a changed map are deleted instead
+        sources = result_files.sources(store).items()
+        outdated = [
+            key for (name, key), each in sources if name == algorithm.name and each.is_outdated
+        ]
+        return fits & ~np.isin(owners, outdated)
+    searched, rests_on = search_ranges.split_basis(records["basis"])
+    has_range = rests_on == 0
+    for dataset, (disparities, is_given) in search_ranges.search_ranges(store).items():
+        own = owners == dataset
+        if is_given:
+            has_range[own] = searched[own] == disparities
+        else:
+            has_range[own] |= rests_on[own] == disparities
+    return fits & has_range

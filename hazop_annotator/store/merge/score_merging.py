@@ -7,7 +7,7 @@ import numpy as np
 from hazop_annotator.store import freshness
 from hazop_annotator.store.db.database import Store
 from hazop_annotator.store.evaluation import algorithms, score_records, scores
-from hazop_annotator.store.evaluation.algorithms import StoredAlgorithm
+from hazop_annotator.store.evaluation.algorithms import RESULTS, StoredAlgorithm
 from hazop_annotator.store.evaluation.score_records import Keys
 
 
@@ -24,17 +24,47 @@ def copy_from(store: Store, schema: str, frame_keys: Mapping[int, int]) -> int:
             algorithms.put(store, theirs)
         if algorithms.algorithm(store, name) != theirs:
             continue
-        # Where we have results of that name ourselves, they may be other files.
-        query = "SELECT dataset FROM result_sources WHERE algorithm = ?"
-        own_results = [dataset for (dataset,) in store.rows(query, [name])]
-        wanted = np.where(
-            np.isin(freshness.frame_states(store).datasets[ours], own_results), 0, ours
-        )
+        left = _settle_results(store, schema, theirs, ours) if theirs.kind == RESULTS else []
+        wanted = np.where(np.isin(freshness.frame_states(store).datasets[ours], left), 0, ours)
         for score_set in theirs.score_set_ids():
             copied += _copy_score_set(store, schema, theirs, score_set, wanted)
         for score_set in theirs.score_set_ids(of_regions=True):
             _copy_score_set(store, schema, theirs, score_set, wanted)
     return copied
+
+
+def _settle_results(store: Store, schema: str, algorithm: StoredAlgorithm, ours: Keys) -> list[int]:
+    """One name must not join two checkpoints. Gives the datasets whose scores are not to be taken.
+
+    Results that were added here stay. Else those of the study that added them replace ours.
+    """
+    owners, name = freshness.frame_states(store).datasets, [algorithm.name]
+    query = "SELECT dataset FROM result_sources WHERE algorithm = ?"
+    left = {dataset for (dataset,) in store.rows(query, name)}
+    added_there: set[int] = set()
+    for key, is_outdated in store.rows(
+        f"SELECT key, is_outdated FROM {schema}.frames JOIN {schema}.result_sources AS sources "
+        "ON sources.dataset = frames.dataset WHERE algorithm = ?",
+        name,
+    ):
+        (left if is_outdated else added_there).add(int(owners[ours[key]]))
+    here, there = _bases(store, "main", algorithm), _bases(store, schema, algorithm)
+    differing = {
+        int(owners[ours[key]])
+        for key, basis in there.items()
+        if here.get(ours[key], basis) != basis
+    }
+    for dataset in (differing & added_there) - left:
+        algorithms.forget_scores(store, algorithm, np.flatnonzero(owners == dataset).tolist())
+    return list(left | (differing - added_there))
+
+
+def _bases(store: Store, schema: str, algorithm: StoredAlgorithm) -> dict[int, int]:
+    bases: dict[int, int] = {}
+    for score_set in algorithm.score_set_ids():
+        keys, records = score_records.load(store, score_set, schema)
+        bases.update(zip(keys.tolist(), records["basis"].tolist(), strict=True))
+    return bases
 
 
 def _adopt_frames(store: Store, schema: str, frame_keys: Mapping[int, int]) -> Keys:
@@ -48,7 +78,8 @@ def _adopt_frames(store: Store, schema: str, frame_keys: Mapping[int, int]) -> K
     ours[[row[0] for row in rows]] = [frame_keys[row[0]] for row in rows]
     freshness.adopt_contents(store, [(content, frame_keys[key]) for key, content, _, _ in rows])
     store.execute_many(
-        "INSERT OR IGNORE INTO search_ranges SELECT dataset, ? FROM frames WHERE key = ?",
+        "INSERT OR IGNORE INTO search_ranges (dataset, estimate) "
+        "SELECT dataset, ? FROM frames WHERE key = ?",
         {row[2]: (row[3], frame_keys[row[0]]) for row in rows if row[3]}.values(),
     )
     return ours

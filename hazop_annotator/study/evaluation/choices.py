@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 
 from hazop_annotator import matchers
 from hazop_annotator.errors import UserError
-from hazop_annotator.evaluation import algorithms, planning
+from hazop_annotator.evaluation import algorithms
 from hazop_annotator.evaluation.algorithms import Algorithm, Choice, Variant, parse_value
+from hazop_annotator.evaluation.search_ranges import search_range
 from hazop_annotator.store.evaluation import scores, search_ranges
 from hazop_annotator.store.evaluation.algorithms import FUNCTION, MATCHER
+from hazop_annotator.store.evaluation.search_ranges import SearchRange
 from hazop_annotator.store.log import revisions, undo
 from hazop_annotator.store.settings import MASKS, PROTOCOLS
 from hazop_annotator.store.team.analysts import system_user
@@ -21,7 +23,7 @@ __all__ = ["MASKS", "PROTOCOLS", "parse_value"]
 
 class Offer(NamedTuple):
     datasets: dict[str, int]  # how many frames have ground truth
-    ranges: dict[str, int]
+    ranges: dict[str, SearchRange]
     algorithms: dict[str, Algorithm]
     defaults: list[str]
 
@@ -41,7 +43,7 @@ def offer(study: Study, variants: Iterable[Variant]) -> Offer:
     counts = {each.name: len(scores.random_order(store, each.key)) for each in study.all_datasets}
     known = search_ranges.search_ranges(store)
     ranges = {
-        each.name: planning.search_range(store, each)
+        each.name: search_range(store, each)
         for each in study.all_datasets
         if each.key in known or (runs and each.folder and counts[each.name])
     }

@@ -1,10 +1,12 @@
 """How far the scoring has got. Only the grid tells of single frames, and it is behind the blind."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from hazop_annotator.errors import UserError
+from hazop_annotator.evaluation import captions
 from hazop_annotator.progress import Progress
 from hazop_annotator.store import Store
 from hazop_annotator.store.datasets import references
@@ -78,9 +80,9 @@ def has_failures(study: Study) -> bool:
     return any(scores.failures(study.store, name) for name in study.algorithm_names)
 
 
-def caption(study: Study) -> str:
-    """By which rules the study scores."""
-    return study.task.caption(study.settings.protocol, study.settings.mask)
+def caption(study: Study, datasets: Sequence[str] = ()) -> str:
+    """By which rules those datasets are scored, or else all."""
+    return captions.caption(study.store, datasets)
 
 
 def grid(desk: Desk, dataset: str) -> Grid:

@@ -22,6 +22,7 @@ from hazop_annotator.evaluation.cache import user_cache
 from hazop_annotator.evaluation.jobs import FrameJob
 from hazop_annotator.evaluation.planning import Drawn, Plan, Selection
 from hazop_annotator.evaluation.runner import Evaluation, Outcome
+from hazop_annotator.evaluation.search_ranges import search_range
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.progress import Progress
 from hazop_annotator.store import SCORE_TOPICS, Store, Topic, derived
@@ -74,11 +75,12 @@ def evaluate(
     progress: Progress | None = None,
     **options: Unpack[EvaluationOptions],
 ) -> Outcome:
-    """Score what has no score yet. For the options see `prepare_evaluation`.
+    """Score what has no score yet, or has changed. For the options see `prepare_evaluation`.
 
     An algorithm is a name, a `Variant`, a `Matcher`, or a function of (left, right,
     max_disparity). By default they are the study's, or at first sad, sgbm and rsgm.
     """
+    study.refresh()
     return study.prepare_evaluation(algorithms, datasets, **options).run(progress)
 
 
@@ -165,10 +167,8 @@ def result(store: Store, dataset: str | None, frame: str, choice: Choice) -> Any
         raise UserError("A result is one number for each frame here. See the table `scores`.")
     stored, algorithm = references.dataset(store, dataset), resolve(store, choice)
     (key,) = frames.keys_of(store, stored, frame)
-    disparities = 0 if algorithm.stored.kind == RESULTS else planning.search_range(store, stored)
-    job = planning.job_for(
-        store, stored.key, stored.require_folder(), key, [algorithm], disparities
-    )
+    of_dataset = None if algorithm.stored.kind == RESULTS else search_range(store, stored)
+    job = planning.job_for(store, stored.key, stored.require_folder(), key, [algorithm], of_dataset)
     cache = user_cache()
     frame_job = FrameJob(job._replace(cache=cache))
     width, height = frame_job.layers.size
@@ -183,7 +183,7 @@ def result(store: Store, dataset: str | None, frame: str, choice: Choice) -> Any
 def set_search_range(
     study: "Study", dataset: str | None, disparities: int | None, by: str | None = None
 ) -> None:
-    """For the frames whose calibration gives none. None goes back to the estimate."""
+    """Every frame then has exactly this one. None goes back to the default."""
     from hazop_annotator.matchers.checks import MOST_DISPARITIES  # it loads OpenCV
 
     require_matchers(study.store, "search range")

@@ -21,6 +21,7 @@ from hazop_annotator.store.log import revisions
 from hazop_annotator.store.team.analysts import system_user
 from hazop_annotator.study.exchange.exports import write_frames
 from hazop_annotator.study.injection.sample import FrameSampler
+from hazop_annotator.study.injection.search_ranges import write_search_ranges
 from hazop_annotator.tabular import Table, write_table
 from hazop_annotator.tasks import HasInjection
 
@@ -232,6 +233,7 @@ def export_injected(
         raise UserError(f"Several datasets have synthetic frames. Name one of: {listing(names)}.")
     wanted = list(zip(table["frame"], table["dataset"], table["frame"], strict=True))
     ids = write_frames(study, folder, wanted, progress, set(table["hid"]))
+    write_search_ranges(study, wanted[0][1], folder, dict(zip(ids, table["frame"], strict=True)))
     listed = table.assign(frame=ids).drop(columns="dataset")
     write_table(Table.from_frame("synthetic", listed), folder / LIST_NAME, store.path)
     return len(listed)

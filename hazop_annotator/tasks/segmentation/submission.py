@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hazop_annotator.datasets import Frame
+from hazop_annotator.datasets import Frame, FrameLayers
 from hazop_annotator.datasets.decoding.labels import decode_classes, decode_values
 from hazop_annotator.errors import UserError, counted, listing
+from hazop_annotator.tasks.base import ResultOptions
 
 FOLDERS = ("labelTrainIds", "confidence", "labelTrainIds_invalid")
 _MOST_LISTED = 50
@@ -57,8 +58,8 @@ def pair(
 
 
 def read_prediction(
-    files: Mapping[str, bytes], scale: float | None, shape: tuple[int, int]
-) -> tuple[Prediction, bool]:
+    files: Mapping[str, bytes], options: ResultOptions, layers: FrameLayers, shape: tuple[int, int]
+) -> tuple[Prediction, Sequence[str]]:
     labels, confidence, with_invalid = files
     prediction = Prediction(
         decode_classes(files[labels], labels),
@@ -76,7 +77,7 @@ def read_prediction(
                 f"{name} is {array.shape[1]}x{array.shape[0]}, and its frame is "
                 f"{shape[1]}x{shape[0]}. Save it at the frame's size."
             )
-    return prediction, False
+    return prediction, []
 
 
 def _listing(names: Sequence[str], folder: str) -> list[tuple[str, str]]:

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from hazop_annotator.datasets import TRUTH, FrameLayers
+from hazop_annotator.datasets import TRUTH, FrameLayers, read_disparity
 from hazop_annotator.regions import Region, paint
-from hazop_annotator.tasks.base import HasCues, HasInjection, HasMatchers, Wording
+from hazop_annotator.tasks.base import HasCues, HasInjection, HasMatchers, ResultOptions, Wording
 from hazop_annotator.tasks.stereo import ranges, results, scoring
 from hazop_annotator.tasks.stereo.views import carry_to_left
 
@@ -41,10 +41,19 @@ class Stereo(HasMatchers, HasCues, HasInjection):
     search_range = staticmethod(ranges.search_range)
 
     def read_result(
-        self, files: Mapping[str, bytes], scale: float | None, shape: tuple[int, int]
-    ) -> tuple[np.ndarray, bool]:
+        self,
+        files: Mapping[str, bytes],
+        options: ResultOptions,
+        layers: FrameLayers,
+        shape: tuple[int, int],
+    ) -> tuple[np.ndarray, Sequence[str]]:
         ((name, data),) = files.items()
-        return results.read_result(data, name, scale, shape)
+        disparity, is_rescaled = results.read_result(data, name, options.get("scale"), shape)
+        return disparity, ["RESCALED"] if is_rescaled else []
+
+    def require_result(self, files: Mapping[str, bytes], options: ResultOptions) -> None:
+        ((name, data),) = files.items()
+        read_disparity(data, name, scale=options.get("scale"))
 
     def truth_mask(self, layers: FrameLayers) -> NDArray[np.bool_]:
         return np.isfinite(layers[TRUTH])

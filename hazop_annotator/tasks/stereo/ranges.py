@@ -26,9 +26,9 @@ def estimate_range(sample: Iterable[FrameLayers]) -> int:
     return _holding(float(np.percentile(peaks, _TYPICAL, method="higher")))
 
 
-def search_range(layers: FrameLayers, of_dataset: int) -> tuple[int, bool]:
+def search_range(layers: FrameLayers, estimate: int) -> tuple[int, bool]:
     stated = layers.calibration and layers.calibration.ndisp
-    wanted = min(stated or of_dataset, MOST)
+    wanted = min(stated or estimate, MOST)
     peak = _peak(layers) if TRUTH in layers else 0
     return wanted if peak <= wanted - 1 else _holding(peak), not stated
 

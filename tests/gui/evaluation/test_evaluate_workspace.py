@@ -115,7 +115,7 @@ def test_a_variant_a_protocol_and_a_range_are_chosen(study, evaluate, qtbot):
     assert study.settings.protocol == "strict"
     qtbot.keyClick(setup.search_range, Qt.Key.Key_Up)
     qtbot.keyClick(setup.search_range, Qt.Key.Key_Return)
-    assert dataset_ranges(study.store) == {"road": 32}
+    assert dataset_ranges(study.store) == {"road": "16, as given"}
 
 
 def test_results_are_added_and_a_new_region_is_scored_unasked(study, evaluate, qtbot, tmp_path):
