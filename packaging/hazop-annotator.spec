@@ -101,6 +101,8 @@ found = Analysis(
         *package_modules(),
         *(name for each in ("chardet", "loky") for name in collect_submodules(each)),
         *collect_submodules("rosbags.typesys.stores"),
+        "huggingface_hub.file_download",  # the package imports its parts by name
+        *collect_submodules("huggingface_hub.utils"),
     ],
     datas=[
         *((str(ROOT / folder), f"{PACKAGE}/{folder}") for folder in ("checklists", "resources")),

@@ -21,6 +21,19 @@ os.environ.setdefault("HAZOP_KERNEL_CACHE", str(SHARED_CACHE))
 def own_home(tmp_path_factory, monkeypatch):
     """Keep each test away from the user's settings and caches, and from other tests'."""
     monkeypatch.setenv("HAZOP_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.delenv("HAZOP_MODELS", raising=False)
+
+
+@pytest.fixture
+def real_weights(own_home, monkeypatch):
+    """The networks' weights, downloaded once for every test and run. Other tests have none."""
+    from filelock import FileLock
+
+    from hazop_annotator.networks import weights
+
+    monkeypatch.setenv("HAZOP_MODELS", str(SHARED_CACHE / "models"))
+    with FileLock(SHARED_CACHE / "models.lock"):
+        weights.download([each for each in weights.ALL if not each.is_there])
 
 
 @pytest.fixture

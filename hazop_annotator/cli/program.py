@@ -27,6 +27,7 @@ COMMANDS = {
     "inject": "injection:inject",
     "export-injected": "injection:export_injected",
     "find": "candidates:find",
+    "models": "networks:models",
     "export": "exchange:export",
     "report": "results:report",
     "remove-algorithm": "evaluation:remove_algorithm",
