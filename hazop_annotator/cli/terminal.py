@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -40,8 +40,9 @@ def open_study(path: Path, *, refresh: bool = True) -> "Study":
 
     study = Study.open(path, refresh=False)
     if refresh:
-        with progress_bar("Reading changed files") as progress:
-            results = study.refresh(progress)
+        with ExitStack() as unless_refreshed, progress_bar("Reading changed files") as progress:
+            results = unless_refreshed.enter_context(study).refresh(progress)
+            unless_refreshed.pop_all()
         for changes in results:
             for warning in changes.warnings:
                 say(f"Warning: {warning}")

@@ -1,7 +1,7 @@
 """`Study`: one object that leads to everything a study can do."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 from hazop_annotator.checklist import Checklist
 from hazop_annotator.checklist.builtin import builtin_checklist
 from hazop_annotator.datasets import Dataset, FrameLayers
+from hazop_annotator.datasets.decoding.video import close_videos
 from hazop_annotator.disk.names import AnyPath
 from hazop_annotator.errors import UserError
 from hazop_annotator.evaluation import search_ranges
@@ -32,6 +33,7 @@ from hazop_annotator.store.settings import Settings
 from hazop_annotator.store.team import analysts
 from hazop_annotator.store.team.analysts import system_user
 from hazop_annotator.study import tables
+from hazop_annotator.study.backups import merge_kept_work, warn
 from hazop_annotator.study.candidates import search
 from hazop_annotator.study.checklist import revise
 from hazop_annotator.study.datasets import add, refresh
@@ -89,11 +91,13 @@ class Study:
         """Open a study and, unless told not to, take in what has changed in its datasets."""
         study = cls(Store(Path(path), read_only))
         try:
+            merge_kept_work(study)
             update_versions(study.store, of_plugins=False)
             if refresh:
                 study.refresh()
-        except BaseException:
+        except BaseException as error:
             study.close()
+            study.store.blame_damage(error)
             raise
         return study
 
@@ -109,15 +113,25 @@ class Study:
         return cls.open(path)
 
     def close(self) -> None:
-        with suppress(UserError):  # the work itself is on disk, and closing must not fail
+        if self.store.is_closed:
+            return
+        try:
             self.back_up()
+        except UserError as error:  # closing must not fail
+            warn(error)
         self.store.close()
+        close_videos()
+        if self.store.mishap:
+            warn(self.store.mishap)
 
     def back_up(self) -> None:
         """Copy the study to the user's data folder, if it has new work. Closing does so too."""
         store = self.store
-        if not store.read_only and (version := store.versions().get(Topic.LOG)) != self._backed_up:
-            backups.back_up(store)
+        store.look(closely=True)
+        if store.read_only or store.mishap:  # the store has saved its work already
+            return
+        if (version := store.versions().get(Topic.LOG)) != self._backed_up:
+            store.back_up()
             self._backed_up = version
 
     def watch(self) -> Watcher:
@@ -131,8 +145,10 @@ class Study:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *error: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self.close()
+        if error:
+            self.store.blame_damage(error)
 
     @property
     def path(self) -> Path:

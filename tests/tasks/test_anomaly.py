@@ -4,6 +4,7 @@ import shutil
 import cv2
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -217,6 +218,24 @@ def test_a_video_files_frames_in_any_order(tmp_path):
         layers = open_layers(dataset.folder, dataset.frames[number])
         assert layers.size == (64, 48)
         assert layers["image"][..., 0].mean() == pytest.approx(3 * number, abs=4)
+
+
+def test_a_video_is_closed_with_its_study(tmp_path):
+    video = tmp_path / "clips" / "a.mp4"
+    video.parent.mkdir()
+    writer = cv2.VideoWriter(str(video), cv2.VideoWriter.fourcc(*"mp4v"), 25, (64, 48))
+    for _ in range(3):
+        writer.write(np.zeros((48, 64, 3), np.uint8))
+    writer.release()
+
+    def is_open():
+        return str(video) in [each.path for each in psutil.Process().open_files()]
+
+    with Study.create(tmp_path / "work.hazop", task="anomaly") as study:
+        study.add(video_dataset(video.parent, {"a.mp4": [0] * 3}))
+        layers = study.layers(None, study.frames().ids[1])
+        assert layers["image"].shape == (48, 64, 3) and is_open()
+    assert not is_open()
 
 
 @pytest.mark.parametrize("picked", ["", "Test", "Test/Test001"])

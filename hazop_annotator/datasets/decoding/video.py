@@ -48,6 +48,7 @@ class VideoFile:
         facts = (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT, cv2.CAP_PROP_FRAME_COUNT)
         width, height, self.length = (int(self._capture.get(fact)) for fact in facts)
         if not self._capture.isOpened() or not 0 < self.length <= MOST_FRAMES:
+            self._capture.release()  # the error's traceback would hold it open
             raise damaged(path, f"it is no video of 1 to {MOST_FRAMES:,} frames in a known format")
         require_size(path, width, height)
         self.size = (width, height)
@@ -75,6 +76,11 @@ class VideoFile:
                 if len(self._kept) > max(_KEPT_BYTES // pixels.nbytes, 1):
                     self._kept.popitem(last=False)
             return self._kept[index]
+
+
+def close_videos() -> None:
+    """Each is closed as soon as no thread is reading it, and is opened again when it is needed."""
+    _opened_video.cache_clear()
 
 
 def is_video(name: str) -> bool:

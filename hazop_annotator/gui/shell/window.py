@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QMainWindow
 
 from hazop_annotator import __version__
 from hazop_annotator.datasets import Dataset
+from hazop_annotator.errors import UserError
 from hazop_annotator.gui import dialogs, theme
 from hazop_annotator.gui.commands import ActionTable, Command
 from hazop_annotator.gui.context import Context
@@ -80,6 +81,10 @@ class MainWindow(QMainWindow):
 
     def close_study(self) -> None:
         if (study := self._drop_view()) is not None:
+            try:
+                study.back_up()
+            except UserError as error:
+                dialogs.complain(self, error)
             study.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -110,6 +115,7 @@ class MainWindow(QMainWindow):
         context.said.connect(lambda text: self.statusBar().showMessage(text, _MESSAGE_MS))
         view = self.view = StudyView(context)
         context.extension(Backups).recovery_wanted.connect(self._recover, _QUEUED)
+        context.extension(Backups).file_changed.connect(self._open_again, _QUEUED)
         context.extension(Datasets).task_adopted.connect(self._reopen_and_add)
         self._pages.addWidget(view)
         self._pages.setCurrentWidget(view)
@@ -142,6 +148,16 @@ class MainWindow(QMainWindow):
     def _recover(self, path: Path) -> None:
         self.close_study()
         self.opener.offer_recovery(path)
+
+    def _open_again(self, path: Path, mishap: str) -> None:
+        """Until then the study can be read, and refuses every change."""
+
+        def reopen() -> None:
+            self.close_study()
+            self.open_path(path, workspace)
+
+        workspace = self.view.current_name if self.view else None
+        dialogs.confirm(self, mishap, "Open it again", reopen)
 
     def _edit_checklist(self) -> None:
         from hazop_annotator.gui.checklist.editor import Editor

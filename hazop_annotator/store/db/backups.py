@@ -4,21 +4,26 @@ import hashlib
 import os
 import re
 import shutil
-import sqlite3
-from contextlib import closing, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from hazop_annotator.disk.writing import appearing
+from hazop_annotator.disk.writing import appearing, make_folder_for
 from hazop_annotator.errors import UserError
 from hazop_annotator.locations import user_folder
 from hazop_annotator.store.db import file
-from hazop_annotator.store.db.database import Store
+from hazop_annotator.store.db.damage import is_damaged, require_whole
+from hazop_annotator.store.db.file import DamagedError
+
+Writer = Callable[[Path], object]  # writes a study into the draft that it is given
 
 NEWEST_KEPT = 4
 DAYS_KEPT = 7  # besides those, the last backup of each of so many days of work
 _TIME = "%Y%m%dT%H%M%S%fZ"
+_FORMAT = "-format-"  # in the name of a backup from before a migration, which is always kept
 
 
 class Backup(NamedTuple):
@@ -42,20 +47,15 @@ def backups(study: Path) -> list[Backup]:
     found = []
     for path in folder_of(study).glob("*.hazop"):
         with suppress(ValueError):  # not one of ours
-            found.append(Backup(datetime.strptime(path.stem, _TIME).replace(tzinfo=UTC), path))
+            made_at = datetime.strptime(path.stem.partition(_FORMAT)[0], _TIME)
+            found.append(Backup(made_at.replace(tzinfo=UTC), path))
     return sorted(found, reverse=True)
 
 
-def back_up(store: Store) -> None:
-    folder = folder_of(store.path)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UserError(f"No backup can be made in {folder}: {error.strerror}.") from error
-    path = folder / f"{datetime.now(UTC):{_TIME}}.hazop"
-    with appearing(path) as draft:
-        store.copy_to(draft, path)
-    every = backups(store.path)
+def back_up(study: Path, write: Writer) -> None:
+    """No older backup goes until the new one has been found whole."""
+    _save(study, write, folder_of(study) / f"{_now()}.hazop")
+    every = [backup for backup in backups(study) if _FORMAT not in backup.path.name]
     last_of_day = {backup.made_at.date(): backup for backup in reversed(every)}
     kept = {*every[:NEWEST_KEPT], *sorted(last_of_day.values())[-DAYS_KEPT:]}
     for backup in set(every) - kept:
@@ -63,32 +63,43 @@ def back_up(store: Store) -> None:
             backup.path.unlink()
 
 
+def back_up_format(study: Path, write: Writer, version: int) -> None:
+    """Before a migration, after which the program that saved the study cannot open it."""
+    name = f"{_now()}{_FORMAT}{version}"
+    try:
+        _save(study, write, folder_of(study) / f"{name}.hazop")
+    except DamagedError:
+        raise
+    except UserError:
+        _save(study, write, study.with_name(f"{study.name}.{name}"))
+
+
+def keep_for_merging(study: Path, write: Writer) -> None:
+    """Keep work that the file at the study's path may lack, until that is next opened."""
+    _save(study, write, folder_of(study) / "unmerged" / f"{_now()}.hazop")
+
+
+def keep_newest_for_merging(study: Path) -> None:
+    if backup := _newest_whole(study):
+        keep_for_merging(study, partial(shutil.copyfile, backup.path))
+
+
+def kept_for_merging(study: Path) -> list[Path]:
+    return sorted(folder_of(study).glob("unmerged/*.hazop"))
+
+
 def set_aside(study: Path) -> None:
     """Keep an earlier study's backups from being taken for those of a new one at its path."""
     folder = folder_of(study)
     with suppress(OSError):
-        folder.rename(f"{folder}-until-{datetime.now(UTC):{_TIME}}")
-
-
-def is_damaged(study: Path) -> bool:
-    """Whether the file is missing, or not a whole database. It reads all of it."""
-    if not study.exists() or study.stat().st_size == 0:
-        return True
-    with file.explained(study):
-        try:
-            with closing(file.connect(study.resolve(), read_only=True)) as db:
-                return db.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                return True
-            raise
+        folder.rename(f"{folder}-until-{_now()}")
 
 
 def recover(study: Path) -> str:
     """Put the newest whole backup in a damaged study's place, and say what was done."""
     if not is_damaged(study):
         raise UserError(f"{study} is not damaged. Its backups are in {folder_of(study)}.")
-    backup = next((each for each in backups(study) if not is_damaged(each.path)), None)
+    backup = _newest_whole(study)
     if backup is None:
         raise UserError(
             f"This computer has no backup of {study}. One that was moved or renamed has its "
@@ -102,3 +113,24 @@ def recover(study: Path) -> str:
                 Path(f"{study}{suffix}").rename(f"{aside}{suffix}")
     kept = f" The damaged file is kept as {aside.name}." if aside.exists() else ""
     return f"Restored {study.name} as it was on {backup.when}.{kept}"
+
+
+def _newest_whole(study: Path) -> Backup | None:
+    return next((each for each in backups(study) if not is_damaged(each.path)), None)
+
+
+def _now() -> str:
+    return f"{datetime.now(UTC):{_TIME}}"
+
+
+def _save(study: Path, write: Writer, path: Path) -> None:
+    try:
+        make_folder_for(path)
+        with appearing(path) as draft:
+            with file.explained(path):
+                write(draft)
+            require_whole(draft, study)
+    except UserError as error:
+        if isinstance(error, DamagedError):
+            raise DamagedError(study) from error
+        raise UserError(f"No backup of {study} could be made. {error}") from error

@@ -2,8 +2,8 @@
 
 import re
 import sqlite3
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -35,12 +35,27 @@ class _Access:
             self.writes_of_rows.update(topics.OF_ROWS.get(table, ()))
 
 
+@contextmanager
+def _holding(db: sqlite3.Connection, begin: str) -> Iterator[None]:
+    db.execute(begin)
+    try:
+        db.execute("PRAGMA data_version").fetchall()  # a read takes its lock only now
+        yield
+    finally:
+        db.rollback()
+
+
 class Connection:
     """One thread uses it at a time, for one transaction."""
 
-    def __init__(self, path: Path, read_only: bool) -> None:
+    def __init__(self, path: Path, *, read_only: bool, is_private: bool) -> None:
         self.path = path
-        self.db = file.connect(path, read_only)
+        self.db = file.connect_bare(path) if is_private else file.connect(path, read_only=False)
+        self._read_only = read_only
+        self._guard = None if is_private else file.connect(path, read_only=False)
+        if self._guard:
+            self._guard.execute("PRAGMA busy_timeout = 0")
+        self.db.execute(f"PRAGMA query_only = {read_only}")
         self.is_writing = False
         self.read: set[str] = set()
         self.changed: set[str] = set()
@@ -50,6 +65,11 @@ class Connection:
         self._access_of = lru_cache(2 * file.CACHED_STATEMENTS)(_Access)
         self._running = _Access("")
         self.db.set_authorizer(self._note)
+
+    def close(self) -> None:
+        if self._guard:
+            self._guard.close()
+        self.db.close()
 
     def run(
         self, statement: str, parameters: Any, only: Collection[str], many: bool = False
@@ -74,7 +94,7 @@ class Connection:
     def begin(self, is_writing: bool) -> None:
         self.is_writing, self._versions = is_writing, None
         self.read, self.changed = set(), set()
-        self.db.execute("BEGIN IMMEDIATE" if is_writing else "BEGIN")
+        self.db.execute("BEGIN IMMEDIATE" if is_writing and not self._read_only else "BEGIN")
 
     def commit(self) -> None:
         implied = (topics.IMPLIED.get(topic, ()) for topic in self.changed)
@@ -86,18 +106,36 @@ class Connection:
             )
         self.db.commit()
 
-    def empty_journal(self, path: Path) -> None:
+    def empty_journal(self) -> None:
         """Move the journal into the file, so that a plain copy of an idle study is complete.
 
         It waits for nobody: whoever is in the way does the same when they finish.
+
+        Before 3.51.3, SQLite can lose pages if a commit starts the journal afresh just as a
+        checkpoint begins (sqlite.org/wal.html, "The WAL-Reset Bug"). A truncating checkpoint is no
+        cure, since it goes on without the write lock when that is taken. So the guard holds the
+        write lock while pages are moved. Its read lock then makes the truncation safe: a reader
+        of the file alone keeps pages from being moved, and any other keeps the journal from
+        being started afresh.
         """
-        with suppress(OSError, sqlite3.Error):  # the commit is durable either way
-            if Path(f"{path}-wal").stat().st_size:
-                self.db.execute("PRAGMA busy_timeout = 0")
-                try:
-                    self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
-                finally:
-                    self.db.execute(f"PRAGMA busy_timeout = {file.PATIENCE_MS}")
+        guard, before = self._guard, None
+        with suppress(sqlite3.Error):  # the commit is durable either way
+            while guard and file.has_news(self.path):
+                with _holding(guard, "BEGIN IMMEDIATE"):
+                    pages, moved = self._checkpoint("PASSIVE")
+                if moved < pages or pages == before:  # a reader is in the way
+                    return
+                before = pages
+                with _holding(guard, "BEGIN"):
+                    self._checkpoint("TRUNCATE")
+
+    def _checkpoint(self, mode: str) -> tuple[int, int]:
+        """The pages in the journal, and how many of them are in the file now."""
+        self.db.execute("PRAGMA busy_timeout = 0")
+        try:
+            return self.db.execute(f"PRAGMA wal_checkpoint({mode})").fetchall()[0][1:]
+        finally:
+            self.db.execute(f"PRAGMA busy_timeout = {file.PATIENCE_MS}")
 
     def _note(self, action: int, table: Any, column: Any, schema: Any, _: Any) -> int:
         if schema in ("main", None):

@@ -1,7 +1,9 @@
 """An open study file: its connections, transactions, and what has been worked out from it."""
 
+import shutil
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from contextlib import (
     AbstractContextManager,
@@ -11,16 +13,21 @@ from contextlib import (
     nullcontext,
     suppress,
 )
-from functools import cached_property, wraps
+from functools import cached_property, partial, wraps
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from hazop_annotator.errors import UserError
-from hazop_annotator.store.db import file, formats
+from hazop_annotator.store.db import backups, damage, file, formats
 from hazop_annotator.store.db.connection import Connection, Parameters
+from hazop_annotator.store.db.file import DamagedError
+from hazop_annotator.store.db.place import Mishap, Place
+from hazop_annotator.store.db.recent_work import RecentWork
+from hazop_annotator.store.db.snapshots import Mirror
 from hazop_annotator.store.db.topics import Topic
 
+_RETRY_S = 0.2
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -29,6 +36,7 @@ class _ThreadState(threading.local):
     def __init__(self) -> None:
         self.connection: Connection | None = None  # of its open transaction
         self.action: Any = None  # the log's open action, which inner ones join
+        self.before_work: int | None = None  # the last arrival before its transaction's actions
 
 
 class Store:
@@ -42,21 +50,64 @@ class Store:
         if path.is_dir():
             raise UserError(f"{path} is a folder, not a study. Choose a .hazop file.")
         if not path.exists():
-            raise UserError(f"There is no study at {path}. Check the path, or `add` a dataset.")
-        self.path = path.resolve()
-        self.read_only = read_only or not file.is_writable(self.path)
+            remedy = (
+                file.RECOVER if backups.backups(path) else "Check the path, or `add` a dataset."
+            )
+            raise UserError(f"There is no study at {path}. {remedy}")
+        self.path = self._file = path.resolve()
+        is_writable = file.is_writable(self.path)
+        self.read_only = read_only or not is_writable
+        self.mishap = ""  # what has happened to the file, after which nothing more is written
         self.thread = _ThreadState()
         self._idle: list[Connection] = []
-        self._is_closed = False
+        self.is_closed = False
         self._derived: dict[Hashable, tuple[dict[str, int | None], Any]] = {}
-        self._file = self.path
+        self._recent = RecentWork()
+        self._leaving = threading.Lock()
+        self._retry: threading.Thread | None = None
+        self._source: Place | Mirror
+        self._refreshed: Path | None = None
+        self.copied_at: dict[str, int] | None = None  # the versions, while it reads such a copy
         self._cleanup = ExitStack()
-        with file.explained(path), closing(file.connect(self.path, self.read_only)) as db:
+        try:
+            with file.explained(path):
+                self._source = (is_writable and self._open(path)) or Mirror(self.path)
+        except DamagedError as error:
+            if damage.is_damaged(self.path):
+                raise
+            raise UserError(
+                f"{path} was replaced while another program has it open. Close it there."
+            ) from error
+        except Exception as error:
+            self.blame_damage(error)
+            raise
+        try:
+            self._read_from = self.source_file()
+        except BaseException:
+            self._source.close()
+            raise
+
+    def _open(self, path: Path) -> Place | None:
+        """None if it has an older format, and may not be changed."""
+        with closing(file.connect(self.path, read_only=False)) as db:
             file.recognise(db, path)
-            if formats.version_of(db) < formats.FORMAT_VERSION:
-                self._migrate(db)
-        self._own_file = self._file
-        self.copied_at: dict[str, int] | None = None  # the versions, while it reads a private copy
+            if (version := formats.version_of(db)) < formats.FORMAT_VERSION:
+                if self.read_only:
+                    return None
+                backups.back_up_format(self.path, partial(file.copy, db), version)
+                formats.migrate(db)
+            return Place(self.path)
+
+    def close(self) -> None:
+        with suppress(UserError):
+            self.look(closely=True)
+            if self._retry:  # a last chance, or the file might be passed on without its journal
+                self._retry.join(2 * _RETRY_S)
+        self.is_closed = True
+        self._derived.clear()
+        self._close_idle()
+        self._source.close()
+        self._cleanup.close()
 
     @cached_property
     def scratch_folder(self) -> str:
@@ -64,27 +115,46 @@ class Store:
         return self._cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
 
     def read_from(self, copy: Path | None) -> None:
-        """Turn a read-only store to a private copy, or with None back to the study."""
-        self._file = copy or self._own_file
-        self._derived.clear()
+        """Turn a read-only store to a refreshed copy, or with None back to the study."""
+        self._refreshed = copy
 
-    def _migrate(self, db: sqlite3.Connection) -> None:
-        """A study that may not be changed is read from a migrated copy."""
-        if not self.read_only:
-            formats.migrate(db)
-            return
-        self._file = Path(self.scratch_folder, self.path.name)
-        with closing(sqlite3.connect(self._file, isolation_level=None)) as copy:
-            db.backup(copy)
-            formats.migrate(copy)
+    def blame_damage(self, error: BaseException) -> None:
+        """Damaged values can raise anything, so look for damage before an error counts as a bug."""
+        is_unexpected = isinstance(error, Exception) and not isinstance(error, UserError)
+        if is_unexpected and self.path.exists() and damage.is_damaged(self.path):
+            raise DamagedError(self.path) from error
 
-    def close(self) -> None:
-        self._is_closed = True
-        self._derived.clear()
-        with suppress(IndexError):
-            while True:
-                self._idle.pop().db.close()
-        self._cleanup.close()
+    def source_file(self) -> Path:
+        """The file that is read: the study itself, or a private copy of it."""
+        source = self._source
+        if self._refreshed or isinstance(source, Place):
+            return self._refreshed or self._file
+        with file.explained(self.path):
+            return source.current()
+
+    def look(self, *, closely: bool) -> None:
+        """Leave the file if it is no longer the one that was opened. Every transaction does."""
+        place = self._source
+        if isinstance(place, Place) and not self.is_closed:
+            with file.explained(self.path):
+                mishap = place.mishap(closely=closely)
+            if mishap:
+                with self._leaving:
+                    if place is self._source:
+                        self._leave(place, mishap)
+
+    def require_in_place(self, *, closely: bool = True) -> None:
+        self.look(closely=closely)
+        if self.mishap:
+            raise UserError(f"The change was not made. {self.mishap}")
+
+    def back_up(self) -> None:
+        try:
+            with self._recent.saving():
+                backups.back_up(self.path, partial(self.copy_to, path=backups.folder_of(self.path)))
+        except DamagedError:
+            self._keep_recent_work()
+            raise
 
     @property
     def in_transaction(self) -> bool:
@@ -141,9 +211,8 @@ class Store:
 
     def copy_to(self, draft: Path, path: Path) -> None:
         """Write the whole study, as it is at one moment, into the draft of a new file."""
-        with self.reading(), file.explained(path), closing(sqlite3.connect(draft)) as copy:
-            copy.execute("PRAGMA journal_mode = OFF")
-            self._connection.db.backup(copy)
+        with self.reading(), file.explained(path):
+            file.copy(self._connection.db, draft)
 
     def versions(self) -> dict[str, int]:
         """Per topic, a number that rises whenever this or any other program changes it."""
@@ -179,28 +248,118 @@ class Store:
 
     @contextmanager
     def _transaction(self, *, is_writing: bool, trial: bool = False) -> Iterator[None]:
-        if self._is_closed:
+        if self.is_closed:
             raise UserError(f"{self.path} has been closed. Open it again.")
+        if is_writing:
+            self.require_in_place()
+        else:
+            self.look(closely=False)
         with file.explained(self.path):
-            try:
-                while (connection := self._idle.pop()).path != self._file:
-                    connection.db.close()
-            except IndexError:
-                connection = Connection(self._file, self.read_only)
+            connection = self._take_connection()
             try:
                 connection.begin(is_writing)
                 self.thread.connection = connection
                 yield
-                if not trial:
-                    connection.commit()
+                if is_writing and not trial:
+                    self._commit(connection)
             finally:
                 self.thread.connection = None
+                if is_writing:
+                    self.thread.before_work = None
                 connection.db.rollback()  # of whatever has not been committed
-                if not self.read_only:
-                    connection.empty_journal(self.path)
-                self._idle.append(connection)
-                if self._is_closed:
-                    self.close()
+                self._give_back(connection, has_written=is_writing)
+        if is_writing and self.mishap:
+            raise UserError(f"The change may not have been made. {self.mishap}")
+
+    def _commit(self, connection: Connection) -> None:
+        self.require_in_place(closely=False)
+        before = self.thread.before_work
+        with nullcontext() if before is None else self._recent.noting(connection, before):
+            connection.commit()
+
+    def _take_connection(self) -> Connection:
+        path = self.source_file()
+        if path != self._read_from:  # a file from elsewhere can have the same versions
+            self._read_from = path
+            self._derived.clear()
+        with suppress(IndexError):
+            while (connection := self._idle.pop()).path != path:
+                connection.close()
+            return connection
+        return Connection(path, read_only=self.read_only, is_private=path != self._file)
+
+    def _give_back(self, connection: Connection, *, has_written: bool) -> None:
+        try:
+            if has_written and not self.mishap:
+                connection.empty_journal()
+                self.look(closely=True)
+            if not self.mishap:  # the look, like any read, may have been in someone's way
+                connection.empty_journal()
+            if has_written:
+                self._retry_journal()
+        finally:
+            self._idle.append(connection)
+            if self.is_closed or (self.mishap and connection.path == self._file):
+                self._close_idle()
+
+    def _retry_journal(self) -> None:
+        """A reader that may not write cannot empty the journal that it has held back."""
+
+        def is_needed() -> bool:
+            return not (self.is_closed or self.mishap) and file.has_news(self._file)
+
+        def retry() -> None:
+            with suppress(UserError):
+                while is_needed():
+                    time.sleep(_RETRY_S)
+                    self.versions()  # like any transaction, it ends by emptying the journal
+
+        if is_needed() and not (self._retry and self._retry.is_alive()):
+            thread = threading.Thread(target=retry, daemon=True)
+            thread.start()
+            self._retry = thread
+
+    def _close_idle(self) -> None:
+        with suppress(IndexError):
+            while True:
+                self._idle.pop().close()
+
+    def _leave(self, place: Place, mishap: Mishap) -> None:
+        """Save all that was confirmed, and from now on only read, from a private copy."""
+        mirror, is_held = Mirror(self._file), False
+        if not self.read_only:
+            self.mishap = f"{self.path} {mishap} while it was open."
+            if mishap != Mishap.OVERWRITTEN:
+                with suppress(sqlite3.Error, OSError):  # then there are the backup and the rest
+                    mirror.pin(place.db)
+                    is_held = True
+            self.mishap += " " + self._rescue(mirror.current() if is_held else None, mishap)
+        if mishap in (Mishap.GONE, Mishap.REPLACED):
+            place.drop_journals()
+        self._source = mirror
+        self._close_idle()
+        place.close()
+
+    def _rescue(self, held: Path | None, mishap: Mishap) -> str:
+        """It says what to do next."""
+        try:
+            if held:
+                with suppress(DamagedError):
+                    backups.back_up(self.path, partial(shutil.copyfile, held))
+            backups.keep_newest_for_merging(self.path)
+            if self._recent:
+                backups.keep_for_merging(self.path, self._recent.write)
+        except UserError as error:
+            return f"{error} Export your tags now, before you close the study."
+        kept = f"Your work until then is kept in {backups.folder_of(self.path)}."
+        if mishap == Mishap.GONE:
+            return f"{kept} Open the study in its new place, or `recover` it."
+        return f"{kept} Open the study again, and it is merged into the file that is there now."
+
+    def _keep_recent_work(self) -> None:
+        if self._recent:
+            with suppress(UserError), self._recent.saving():
+                backups.keep_for_merging(self.path, self._recent.write)
 
 
 class Watcher:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from hazop_annotator.checklist import Checklist
 from hazop_annotator.disk.writing import draft_of, make_folder_for
@@ -19,20 +20,52 @@ PATIENCE_MS = 60_000
 CACHED_STATEMENTS = 128
 JOURNALS = ("-wal", "-shm")
 
-_NOT_A_STUDY = "is not a study. Choose a .hazop file that this program made."
-_READ_ONLY = "is read-only, so nothing was changed. Copy it to a folder that you can write to."
+BUSY = "is being changed by another program. Try again when that has finished."
+RECOVER = "`recover` restores a study of your own from its backups."
+_NOT_A_STUDY = (
+    f"is not a study, or is damaged. Choose a .hazop file that this program made. {RECOVER}"
+)
+_DAMAGED = f"is damaged, or was only partly copied. Use a whole copy of it. {RECOVER}"
+_ALTERED = f"is damaged, or was altered by another program. Use an unaltered copy of it. {RECOVER}"
+_DAMAGES = {sqlite3.SQLITE_NOTADB: _NOT_A_STUDY, sqlite3.SQLITE_CORRUPT: _DAMAGED}
 _CAUSES = {
-    sqlite3.SQLITE_NOTADB: _NOT_A_STUDY,
-    sqlite3.SQLITE_READONLY: _READ_ONLY,
-    sqlite3.SQLITE_CORRUPT: (
-        "is damaged, or was only partly copied. Use a whole copy of it, or `recover` your own "
-        "study from its backups."
+    sqlite3.SQLITE_READONLY: (
+        "is read-only, so nothing was changed. Copy it to a folder that you can write to."
     ),
     sqlite3.SQLITE_FULL: "cannot grow: its disk is full. Nothing was changed. Free some space.",
-    sqlite3.SQLITE_BUSY: "is being changed by another program. Try again when that has finished.",
+    sqlite3.SQLITE_BUSY: BUSY,
     sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check its folder, and your permission to use it.",
     sqlite3.SQLITE_IOERR: "cannot be read or written. Check that its disk is there and has room.",
 }
+
+
+class DamagedError(UserError):
+    def __init__(self, path: Path, cause: str = _DAMAGED) -> None:
+        super().__init__(f"{path} {cause}")
+
+
+class Stamp(NamedTuple):
+    identity: tuple[int, int]
+    size: int
+    modified_ns: int
+    changed_ns: int
+
+
+def stamp(path: Path | str) -> Stamp | None:
+    """None if the file is out of reach."""
+    try:
+        status = os.stat(path)  # noqa: PTH116 (every transaction asks, and this is quicker)
+    except OSError:
+        return None
+    # On Windows the change time is the time of creation.
+    changed = max(status.st_ctime_ns, status.st_mtime_ns)
+    return Stamp((status.st_dev, status.st_ino), status.st_size, status.st_mtime_ns, changed)
+
+
+def has_news(path: Path) -> bool:
+    """Whether its journal may hold something that the file lacks."""
+    journal = stamp(f"{path}-wal")
+    return journal is not None and journal.size > 0
 
 
 @contextmanager
@@ -41,10 +74,12 @@ def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
-        cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-        if cause is None:
-            raise
-        raise UserError(f"{path} {cause}") from error
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in _DAMAGES:
+            raise DamagedError(path, _DAMAGES[code]) from error
+        if code in _CAUSES:
+            raise UserError(f"{path} {_CAUSES[code]}") from error
+        raise
 
 
 def create(path: Path, checklist: Checklist) -> None:
@@ -86,18 +121,32 @@ def is_writable(path: Path) -> bool:
         return False
 
 
-def uri(path: Path, read_only: bool) -> str:
+def copy(source: sqlite3.Connection, draft: Path) -> None:
+    """Whoever keeps the copy has to flush it to the disk."""
+    draft.write_bytes(b"")
+    with closing(sqlite3.connect(draft)) as target:
+        target.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+        source.backup(target)
+
+
+def uri(path: Path, options: str) -> str:
     # An empty authority, so that SQLite takes a Windows share's host as part of the path.
     address = path.as_uri().replace("file://", "file:////", path.drive.startswith("\\\\"))
-    if not read_only:
-        return f"{address}?mode=rw"
-    # Without a journal nobody has it open, and `immutable` leaves no files beside it.
-    return f"{address}?mode=ro" if Path(f"{path}-wal").exists() else f"{address}?immutable=1"
+    return f"{address}?{options}"
 
 
 def connect(path: Path, read_only: bool) -> sqlite3.Connection:
+    return _connect(uri(path, "mode=ro" if read_only else "mode=rw"))
+
+
+def connect_bare(path: Path) -> sqlite3.Connection:
+    """To read the file alone, without journal or locks. It is right only while nobody writes."""
+    return _connect(uri(path, "immutable=1"))
+
+
+def _connect(address: str) -> sqlite3.Connection:
     db = sqlite3.connect(
-        uri(path, read_only),
+        address,
         uri=True,
         isolation_level=None,
         timeout=PATIENCE_MS / 1000,
@@ -109,8 +158,9 @@ def connect(path: Path, read_only: bool) -> sqlite3.Connection:
             "PRAGMA trusted_schema = OFF; PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY;"
             # On macOS a plain fsync leaves the data in the drive's own cache.
             "PRAGMA cache_size = -65536; PRAGMA checkpoint_fullfsync = ON;"
+            "PRAGMA wal_autocheckpoint = 0;"  # see `Connection.empty_journal`
         )
-    except sqlite3.Error:
+    except BaseException:
         db.close()
         raise
     return db
@@ -119,8 +169,8 @@ def connect(path: Path, read_only: bool) -> sqlite3.Connection:
 def recognise(db: sqlite3.Connection, path: Path) -> None:
     """Refuse anything but a study of a format that this version knows."""
     if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-        raise UserError(f"{path} {_NOT_A_STUDY}")
+        raise DamagedError(path, _NOT_A_STUDY)
     if formats.version_of(db) > formats.FORMAT_VERSION:
         raise UserError(f"{path} was saved by a newer HAZOP Annotator. Update this one to open it.")
     if formats.version_of(db) < 1 or not formats.has_its_tables(db):
-        raise UserError(f"{path} was altered by another program. Use an unaltered copy of it.")
+        raise DamagedError(path, _ALTERED)

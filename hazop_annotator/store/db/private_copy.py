@@ -5,7 +5,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import mkdtemp
 
+from hazop_annotator.store.db import file
 from hazop_annotator.store.db.database import Store, Watcher
+from hazop_annotator.store.db.snapshots import read_steadily, versions_in
 from hazop_annotator.store.db.topics import Topic
 
 
@@ -31,5 +33,5 @@ def is_behind(store: Store) -> bool:
     """Whether it reads from a copy, and someone has written to the study since that was taken."""
     if store.copied_at is None:
         return False
-    with closing(Store(store.path, read_only=True)) as original:
-        return original.versions() != store.copied_at
+    with file.explained(store.path):
+        return store.path.exists() and read_steadily(store.path, versions_in) != store.copied_at

@@ -134,6 +134,8 @@ def action(store: Store, author: str, label: str, *, undoable: bool = True) -> I
             store.thread.action = None
         if not made.kinds:
             return
+        if store.thread.before_work is None:
+            store.thread.before_work = before
         merged_entries.catch_up(store, before, made.kinds)
         now = datetime.now(UTC).isoformat(timespec="seconds")
         store.execute(

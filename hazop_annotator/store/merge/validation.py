@@ -81,7 +81,7 @@ def refusing(path: Path) -> Iterator[None]:
             raise
         raise UserError(
             f"{path} is damaged, or was altered by another program ({str(error)[:200]}). "
-            "Nothing was merged. Use a whole, unaltered copy of it."
+            f"Nothing was merged. Use a whole, unaltered copy of it. {file.RECOVER}"
         ) from error
 
 

@@ -18,7 +18,7 @@ from hazop_annotator.disk.writing import appearing
 from hazop_annotator.errors import UserError
 from hazop_annotator.store import settings
 from hazop_annotator.store.datasets import frames, references
-from hazop_annotator.store.db import file
+from hazop_annotator.store.db import damage, file
 from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.db.database import Store, derived
 
@@ -65,8 +65,12 @@ def write(store: Store, path: Path, actions: Collection[str], lists: Collection[
         study = Path(scratch, _STUDY)
         file.create(study, settings.checklist(store))
         with file.explained(store.path), closing(file.connect(study, read_only=False)) as db:
-            db.execute("ATTACH ? AS source", [file.uri(store.path, read_only=False)])
+            store.require_in_place()
+            db.execute("ATTACH ? AS source", [file.uri(store.source_file(), "mode=rw")])
             _fill(db, actions, whole)
+        # Nobody would publish again what the header of a packet says that it holds.
+        store.require_in_place()
+        damage.require_whole(study, store.path)
         with (
             appearing(path) as draft,
             zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packet,

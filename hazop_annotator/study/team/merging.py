@@ -14,7 +14,7 @@ from hazop_annotator.evaluation.measuring import measure
 from hazop_annotator.progress import Progress, in_threads
 from hazop_annotator.store import Store
 from hazop_annotator.store.datasets import references
-from hazop_annotator.store.db import copies
+from hazop_annotator.store.db import snapshots
 from hazop_annotator.store.merge import studies, validation
 from hazop_annotator.store.merge.studies import Incoming, Merged
 from hazop_annotator.study.datasets import refresh
@@ -32,6 +32,7 @@ def merge(
             Incoming(Path(path), Path(scratch, f"{at}.hazop")) for at, path in enumerate(others)
         ]
         incoming = list(in_threads(_prepare, incoming, progress))
+        study.store.require_in_place()
         merged = studies.merge(study.store, incoming, preview=preview)
     if not preview:
         finish_merge(study.store, merged)
@@ -64,7 +65,7 @@ def _link(store: Store, dataset: str, places: Sequence[Path] | None) -> bool:
 
 def _prepare(other: Incoming) -> Incoming:
     """Make and validate the copy, and let its relative paths lead where the original's do."""
-    copies.snapshot(other.path, other.copy)
+    snapshots.snapshot(other.path, other.copy)
     validation.validate(other.copy, other.path)
     with closing(Store(other.copy)) as copy:
         references.anchor_paths(copy, other.path.resolve().parent)

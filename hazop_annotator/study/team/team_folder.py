@@ -98,6 +98,7 @@ class TeamFolder:
             return self._sync(combine=False)
 
     def _sync(self, combine: bool) -> Synced:
+        self._store.require_in_place()
         synced = Synced()
         found = self._read(synced.problems)
         if combine:

@@ -1,3 +1,4 @@
+import shutil
 import sys
 
 from PySide6.QtWidgets import QMessageBox
@@ -8,7 +9,7 @@ from hazop_annotator.locations import user_folder
 from hazop_annotator.store.db import backups
 from tests.builders import kitti_id
 from tests.gui.driving import click, dialog, press
-from tests.teamwork import reviewed_and_searched
+from tests.teamwork import copy_of, reviewed_and_searched
 
 
 def test_work_is_backed_up_as_it_goes_on_and_a_damaged_study_is_restored(
@@ -26,6 +27,20 @@ def test_work_is_backed_up_as_it_goes_on_and_a_damaged_study_is_restored(
     click(dialog(qtbot, window, QMessageBox), "OK")
     qtbot.waitUntil(lambda: window.view is not None)
     assert list(window.view.context.study.table("findings")["hid"]) == [444]
+
+
+def test_a_study_that_is_overwritten_is_opened_again_with_both_sides_work(
+    qtbot, window, study, show
+):
+    with copy_of(study, "ben") as ben:
+        ben.desk("Ben").tag(None, kitti_id(1), 0)
+    context = show(study, "tag").context
+    context.desk.tag(None, kitti_id(0), 444)
+    qtbot.waitUntil(lambda: context.background.is_idle)
+    shutil.copyfile(ben.path, study.path)
+    click(dialog(qtbot, window, QMessageBox), "Open it again")
+    qtbot.waitUntil(lambda: window.context not in (None, context))
+    assert sorted(window.context.study.table("findings")["hid"]) == [0, 444]
 
 
 def test_an_unexpected_error_is_logged_and_the_window_lives_on(

@@ -1,11 +1,16 @@
+import shutil
 import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from hazop_annotator import Study, UserError
-from hazop_annotator.store.db import backups
+from hazop_annotator.store.db import backups, damage, file
 from tests.builders import kitti_dataset, kitti_id
+from tests.store.test_released import SAMPLES
+
+FORMAT_1 = SAMPLES / "format-1-stereo" / "study.hazop"
 
 
 @pytest.fixture
@@ -81,5 +86,105 @@ def test_a_full_disk_is_named_and_leaves_the_study_whole(path):
         with pytest.raises(UserError, match="disk is full") as refusal:
             study.desk("Ann").tag(None, None, 5, note="x" * 20_000)
     assert isinstance(refusal.value.__cause__, sqlite3.OperationalError)
-    assert not backups.is_damaged(path)
+    assert not damage.is_damaged(path)
     assert hids(path) == [0, 444]
+
+
+def spoil_an_index(path):
+    """Only a full check finds this: an index names another analyst than its table."""
+    content = path.read_bytes()
+    at = content.rindex(b"Ann", 0, content.rindex(b"opinion") + 20)
+    path.write_bytes(content[:at] + b"Amy" + content[at + 3 :])
+
+
+def spoil_text(old, new):
+    return lambda path: path.write_bytes(path.read_bytes().replace(old, new))
+
+
+QUIET_DAMAGE = [
+    spoil_an_index,
+    spoil_text(b'"says":', bytes(7)),
+    spoil_text(b':"blind', b':"\xff\xffind'),
+]
+
+
+@pytest.mark.parametrize("spoil", QUIET_DAMAGE)
+def test_a_damaged_study_replaces_no_backup_and_work_done_in_it_is_kept(path, spoil, caplog):
+    whole = backups.backups(path)
+    spoil(path)
+    for hid in (5, 6):
+        with Study.open(path, refresh=False) as study:
+            study.desk("Ben").mark_searched(None, hid)
+    assert backups.backups(path) == whole
+    assert "work.hazop is damaged" in caplog.text and "`recover`" in caplog.text
+    backups.recover(path)
+    assert hids(path) == [0, 444]
+    with Study.open(path) as study:
+        assert list(study.table("missing").query("state == 'absent'")["hid"]) == [5, 6]
+    assert backups.kept_for_merging(path) == []
+
+
+@pytest.mark.parametrize("spoil", QUIET_DAMAGE)
+def test_a_damaged_study_is_neither_handed_out_nor_merged(cli, path, spoil):
+    path.with_name("whole.hazop").write_bytes(path.read_bytes())
+    spoil(path)
+    for words in (
+        ("hand-out", path, path.with_name("ben.hazop")),
+        ("merge", path.with_name("whole.hazop"), path),
+    ):
+        code, _, message = cli(*words)
+        assert code == 1 and "work.hazop is damaged" in message and "`recover`" in message
+    assert not path.with_name("ben.hazop").exists()
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        *QUIET_DAMAGE[1:],
+        zero_the_middle,
+        spoil_text(b"SQLite format", bytes(13)),
+        spoil_text(b"HZOP", bytes(4)),
+        spoil_text(b"CREATE TABLE steps", b"\xff" * 18),
+        spoil_text(b'"entries":', bytes(10)),
+        lambda path: path.write_bytes(b""),
+        lambda path: path.write_bytes(path.read_bytes()[:9000]),
+        lambda path: path.unlink(),
+    ],
+)
+def test_every_kind_of_damage_names_recover_which_then_mends_it(cli, path, spoil):
+    spoil(path)
+    code, _, message = cli("export", path, "tags")
+    assert code == 1 and "`recover`" in message
+    assert cli("recover", path).code == 0
+    assert hids(path) == [0, 444]
+
+
+def test_it_is_said_when_no_backup_can_be_written(path, tmp_path, monkeypatch, caplog):
+    (tmp_path / "a file").touch()
+    monkeypatch.setenv("HAZOP_HOME", str(tmp_path / "a file"))
+    with Study.open(path) as study:
+        study.desk("Ann").tag(None, kitti_id(1), 0)
+    assert f"No backup of {path} could be made" in caplog.text
+
+
+def test_a_study_is_backed_up_before_it_is_migrated_and_that_backup_stays(tmp_path):
+    path = shutil.copyfile(FORMAT_1, tmp_path / "old.hazop")
+    for hid in (0, 5, 6, 26, 183, 444):
+        with Study.open(path, refresh=False) as study:
+            study.desk("Zoe").mark_searched(study.datasets[0].name, hid)
+    *newer, oldest = backups.backups(path)
+    assert len(newer) == backups.NEWEST_KEPT
+    assert dump(oldest.path) == dump(FORMAT_1)
+
+
+def test_without_a_data_folder_the_old_format_is_kept_beside_the_study(tmp_path, monkeypatch):
+    path = shutil.copyfile(FORMAT_1, tmp_path / "old.hazop")
+    monkeypatch.setenv("HAZOP_HOME", str(path))
+    Study.open(path, refresh=False).close()
+    (kept,) = tmp_path.glob("old.hazop.*-format-1")
+    assert dump(kept) == dump(FORMAT_1)
+
+
+def dump(path):
+    with closing(file.connect_bare(path)) as db:
+        return db.execute("PRAGMA user_version").fetchall(), list(db.iterdump())

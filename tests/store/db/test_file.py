@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from hazop_annotator import Study, UserError
+from hazop_annotator.store.db.connection import Connection
 from tests.builders import kitti_dataset, kitti_id
 
 TAG_FOREVER = """
@@ -108,3 +109,30 @@ def test_a_read_only_study_gives_tables_and_refuses_changes(path):
 def test_a_path_with_signs_that_mean_something_in_a_uri_works(tmp_path):
     with Study.create(tmp_path / "50% #1 试验" / "a&b.hazop") as study:
         assert len(study.table("checklist")) == 117
+
+
+def test_no_checkpoint_can_meet_a_commit_that_starts_the_journal_afresh(path, monkeypatch):
+    """A rival tries to commit at the start of every checkpoint: the moment of SQLite's race."""
+    checkpoint, seen = Connection._checkpoint, []
+
+    def raced(connection, mode):
+        try:
+            rival.execute("UPDATE versions SET version = version + 1")
+        except sqlite3.OperationalError:
+            seen.append((mode, "locked out"))
+            return checkpoint(connection, mode)
+        pages, moved = checkpoint(connection, mode)
+        seen.append((mode, f"{moved} pages moved"))
+        monkeypatch.setattr(Connection, "_checkpoint", checkpoint)
+        return pages, moved
+
+    with (
+        Study.open(path) as study,
+        closing(sqlite3.connect(path, 0, isolation_level=None)) as rival,
+    ):
+        assert study.store.rows("PRAGMA wal_autocheckpoint") == [(0,)]
+        with study.desk("Ann", measures=False).action("Tag"):
+            study.desk("Ann").tag(None, kitti_id(0), 444)
+            monkeypatch.setattr(Connection, "_checkpoint", raced)
+        assert seen == [("PASSIVE", "locked out"), ("TRUNCATE", "0 pages moved")]
+        assert path.with_name("work.hazop-wal").stat().st_size == 0
