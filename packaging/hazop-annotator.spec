@@ -99,6 +99,7 @@ found = Analysis(
     pathex=[str(ROOT)],
     hiddenimports=[
         *package_modules(),
+        "onnxruntime",  # its hook brings the providers' libraries
         *(name for each in ("chardet", "loky") for name in collect_submodules(each)),
         *collect_submodules("rosbags.typesys.stores"),
         "huggingface_hub.file_download",  # the package imports its parts by name

@@ -13,6 +13,7 @@ from hazop_annotator import Study
 from hazop_annotator.cli.program import COMMANDS
 from hazop_annotator.datasets import find_datasets, write_pfm
 from tests.builders import kitti_dataset, kitti_id, stereo_pair
+from tests.onnx_graphs import stereo_model
 from tests.recordings.rigs import level_pair, write_videos
 from tests.tasks.samples import by_frame, night_dataset, video_dataset, write_rows
 
@@ -55,6 +56,7 @@ def home(tmp_path_factory):
             study.desk("Ann").tag(None, kitti_id(1), 125)
             for name in ("candidate", "release"):
                 study.add_results(results, name, jobs=0)
+    stereo_model(home / "model.onnx", size=(48, 64))
     night_dataset(home / "dark")
     (home / "dark" / "night").rename(home / "Dark_Zurich_val_anon")
     zipped(home / "dark" / "submission", home / "submission.zip")

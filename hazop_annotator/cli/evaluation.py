@@ -8,9 +8,10 @@ import typer
 
 from hazop_annotator.cli import terminal
 from hazop_annotator.cli.terminal import DatasetName, StudyPath, open_study, progress_bar, say
-from hazop_annotator.errors import UserError, counted
+from hazop_annotator.errors import UserError, counted, listing
 
 if TYPE_CHECKING:
+    from hazop_annotator.evaluation.runner import Failure
     from hazop_annotator.study import Study
     from hazop_annotator.study.evaluation.runs import Outcome
 
@@ -33,7 +34,8 @@ def evaluate(
             "--algorithm",
             "-a",
             metavar="NAME",
-            help="A matcher, an algorithm of the study, or a variant such as smooth=rsgm:p2=90. "
+            help="A matcher, an algorithm of the study, a variant such as smooth=rsgm:p2=90, or a "
+            "network such as mine=model.onnx or mine=model.onnx:channels=bgr. "
             "Default: the study's, or at first sad, sgbm and rsgm.",
         ),
     ] = None,
@@ -67,6 +69,8 @@ def evaluate(
         raise UserError(f"--frames cannot be “{frames}”. Give all, tagged or a number.")
     with open_study(study) as opened, ExitStack() as stack:
         chosen = choices.names(opened, algorithm or None)
+        for note in choices.notes(opened, algorithm or None):
+            say(note)
         names = [opened.dataset(name).name for name in dataset or []]
         stack.enter_context(under_rules(opened, protocol, mask, max_disparity, names))
         evaluation = opened.prepare_evaluation(
@@ -185,11 +189,13 @@ def _report(study: "Study", outcome: "Outcome", algorithms: list[str], names: li
 
     for message in outcome.unreachable:
         say(f"Warning: {message}")
-    by_cause: dict[tuple[str, str, str], list[str]] = {}
-    for dataset, frame, algorithm, message in outcome.failures:
-        by_cause.setdefault((dataset, frame, message), []).append(algorithm)
-    for (dataset, frame, message), failed in by_cause.items():
-        say(f"Failed: {dataset}, {frame}, {', '.join(failed)}: {message}")
+    by_cause: dict[tuple[str, str], list[Failure]] = {}
+    for failure in outcome.failures:
+        by_cause.setdefault((failure.dataset, failure.message), []).append(failure)
+    for (dataset, message), same in by_cause.items():
+        frames = listing(dict.fromkeys(each.frame for each in same), 3)
+        failed = ", ".join(dict.fromkeys(each.algorithm for each in same))
+        say(f"Failed: {dataset}, {frames}, {failed}: {message}")
     if outcome.failed > len(outcome.failures):
         say("More failed. `export STUDY failures` lists them all.")
     has_scores = False

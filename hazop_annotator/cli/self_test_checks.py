@@ -23,6 +23,7 @@ def checks(
     yield "modules", _modules
     yield "decoding", partial(_decoding, folder)
     yield "video", partial(_video, folder)
+    yield "networks", partial(_networks, folder)
     yield "study", partial(_study, folder)
     yield "tables", partial(_tables, folder)
     try:
@@ -109,6 +110,20 @@ def _video(folder: Path) -> None:
         writer.write(np.full((_HEIGHT, _WIDTH, 3), level, np.uint8))
     writer.release()
     _expect(np.allclose(VideoFile(path).frame(2), 150, atol=5), "A video is read wrongly.")
+
+
+def _networks(folder: Path) -> str:
+    import numpy as np
+    import onnx.parser
+
+    from hazop_annotator.inference import Session
+    from hazop_annotator.matchers.onnx import files
+
+    graph = '<ir_version: 8, opset_import: ["": 13]> g (float[1] x) => (float[1] y) { y = Neg(x) }'
+    onnx.save(onnx.parser.parse_model(graph), folder / "test.onnx")
+    session = Session(files.read(folder / "test.onnx").path)
+    _expect(session.run({"x": np.ones(1, np.float32)})[0] == -1, "A network computes wrongly.")
+    return "on the GPU" if session.uses_gpu else "on the processor"
 
 
 def _study(folder: Path) -> None:

@@ -1,40 +1,52 @@
-"""From what a user names (a matcher, a variant, a function, added results) to what can be run."""
+"""From what a user names (a matcher, a model, a function, added results) to what can be run."""
 
 import json
+import os
 import pickle
+import re
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import cloudpickle
 
 from hazop_annotator import matchers
 from hazop_annotator.errors import UserError, listing
+from hazop_annotator.evaluation import chosen_models
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.matchers import Matcher
+from hazop_annotator.matchers.onnx.files import names_a_model
+from hazop_annotator.matchers.onnx.matcher import Model
 from hazop_annotator.matchers.registry import BUILT_IN
 from hazop_annotator.store import Store
 from hazop_annotator.store.evaluation import algorithms as stored_algorithms
-from hazop_annotator.store.evaluation.algorithms import FUNCTION, MATCHER, UNSTATED, StoredAlgorithm
+from hazop_annotator.store.evaluation.algorithms import (
+    FUNCTION,
+    MATCHER,
+    ONNX,
+    UNSTATED,
+    StoredAlgorithm,
+)
 from hazop_annotator.tasks import HasMatchers
 
 _LONGEST_NAME = 80
-_KINDS = {MATCHER: "a matcher", FUNCTION: "a Python function"}
+_KINDS = {MATCHER: "a matcher", ONNX: "an ONNX network", FUNCTION: "a Python function"}
 
 
 @dataclass(frozen=True)
 class Variant:
-    """A matcher with changed parameters, scored under a name of its own."""
+    """A matcher or an ONNX file, with changed parameters, scored under a name of its own."""
 
     name: str
-    matcher: str
+    matcher: str | Path
     parameters: Mapping[str, Any] = field(default_factory=dict)
 
 
-Choice: TypeAlias = str | Variant | Matcher | Callable[..., Any]
+Choice: TypeAlias = str | Path | Variant | Matcher | Callable[..., Any]
 
 
 @dataclass(frozen=True)
@@ -46,6 +58,11 @@ class Algorithm:
     @property
     def name(self) -> str:
         return self.stored.name
+
+    @property
+    def model(self) -> Model | None:
+        function = self.matcher and self.matcher.function
+        return function if isinstance(function, Model) else None
 
     @cached_property
     def pickled(self) -> bytes:
@@ -86,6 +103,17 @@ def default_names(store: Store) -> list[str]:
     return list(dict.fromkeys([*matchers.DEFAULT_ALGORITHMS, *names]))
 
 
+def last_names(store: Store) -> list[str]:
+    """Those to run again: the added results, and what the last evaluation ran."""
+    names, known = default_names(store), stored_algorithms.algorithms(store)
+    added = [name for name in names if name in known and known[name].kind not in _KINDS]
+    runnable = [name for name in names if name not in added]
+    for wanted in stored_algorithms.last_run(store), matchers.DEFAULT_ALGORITHMS:
+        if found := [name for name in runnable if name in wanted]:
+            return [*found, *added]
+    return [*runnable[-1:], *added]
+
+
 def resolve(store: Store, choice: Choice) -> Algorithm:
     known = stored_algorithms.algorithms(store)
     if isinstance(choice, str) and choice in known:
@@ -95,8 +123,13 @@ def resolve(store: Store, choice: Choice) -> Algorithm:
         if choice in BUILT_IN or choice in matchers.available():
             return _of_matcher(choice, matchers.get(choice), {})
         choice = _parse_variant(choice, list(known))
-    if isinstance(choice, Variant):
-        algorithm = _of_matcher(choice.name, matchers.get(choice.matcher), choice.parameters)
+    elif isinstance(choice, Path):
+        choice = Variant(choice.stem, choice)
+    if isinstance(choice, Variant) and names_a_model(choice.matcher):
+        model = chosen_models.choose(choice.matcher, choice.parameters)
+        algorithm = _of_model(choice.name, model, choice.parameters)
+    elif isinstance(choice, Variant):
+        algorithm = _of_matcher(choice.name, matchers.get(str(choice.matcher)), choice.parameters)
     else:
         algorithm = _of_function(choice)
     if algorithm.name in BUILT_IN and algorithm != resolve(store, algorithm.name):
@@ -122,13 +155,19 @@ def of_study(stored: StoredAlgorithm) -> Algorithm:
             changes = {} if stored.name == stored.matcher else stored.parameters
             kept = {name: value for name, value in changes.items() if name in matcher.defaults}
             return _of_matcher(stored.name, matcher, kept)
+    if stored.kind == ONNX:
+        try:
+            model = chosen_models.find(stored.name, stored.version)
+            return _of_model(stored.name, model, stored.parameters)
+        except UserError as error:
+            return Algorithm(stored, problem=str(error))
     return Algorithm(stored)
 
 
 def update_versions(store: Store, *, of_plugins: bool) -> None:
     """Outdate the scores of matchers that have changed since the study last used them."""
     for stored in [] if store.read_only else list(stored_algorithms.algorithms(store).values()):
-        if of_plugins or stored.matcher in BUILT_IN:
+        if stored.kind == MATCHER and (of_plugins or stored.matcher in BUILT_IN):
             stored_algorithms.put(store, of_study(stored).stored)
 
 
@@ -159,6 +198,13 @@ def _of_matcher(name: str, matcher: Matcher, changes: Mapping[str, Any]) -> Algo
     return Algorithm(stored, matcher)
 
 
+def _of_model(name: str, model: Model, changes: Mapping[str, Any]) -> Algorithm:
+    """The study gets its hash, and never its path."""
+    matcher = model.matcher(changes)
+    stored = StoredAlgorithm(name, ONNX, "", matcher.version, matcher.merged(changes))
+    return Algorithm(stored, matcher)
+
+
 def _of_function(given: Matcher | Callable[..., Any]) -> Algorithm:
     if isinstance(given, Matcher):
         matcher = given
@@ -175,14 +221,20 @@ def _of_function(given: Matcher | Callable[..., Any]) -> Algorithm:
 
 
 def _parse_variant(text: str, of_study: Sequence[str]) -> Variant:
-    """`[NAME=]MATCHER:PARAMETER=VALUE,...`"""
-    head, _, listed = text.partition(":")
-    name, _, matcher = head.rpartition("=")
+    """`[NAME=]MATCHER:PARAMETER=VALUE,...`, where the matcher may be an ONNX file."""
+    if found := re.fullmatch(r"(.*\.onnx)(?::(.*))?", text, re.IGNORECASE):
+        head, listed = found.groups("")  # a path may hold both ":" and "="
+        name, _, matcher = head.partition("=")
+        if not matcher or os.path.isfile(head):  # noqa: PTH113 - it never raises
+            name, matcher = Path(head).stem, head
+    else:
+        head, _, listed = text.partition(":")
+        name, _, matcher = head.rpartition("=")
     if not name and not listed:
         if text in matchers.broken_plugins():
             raise UserError(matchers.broken_plugins()[text])
         names = listing(dict.fromkeys([*matchers.available(), *of_study]), 30)
-        raise UserError(f"There is no algorithm “{text}”. Choose from: {names}.")
+        raise UserError(f"There is no algorithm “{text}”. Choose from: {names}; or NAME=FILE.onnx.")
     parameters = {}
     for item in filter(str.strip, listed.split(",")):
         parameter, _, value = (part.strip() for part in item.partition("="))

@@ -28,6 +28,7 @@ from hazop_annotator.store.log.objects import WHOLE_FRAME
 from hazop_annotator.tasks import HasMatchers, Scorer, ScoresPixels, get_task
 
 _WORTH_CACHING_SECONDS = 0.1
+_FRAMINGS = {"tiled": Remark.TILED, "shrunk": Remark.SHRUNK, "resized": Remark.RESIZED}
 _warmed: set[str] = set()
 
 
@@ -133,9 +134,14 @@ class FrameJob:
         if job.cache and not found and (job.is_wanted or (job.fills_cache and is_costly)):
             job.cache.put(key, result, seconds)
             self.cached_bytes += result.nbytes
+        return StepResult(result, basis, seconds, self._remarks(algorithm, result, disparities))
+
+    def _remarks(self, algorithm: Algorithm, result: np.ndarray, disparities: int) -> int:
+        frame, model = self.job.frame, algorithm.model
         scenes = algorithm.matcher.trained_on if algorithm.matcher else ()
-        is_trained = not {*job.frame.id.split("/"), job.frame.sequence}.isdisjoint(scenes)
-        return StepResult(result, basis, seconds, Remark.TRAINED_ON if is_trained else 0)
+        is_trained = not {*frame.id.split("/"), frame.sequence}.isdisjoint(scenes)
+        how = model.framing(result.shape, disparities, algorithm.stored.parameters) if model else ""
+        return (Remark.TRAINED_ON if is_trained else 0) | _FRAMINGS.get(how, 0)
 
     def _compute(self, algorithm: Algorithm, disparities: int) -> tuple[np.ndarray, float]:
         if algorithm.matcher is None:
@@ -158,7 +164,9 @@ def _remedy(algorithm: Algorithm) -> str:
 
 
 def _warm_up(algorithm: Algorithm, left: np.ndarray, right: np.ndarray) -> None:
-    """Load a built-in matcher's kernels, so that this does not count as the first frame's time."""
+    """Load a network or a matcher's kernels, so that this is not part of the first frame's time."""
+    if algorithm.model:
+        algorithm.model.load()
     name = algorithm.stored.matcher
     if name not in BUILT_IN or algorithm.name in _warmed:
         return

@@ -165,6 +165,9 @@ class Plan:
 
     def _due_keys(self, dataset: StoredDataset, algorithm: Algorithm) -> Keys:
         store, name = self.store, algorithm.name
+        if algorithm.problem and self.selection != "regions":  # those may come from the cache
+            self.unreachable.append(algorithm.problem)
+            return np.zeros(0, np.int64)
         if not self._is_stored(algorithm):
             is_wanted = self.selection not in ("failed", "regions")
             return scores.random_order(store, dataset.key)[: None if is_wanted else 0]

@@ -76,7 +76,10 @@ class Evaluation:
         self._is_cancelled = False
         self._workers = 1
         if jobs != 0 and plan.steps:
-            self._workers = pools.worker_count(jobs, plan.peak_bytes, plan.frames)
+            # Each worker would take its own share of the GPU's memory.
+            uses_gpu = any(each.matcher and each.matcher.uses_gpu for each in plan.algorithms)
+            wanted = 1 if uses_gpu and jobs is None else jobs
+            self._workers = pools.worker_count(wanted, plan.peak_bytes, plan.frames)
         self._scored = self._failed = self._cached_bytes = self._trimmed_bytes = 0
         self._failures: list[Failure] = []
         self._unsaved: list[tuple[Work, JobResult]] = []
@@ -117,6 +120,9 @@ class Evaluation:
                 with plan.store.writing():
                     for algorithm in plan.algorithms:
                         algorithms.put(plan.store, algorithm.stored)
+                    run = [each.name for each in plan.algorithms if each.matcher]
+                    if run and plan.selection not in ("failed", "regions"):
+                        algorithms.note_run(plan.store, run)
                 self._hand_out(pool, progress or (lambda done, total: None))
         except Unplugged as error:
             if plan.selection != "regions":  # those can wait, and their caller has done its work

@@ -3,6 +3,7 @@
 Listing matchers and their parameters loads neither numba nor OpenCV.
 """
 
+from pathlib import Path
 from typing import Any
 
 from hazop_annotator.matchers.model import Disparity, Image, Matcher, Parameter
@@ -22,18 +23,26 @@ __all__ = [
 def match(
     left: Image,
     right: Image,
-    algorithm: str | Matcher = "rsgm",
+    algorithm: str | Path | Matcher = "rsgm",
     max_disparity: int = 128,
     **parameters: Any,
 ) -> Disparity:
     """The left image's disparity in pixels: float32, NaN where there is no estimate.
 
     The images are uint8 or uint16, grey or RGB. Disparities from 0 up to, but not including,
-    `max_disparity` are searched. `parameters` change the matcher's defaults.
+    `max_disparity` are searched. `parameters` change the matcher's defaults. The algorithm may
+    be an ONNX file's path.
     """
     from hazop_annotator.matchers import checks
+    from hazop_annotator.matchers.onnx.files import names_a_model
+    from hazop_annotator.matchers.onnx.matcher import of_file
 
-    matcher = algorithm if isinstance(algorithm, Matcher) else get(algorithm)
+    if isinstance(algorithm, Matcher):
+        matcher = algorithm
+    elif names_a_model(algorithm):
+        matcher = of_file(algorithm, parameters)
+    else:
+        matcher = get(str(algorithm))
     settings = matcher.merged(parameters)
     left, right = checks.checked_pair(left, right)
     disparities = checks.checked_range(max_disparity, left.shape[1])

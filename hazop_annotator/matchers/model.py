@@ -81,6 +81,8 @@ class Matcher:
     nanoseconds_per_pixel: float = 100
     nanoseconds_per_cell: float = 10
     most_cell_bytes: float = math.inf  # where a matcher works in strips to stay below a limit
+    base_bytes: int = 0  # whatever the size, such as a network's weights
+    uses_gpu: bool = False
 
     @property
     def defaults(self) -> dict[str, Value]:
@@ -107,7 +109,7 @@ class Matcher:
         """Estimated bytes that one call holds, beyond those of the process itself."""
         pixels = width * height
         cells = min(self.bytes_per_cell * pixels * disparities, self.most_cell_bytes)
-        return round(self.bytes_per_pixel * pixels + cells)
+        return round(self.base_bytes + self.bytes_per_pixel * pixels + cells)
 
     def seconds(self, width: int, height: int, disparities: int) -> float:
         """Estimated time of one warm call."""

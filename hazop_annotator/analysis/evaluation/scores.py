@@ -22,7 +22,11 @@ from hazop_annotator.tasks.base import Scored
 _NOTES = {
     Remark.RESCALED: "rescaled from another resolution",
     Remark.TRAINED_ON: "the matcher was trained on this scene",
+    Remark.TILED: "run in tiles",
+    Remark.SHRUNK: "shrunk to fit the search range into the network's tiles",
+    Remark.RESIZED: "resized to the network's input",
 }
+_NOTED = sum(_NOTES)
 
 
 @derived
@@ -58,7 +62,9 @@ def scores(store: Store) -> pd.DataFrame:
         ranges.append(search_ranges.split_basis(found["basis"][rows])[0] * is_matched)
     searched = np.concatenate(ranges).astype(np.int64)
     place, values, remark = np.concatenate(places), np.concatenate(figures), np.concatenate(remarks)
-    notes = ["; ".join(text for bit, text in _NOTES.items() if bit & bits) for bits in range(4)]
+    notes = [
+        "; ".join(text for bit, text in _NOTES.items() if bit & bits) for bits in range(_NOTED + 1)
+    ]
     columns = {
         **{name: _texts(known[name].to_numpy(), place) for name in ("dataset", "frame")},
         "frame_key": frame_keys[place],
@@ -72,7 +78,7 @@ def scores(store: Store) -> pd.DataFrame:
         "seconds": np.concatenate(seconds),
         "search_range": pd.arrays.IntegerArray(searched, searched == 0),
         "trained_on": remark & Remark.TRAINED_ON != 0,
-        "note": _texts(notes, remark & 3),
+        "note": _texts(notes, remark & _NOTED),
     }
     return pd.DataFrame(columns, copy=False)
 

@@ -27,7 +27,7 @@ _REGIONS_AFTER_MS = 1500  # so that a region is not scored at each step of its e
 
 
 class Request(NamedTuple):
-    """What the start command evaluates. None stands for the study's defaults."""
+    """What the start command evaluates. None is the last run's algorithms, or all datasets."""
 
     algorithms: "Sequence[Choice] | None" = None
     datasets: Sequence[str] | None = None
@@ -40,7 +40,10 @@ class Request(NamedTuple):
         return self.algorithms == [] or self.datasets == []
 
     def prepare(self, study: Study) -> "Evaluation":
-        return study.prepare_evaluation(**self._asdict())
+        from hazop_annotator.study.evaluation.choices import last_names
+
+        algorithms = self.algorithms or last_names(study) or None
+        return study.prepare_evaluation(**self._replace(algorithms=algorithms)._asdict())
 
 
 class Evaluator(Extension):

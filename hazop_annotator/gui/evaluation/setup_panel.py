@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -15,7 +16,6 @@ from hazop_annotator.gui.evaluation.variant_dialog import VariantDialog
 from hazop_annotator.gui.layouts import panel
 from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.widgets import (
-    STRETCH,
     PairList,
     button,
     column,
@@ -27,7 +27,7 @@ from hazop_annotator.gui.widgets import (
 )
 from hazop_annotator.matchers.checks import MOST_DISPARITIES
 from hazop_annotator.study.evaluation import choices
-from hazop_annotator.study.evaluation.choices import MASKS, PROTOCOLS, Offer, Variant
+from hazop_annotator.study.evaluation.choices import MASKS, PROTOCOLS, Algorithm, Offer, Variant
 from hazop_annotator.tasks import HasMatchers
 
 _NAME_WIDTH = 130
@@ -86,18 +86,24 @@ class SetupPanel(QWidget):
         self.variant.setToolTip("See the matcher's parameters, and make a variant with others")
         self.remove = button("Remove…", self._remove)
         add = button("Add results…", context.action("evaluation.add_results").trigger)
+        self.network = button("Add a network…", self._choose_network)
+        self.network.setToolTip("Run a stereo network from its ONNX file")
         rules = panel(self._form())
         datasets = label("Datasets", "section"), self.datasets
         algorithms = label("Algorithms", "section"), self.algorithms
-        tools = row(self.variant, add, self.remove, STRETCH, spacing=6)
+        adding, changing = (
+            row(self.network, add, spacing=6),
+            row(self.variant, self.remove, spacing=6),
+        )
+        tools = column(adding, changing, spacing=6)
         layout = column(*datasets, *algorithms, tools, rules, spacing=6, growing=self.algorithms)
         self.setLayout(layout)
         if not isinstance(context.study.task, HasMatchers):
-            rules.hide()
-            self.variant.hide()
-        for each in (self.datasets, self.algorithms):
-            each.itemChanged.connect(self.changed)
-            each.currentItemChanged.connect(self._show_current)
+            for each in (rules, self.network, self.variant):
+                each.hide()
+        for listed in (self.datasets, self.algorithms):
+            listed.itemChanged.connect(self.changed)
+            listed.currentItemChanged.connect(self._show_current)
 
     @property
     def request(self) -> Request:
@@ -149,6 +155,8 @@ class SetupPanel(QWidget):
 
     def _show_offer(self, offer: Offer) -> None:
         before, self._offer = self.request, offer
+        for name in offer.stored:  # or a later model at the same path would take its place
+            self._variants.pop(name, None)
         rules = self._context.study.settings
         self.protocol.setCurrentText(rules.protocol)
         self.truth_mask.setCurrentText(rules.mask)
@@ -204,12 +212,27 @@ class SetupPanel(QWidget):
             self.reload()
 
     def _make_variant(self) -> None:
-        def take(variant: Variant) -> None:
-            self._variants[variant.name] = variant
-            self.reload()
-
         base = self._offer.algorithms[self.algorithms.current]
-        VariantDialog(self._context, base, take).open()
+        VariantDialog(self._context, base, self._take).open()
+
+    def _choose_network(self) -> None:
+        context = self._context
+
+        def show(found: Algorithm) -> None:
+            VariantDialog(context, found, self._take, is_new=True).open()
+
+        def recognise(path: Path) -> None:
+            title = f"Trying {path.name} on a known pair"
+            context.with_progress(title, partial(choices.choose_model, path), show)
+
+        dialogs.choose_file(context.window, "A stereo network", "ONNX (*.onnx)", recognise)
+
+    def _take(self, variant: Variant) -> None:
+        self._variants[variant.name] = variant
+        if listed := self.algorithms.items.get(variant.name):
+            listed.setCheckState(0, Qt.CheckState.Checked)
+        self.changed.emit()
+        self.reload()
 
     def _remove(self) -> None:
         context, name = self._context, self.algorithms.current

@@ -41,6 +41,7 @@ OF_TABLE: dict[str, str] = {
     "frame_details": Topic.FRAMES,
     "extents": Topic.EXTENTS,
     "algorithms": Topic.SCORES,
+    "last_evaluation": Topic.SCORES,
     "scores": Topic.SCORES,
     "failures": Topic.SCORES,
     "search_ranges": Topic.SCORES,

@@ -10,7 +10,7 @@ from hazop_annotator.store.db.canonical_json import digest, to_json
 from hazop_annotator.store.db.database import Store, derived
 from hazop_annotator.store.settings import MASKS, PROTOCOLS
 
-MATCHER, FUNCTION, RESULTS = "matcher", "function", "results"
+MATCHER, ONNX, FUNCTION, RESULTS = "matcher", "onnx", "function", "results"
 UNSTATED = "unstated-"  # starts the version that a function without one has for a single call
 _SCORING_VERSION = 1  # raise it when a task's scores or their records change
 
@@ -72,12 +72,24 @@ def put(store: Store, new: StoredAlgorithm) -> None:
         )
 
 
+def last_run(store: Store) -> set[str]:
+    """The names of those that the last evaluation ran."""
+    return {name for (name,) in store.rows("SELECT algorithm FROM last_evaluation")}
+
+
+def note_run(store: Store, names: Iterable[str]) -> None:
+    with store.writing():
+        store.execute("DELETE FROM last_evaluation")
+        for name in names:
+            store.execute("INSERT INTO last_evaluation VALUES (?)", [name])
+
+
 def remove(store: Store, name: str) -> None:
     """Forget an algorithm and its scores."""
     gone = algorithm(store, name)
     with store.writing():
         forget_scores(store, gone, None)
-        for table in ("result_sources", "result_files"):
+        for table in ("result_sources", "result_files", "last_evaluation"):
             store.execute(f"DELETE FROM {table} WHERE algorithm = ?", [name])
         store.execute("DELETE FROM algorithms WHERE name = ?", [name])
 

@@ -28,6 +28,9 @@ _FIELDS = [
 class Remark(IntFlag):
     RESCALED = 1
     TRAINED_ON = 2
+    TILED = 4
+    SHRUNK = 8
+    RESIZED = 16
 
 
 class Score(NamedTuple):

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from hazop_annotator import matchers
 from hazop_annotator.errors import UserError
-from hazop_annotator.evaluation import algorithms
+from hazop_annotator.evaluation import algorithms, chosen_models
 from hazop_annotator.evaluation.algorithms import Algorithm, Choice, Variant, parse_value
 from hazop_annotator.evaluation.search_ranges import search_range
+from hazop_annotator.progress import Progress
+from hazop_annotator.store.evaluation import algorithms as stored_algorithms
 from hazop_annotator.store.evaluation import scores, search_ranges
-from hazop_annotator.store.evaluation.algorithms import FUNCTION, MATCHER
+from hazop_annotator.store.evaluation.algorithms import FUNCTION, MATCHER, ONNX, StoredAlgorithm
 from hazop_annotator.store.evaluation.search_ranges import SearchRange
 from hazop_annotator.store.log import revisions, undo
 from hazop_annotator.store.settings import MASKS, PROTOCOLS
@@ -26,6 +29,7 @@ class Offer(NamedTuple):
     ranges: dict[str, SearchRange]
     algorithms: dict[str, Algorithm]
     defaults: list[str]
+    stored: Sequence[str] = ()  # those that the study has, just as they are offered
 
 
 def offer(study: Study, variants: Iterable[Variant]) -> Offer:
@@ -39,7 +43,7 @@ def offer(study: Study, variants: Iterable[Variant]) -> Offer:
     for choice in choices:
         with suppress(UserError):  # a variant whose name has been taken since
             algorithm = algorithms.resolve(store, choice)
-            offered.setdefault(algorithm.name, algorithm)
+            offered[algorithm.name] = algorithm
     counts = {each.name: len(scores.random_order(store, each.key)) for each in study.all_datasets}
     known = search_ranges.search_ranges(store)
     ranges = {
@@ -47,7 +51,32 @@ def offer(study: Study, variants: Iterable[Variant]) -> Offer:
         for each in study.all_datasets
         if each.key in known or (runs and each.folder and counts[each.name])
     }
-    return Offer(counts, ranges, offered, algorithms.default_names(store))
+    held = stored_algorithms.algorithms(store)
+    stored = [name for name, each in offered.items() if held.get(name) == each.stored]
+    return Offer(counts, ranges, offered, last_names(study), stored)
+
+
+def last_names(study: Study) -> list[str]:
+    """What the window evaluates until its user chooses otherwise."""
+    return algorithms.last_names(study.store)
+
+
+def choose_model(path: Path, progress: Progress) -> Algorithm:
+    """An ONNX file in the convention that is found for it, or else in the likeliest."""
+    model = chosen_models.choose(path, {}, progress)
+    matcher = model.matcher({"values": model.recognition.convention.values})
+    return Algorithm(
+        StoredAlgorithm(path.stem, ONNX, "", matcher.version, matcher.defaults), matcher
+    )
+
+
+def notes(study: Study, chosen: Sequence[Choice] | None) -> list[str]:
+    """How each network among them is run and, without a choice, which are left out."""
+    found = algorithms.resolve_all(study.store, chosen)
+    lines = [f"{each.name}: {_convention(each)}" for each in found if each.model]
+    known = () if chosen else stored_algorithms.algorithms(study.store).values()
+    problems = [algorithms.of_study(each).problem for each in known]
+    return lines + [f"Left out: {problem}" for problem in problems if problem]
 
 
 def names(study: Study, chosen: Sequence[Choice] | None) -> list[str]:
@@ -56,8 +85,10 @@ def names(study: Study, chosen: Sequence[Choice] | None) -> list[str]:
 
 
 def require_new(study: Study, variant: Variant) -> None:
-    """Refuse a variant whose parameters or name will not do."""
-    if algorithms.resolve(study.store, variant).name in study.algorithm_names:
+    """Refuse a variant whose parameters or name will not do. A model may take a lost one's name."""
+    new = algorithms.resolve(study.store, variant).stored
+    holder = stored_algorithms.algorithms(study.store).get(new.name)
+    if holder and not (new.kind == ONNX and algorithms.of_study(holder).problem):
         raise UserError("The study has an algorithm of that name. Choose another.")
 
 
@@ -65,11 +96,21 @@ def describe(algorithm: Algorithm) -> tuple[str, str]:
     """In a few words, and in full."""
     stored, matcher = algorithm.stored, algorithm.matcher
     if matcher is None:
-        kinds = {MATCHER: "not installed", FUNCTION: "Python function"}
-        return kinds.get(stored.kind, "added results"), ""
+        kinds = {
+            MATCHER: "not installed",
+            ONNX: "choose its ONNX file",
+            FUNCTION: "Python function",
+        }
+        return kinds.get(stored.kind, "added results"), algorithm.problem
+    if algorithm.model:
+        return matcher.title, f"{algorithm.model.files.path}\n\n{_convention(algorithm)}"
     listed = ", ".join(f"{name} {value}" for name, value in stored.parameters.items())
     remark = matcher.title if stored.name == stored.matcher else f"variant of {stored.matcher}"
     return remark, f"{matcher.description}\n\n{listed}".strip()
+
+
+def _convention(algorithm: Algorithm) -> str:
+    return algorithm.model.describe(algorithm.stored.parameters) if algorithm.model else ""
 
 
 @contextmanager

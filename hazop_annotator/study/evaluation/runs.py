@@ -77,8 +77,8 @@ def evaluate(
 ) -> Outcome:
     """Score what has no score yet, or has changed. For the options see `prepare_evaluation`.
 
-    An algorithm is a name, a `Variant`, a `Matcher`, or a function of (left, right,
-    max_disparity). By default they are the study's, or at first sad, sgbm and rsgm.
+    An algorithm is a name, a `Variant`, a `Matcher`, an ONNX file's path, or a function of
+    (left, right, max_disparity). By default they are the study's, or at first sad, sgbm and rsgm.
     """
     study.refresh()
     return study.prepare_evaluation(algorithms, datasets, **options).run(progress)

@@ -1,15 +1,17 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QLabel, QMessageBox
 
 from hazop_annotator import Box
 from hazop_annotator.analysis.evaluation.scores import dataset_ranges
 from hazop_annotator.figures.palette import BIN_COLOURS
+from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.evaluation.results_dialog import ResultsDialog
 from hazop_annotator.gui.evaluation.variant_dialog import VariantDialog
 from tests.builders import kitti_id, write_kitti_disparity
 from tests.fake_scores import put_scores, region_scores
+from tests.onnx_graphs import stereo_model
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE = 60_000
@@ -140,3 +142,25 @@ def test_the_status_bar_has_the_bins_whichever_workspace_opens_first(study, eval
     put_scores(study, None, "net", {kitti_id(number): 1.0 for number in range(5)})
     bar = evaluate(study).evaluator.status.bins
     qtbot.waitUntil(lambda: bar.counts == (5, 0, 0, 0, 0), timeout=PATIENCE)
+
+
+def test_a_network_is_chosen_and_run_with_no_option(study, evaluate, qtbot, tmp_path, monkeypatch):
+    path = stereo_model(tmp_path / "mine.onnx", size=(48, 64), values="imagenet")
+    monkeypatch.setattr(dialogs, "choose_file", lambda parent, title, kinds, then: then(path))
+    study.evaluate(["sad", "sgbm"], frames=1, jobs=0)
+    study.evaluate("sgbm", jobs=0)
+    workspace = evaluate(study)
+    setup, window = workspace.setup, workspace.context.window
+    assert setup.algorithms.checked == ["sgbm"]
+    qtbot.mouseClick(setup.network, LEFT)
+    qtbot.waitUntil(lambda: window.findChild(VariantDialog) is not None, timeout=PATIENCE)
+    dialog = window.findChild(VariantDialog)
+    assert dialog.fields["values"].currentText() == "imagenet"
+    assert any("Assumed: RGB" in each.text() for each in dialog.findChildren(QLabel))
+    qtbot.mouseClick(dialog.add, LEFT)
+    qtbot.waitUntil(lambda: setup.algorithms.checked == ["sgbm", "mine"], timeout=PATIENCE)
+    qtbot.mouseClick(workspace.start, LEFT)
+    qtbot.waitUntil(lambda: workspace.evaluator.outcome is not None, timeout=PATIENCE)
+    scores = study.table("scores").query("algorithm == 'mine'")
+    assert len(scores) == 5 and scores["bad4"].max() < 6
+    qtbot.waitUntil(lambda: setup.request.algorithms == ["sgbm", "mine"], timeout=PATIENCE)
