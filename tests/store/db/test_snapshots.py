@@ -33,7 +33,7 @@ def read(request, monkeypatch, kept):
     def open_reader(path):
         with monkeypatch.context() as patch:
             if request.param == "without permission":
-                patch.setattr(file, "is_writable", lambda path: False)
+                patch.setattr(file, "is_writable", lambda asked: asked != path)
             return kept(Study.open(path, read_only=request.param == "by choice"))
 
     return open_reader
