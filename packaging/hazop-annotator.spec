@@ -22,7 +22,7 @@ IDENTIFIER = "org.hazop-annotator"
 
 # What our libraries can use but we do not, in case the environment has it.
 UNUSED_MODULES = """
-    IPython PIL PySide6.QtNetwork PySide6.QtTest
+    IPython PySide6.QtNetwork PySide6.QtTest
     _pytest dask distributed fsspec hypothesis matplotlib mypy numba.np.ufunc.tbbpool
     pyarrow pygments pytest scipy.stats setuptools sklearn tkinter torch
 """.split()

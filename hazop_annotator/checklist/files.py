@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 
 from hazop_annotator.checklist.model import Checklist, Entry
+from hazop_annotator.disk.encodings import given_encoding
 from hazop_annotator.disk.reading import read_text
 from hazop_annotator.disk.writing import replacing
 from hazop_annotator.disk.yaml_nodes import yaml_nodes
@@ -49,9 +50,10 @@ _CHOICES = {
 _HID = re.compile(r"(?:hid)?[ _\-#]?(\d{1,9})(?:[.,]0{1,2})?", re.IGNORECASE)
 
 
-def read_checklist(path: Path, task: str = "stereo") -> Checklist:
+def read_checklist(path: Path, task: str = "stereo", encoding: str | None = None) -> Checklist:
     """A table names no task, so it is taken to be for the one given."""
-    return read_with_decisions(path, task)[0]
+    with given_encoding(encoding):
+        return read_with_decisions(path, task)[0]
 
 
 def read_with_decisions(
@@ -130,7 +132,7 @@ def _entry(row: Row, locations: dict[str, str]) -> Entry:
         cells[field] = choices.get(cells.get(field, "").casefold(), "")
     location = cells.get("location", "")
     cells["location"] = locations.setdefault(location.casefold(), location)
-    related = re.sub(r"(?i)hid|[.,]0{1,2}\b|[,;]", " ", cells.get("see_also", "")).split()
+    related = re.sub(r"(?i)hid|(?:\.0{1,2}|,00)\b|[,;]", " ", cells.get("see_also", "")).split()
     cells["hid"], cells["see_also"] = parse_hid(cells["hid"]), tuple(map(parse_hid, related))
     return Entry(**cells)
 
@@ -144,6 +146,8 @@ def parse_hid(text: str) -> int:
 def _read_yaml(path: Path, about: dict[str, Any]) -> tuple[list[Row], list[Row]]:
     top = yaml_nodes(read_text(path, _MOST_YAML_BYTES), path, "Correct it.")
     parts = {plain(key): node for key, node in _pairs(top)}
+    if len(parts) < len(_pairs(top)):  # as when two lists were pasted into one file
+        raise UserError(f"{path} gives a key, such as `entries:`, twice. Give each once.")
     entries = parts.get("entries", top)
     if not isinstance(entries, yaml.SequenceNode):
         raise UserError(f"{path} is no checklist. Give it `entries:`, each with a hid and a title.")
@@ -167,6 +171,8 @@ def _yaml_row(entry: yaml.Node, fields: Mapping[str, str]) -> Row:
             known = ", ".join(dict.fromkeys(fields.values()))
             problem = f"“{key[:50]}” is unknown or given twice. Use: {known}."
             return Row(place, {}, problem)
+        if isinstance(node, yaml.MappingNode):
+            return Row(place, {}, f"Its {field} is not plain text. Put it in quotation marks.")
         is_list = isinstance(node, yaml.SequenceNode)
         cells[field] = " ".join(map(_text, node.value[:MOST_ENTRIES])) if is_list else _text(node)
     return Row(place, {field: text for field, text in cells.items() if text})

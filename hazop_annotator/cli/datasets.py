@@ -9,6 +9,7 @@ import typer
 from hazop_annotator.cli import terminal
 from hazop_annotator.cli.terminal import (
     DatasetName,
+    Encoding,
     StudyPath,
     open_study,
     print_rows,
@@ -37,6 +38,7 @@ def add(
     checklist: Annotated[
         Path | None, typer.Option(help="For a new study, your own list: YAML, CSV or XLSX.")
     ] = None,
+    encoding: Encoding = None,
     task: Annotated[
         str | None, typer.Option(help="stereo, segmentation or anomaly. Plain videos need it.")
     ] = None,
@@ -88,7 +90,7 @@ def add(
         others = listing(each.name for each in found if each.task != task)
         say(f"Warning: Left out {others}, since a study has one task. Add them to other studies.")
         found = [each for each in found if each.task == task]
-    entries = read_checklist(checklist, found[0].task) if checklist else None
+    entries = read_checklist(checklist, found[0].task, encoding) if checklist else None
     with progress_bar("Trying a few frames") as progress:
         plans = planned(found, progress)
     if study.exists():

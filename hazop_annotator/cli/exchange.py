@@ -6,7 +6,14 @@ from typing import Annotated
 
 import typer
 
-from hazop_annotator.cli.terminal import StudyPath, dataset_option, open_study, progress_bar, say
+from hazop_annotator.cli.terminal import (
+    Encoding,
+    StudyPath,
+    dataset_option,
+    open_study,
+    progress_bar,
+    say,
+)
 
 
 def import_tags(
@@ -21,6 +28,7 @@ def import_tags(
         str | None, dataset_option("For rows that name none of the study's.")
     ] = None,
     sheet: Annotated[str | None, typer.Option(help="If a workbook has several with tags.")] = None,
+    encoding: Encoding = None,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace regions and notes in place of adding.")
     ] = False,
@@ -37,6 +45,7 @@ def import_tags(
             analyst=analyst,
             dataset=dataset,
             sheet=sheet,
+            encoding=encoding,
             overwrite=overwrite,
             trial=dry_run,
             progress=progress,

@@ -13,6 +13,7 @@ from pkgutil import resolve_name
 import typer
 
 from hazop_annotator.cli.terminal import say
+from hazop_annotator.disk.encodings import telling_guesses
 from hazop_annotator.errors import UserError
 
 # A command is a typed function whose docstring is its help. Its module imports the rest of the
@@ -68,7 +69,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if not words or _names_a_path(words):
         words.insert(0, "open")
     try:
-        _program(words[0])(words, prog_name="hazop-annotator")
+        with telling_guesses(say):
+            _program(words[0])(words, prog_name="hazop-annotator")
     except UserError as error:
         say(f"Error: {error}")
         sys.exit(1)

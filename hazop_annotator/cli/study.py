@@ -7,7 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from hazop_annotator.cli import terminal
-from hazop_annotator.cli.terminal import By, StudyPath, open_study, print_rows, say
+from hazop_annotator.cli.terminal import By, Encoding, StudyPath, open_study, print_rows, say
+from hazop_annotator.disk.encodings import given_encoding
 
 
 def settings(
@@ -54,6 +55,7 @@ def revise_checklist(
     study: StudyPath,
     file: Annotated[Path, typer.Argument(help="The revised list: YAML, CSV or XLSX.")],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the difference.")] = False,
+    encoding: Encoding = None,
     by: By = None,
 ) -> None:
     """Give a study a revised checklist, and write the difference as CSV.
@@ -61,7 +63,8 @@ def revise_checklist(
     Tags follow merged entries, stay uncounted on removed ones, and are flagged on reworded ones.
     """
     with open_study(study, refresh=False) as opened:
-        difference = opened.revise_checklist(file, by=by, dry_run=dry_run)
+        with given_encoding(encoding):
+            difference = opened.revise_checklist(file, by=by, dry_run=dry_run)
         if not dry_run:
             terminal.score_regions(opened)
     print_rows(("change", "hid", "title", "tags", "before", "after"), difference.changes)

@@ -21,6 +21,7 @@ def dataset_option(explanation: str, metavar: str | None = None) -> Any:
 StudyPath = Annotated[Path, typer.Argument(metavar="STUDY", help="The .hazop file.")]
 DatasetName = Annotated[str | None, dataset_option("Needed if the study has several.")]
 By = Annotated[str | None, typer.Option(help="Who does this. Default: the system's user name.")]
+Encoding = Annotated[str | None, typer.Option(help="Of the tags or the checklist, such as cp1250.")]
 
 
 def say(message: str) -> None:

@@ -2,10 +2,11 @@
 
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from hazop_annotator.disk.encodings import decoded
 from hazop_annotator.disk.os_errors import explained
 from hazop_annotator.errors import UserError
 
@@ -30,16 +31,10 @@ def read_bytes(path: Path, most_bytes: int = MOST_BYTES) -> bytes:
 
 
 def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
-    """In any encoding. It may also come through a pipe, such as /dev/stdin."""
-    import chardet
-
+    """It may also come through a pipe, such as /dev/stdin."""
     with explained(path, "read"):
         data = _piped(path, most_bytes) if path.is_fifo() else read_bytes(path, most_bytes)
-    encoding = chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]
-    with suppress(UnicodeError):
-        if encoding:
-            return data.decode(encoding)
-    raise UserError(f"{path} is not a text file. Choose another, or save it as UTF-8.")
+    return decoded(data, path)
 
 
 def _piped(path: Path, most_bytes: int) -> bytes:

@@ -6,7 +6,7 @@ from functools import cache
 
 from hazop_annotator.checklist import Checklist, Entry
 from hazop_annotator.errors import UserError
-from hazop_annotator.exchange.names import EntryFinder
+from hazop_annotator.exchange.labels import EntryFinder
 from hazop_annotator.store import Store
 from hazop_annotator.store.checklist import checklist_versions
 
@@ -19,7 +19,9 @@ class EntryHistory:
         self._store = store
         self._now = checklist_versions.in_force(store)
         self._known = checklist_versions.every_entry(store)
-        self._listed, self._earlier = EntryFinder(self._now.checklist), EntryFinder(self._known)
+        ever = [entry for each in checklist_versions.checklists(store).values() for entry in each]
+        self._listed = EntryFinder(self._now.checklist, ever)
+        self._earlier = EntryFinder(self._known, ever)
         self._unknown: set[int] = set()
         self._lists: dict[str, Checklist] = {}
         self._empty = replace(self._now.checklist, entries=())
@@ -27,14 +29,13 @@ class EntryHistory:
 
     def find(self, text: str, is_removed: bool) -> list[int]:
         """A row that says its entry was removed is kept even if the study never had the entry."""
-        if is_removed and (number := _HID_FIRST.match(text)):
+        try:
+            hids = self._find_known(text)
+        except UserError:
+            if not (is_removed and (number := _HID_FIRST.match(text))):
+                raise
             hids = [int(number[0])]
             self._unknown.update(hid for hid in hids if hid not in self._known)
-        else:
-            try:
-                hids = self._listed.find(text)
-            except UserError:
-                hids = self._earlier.find(text)
         return list(dict.fromkeys(self._now.merged.get(hid, hid) for hid in hids))
 
     def list_of_opinion(self, change: str) -> str:
@@ -51,6 +52,12 @@ class EntryHistory:
             checklist_versions.keep(self._store, replace(self._empty, entries=entries))
         for each in self._lists.values():
             checklist_versions.keep(self._store, each)
+
+    def _find_known(self, text: str) -> list[int]:
+        try:
+            return self._listed.find(text)
+        except UserError:
+            return self._earlier.find(text)
 
     def _list_of_review(self, change: str) -> str:
         """The digest of a list without the entries that came after the review; else nothing."""

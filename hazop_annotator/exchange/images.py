@@ -4,16 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from hazop_annotator.datasets import open_layers
 from hazop_annotator.datasets.model import IMAGE
-from hazop_annotator.disk.names import escaped
 from hazop_annotator.errors import UserError
-from hazop_annotator.exchange.shapes import polygon
+from hazop_annotator.exchange.orientation import UPRIGHT, orientation_of, turned, turned_size
+from hazop_annotator.exchange.shapes import polygon, polygon_text
 from hazop_annotator.progress import Progress
-from hazop_annotator.regions import VIEWS, Box, Mask, Region
+from hazop_annotator.regions import VIEWS, Box, Mask, Polygon, Region
 from hazop_annotator.store import Store
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.tagging import extents
@@ -49,7 +48,7 @@ class Shape(NamedTuple):
 
 @dataclass(frozen=True)
 class Image:
-    """One view of a frame, with the tags on it."""
+    """One view of a frame, with the tags on it, turned as other tools show it."""
 
     dataset: str
     frame: str
@@ -58,6 +57,13 @@ class Image:
     size: tuple[int, int] | None
     shapes: list[Shape]
     others: list[Record]  # rejections and reviews
+    orientation: int
+
+    @property
+    def names(self) -> Record:
+        """What an import needs in order to put its shapes back."""
+        names: Record = {"dataset": self.dataset, "frame": self.frame, "view": self.view}
+        return names if self.orientation == UPRIGHT else names | {"orientation": self.orientation}
 
 
 def tagged_images(store: Store, progress: Progress | None = None) -> Iterator[Image]:
@@ -72,6 +78,7 @@ def tagged_images(store: Store, progress: Progress | None = None) -> Iterator[Im
         place = (record["dataset"], record.get("frame", ""), record.get("view", VIEWS[0]))
         grouped[place].append(record)
     sizes = ImageSizes(store)
+    folders = {dataset.name: dataset.folder for dataset in references.datasets(store)}
     known = {
         (dataset.name, frame.id): (key, frame.files)
         for dataset in references.datasets(store)
@@ -88,7 +95,12 @@ def tagged_images(store: Store, progress: Progress | None = None) -> Iterator[Im
         others = [each for each in records if each["opinion"] != YES]
         size = sizes.of(key) if shapes else None
         file = files.get(view) or files.get(IMAGE, "")
-        yield Image(dataset, frame, view, file, size, shapes, others)
+        folder = folders.get(dataset)
+        orientation = orientation_of(folder / file) if folder and file else UPRIGHT
+        if size and orientation != UPRIGHT:
+            shapes = [_as_shown(shape, orientation, size) for shape in shapes]
+            size = turned_size(size, orientation)
+        yield Image(dataset, frame, view, file, size, shapes, others, orientation)
 
 
 def known_size(size: tuple[int, int] | None, dataset: str, frame: str) -> tuple[int, int]:
@@ -106,9 +118,11 @@ def attributes(record: Record) -> Record:
     return {name: record[name] for name in names if name in record}
 
 
-def file_path(dataset: str, frame: str) -> Path:
-    """A relative path for a frame that any system accepts, whatever the names hold."""
-    return Path(*map(escaped, (dataset, *frame.split("/"))))
+def _as_shown(shape: Shape, orientation: int, size: tuple[int, int]) -> Shape:
+    region = shape.region and turned(shape.region, orientation, size)
+    if isinstance(region, Polygon):
+        return Shape(region, shape.record | {"polygon": polygon_text(region)})
+    return Shape(region, shape.record)
 
 
 def _region(record: Record) -> Region | None:

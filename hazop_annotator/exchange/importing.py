@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from hazop_annotator.exchange.formats import read_source
+from hazop_annotator.disk.encodings import given_encoding, telling_guesses
+from hazop_annotator.errors import UserError
+from hazop_annotator.exchange.formats.reading import read_source
 from hazop_annotator.exchange.joining import Imported, Joiner
 from hazop_annotator.exchange.statements import Statements
 from hazop_annotator.progress import Progress, collector_paused
@@ -10,6 +12,8 @@ from hazop_annotator.store import Store
 from hazop_annotator.store.log import revisions
 
 __all__ = ["Imported", "import_tags"]
+
+_MOST_GUESSES = 10  # of a folder's files
 
 
 @collector_paused()
@@ -21,15 +25,22 @@ def import_tags(
     analyst: str | None = None,
     dataset: str | None = None,
     sheet: str | None = None,
+    encoding: str | None = None,
     overwrite: bool = False,
     trial: bool = False,
     progress: Progress | None = None,
 ) -> Imported:
     """`analyst` and `dataset` serve the rows that name none. `author` can undo it."""
-    source = read_source(path, sheet)
-    with store.reading():
-        said = Statements(store, source, analyst or author, dataset)
-    result = Imported(path, remarks=said.remarks)
+    guesses: list[str] = []
+    with given_encoding(encoding), telling_guesses(guesses.append):
+        source = read_source(path, sheet)
+    del guesses[_MOST_GUESSES:]
+    try:
+        with store.reading():
+            said = Statements(store, source, analyst or author, dataset)
+    except UserError as error:  # a wrong guess may be its cause
+        raise UserError("\n".join([str(error), *guesses])) from error
+    result = Imported(path, remarks=[*guesses, *said.remarks])
     named = {key.name for key, _ in said.opinions} | {key.name for key in said.reviews}
     result.analysts = sorted(named)
     if analyst and named and analyst.casefold() not in map(str.casefold, named):

@@ -11,10 +11,11 @@ from typing import Any
 from hazop_annotator.errors import counted, listing
 from hazop_annotator.exchange.statements import Statement, Statements
 from hazop_annotator.progress import Progress
-from hazop_annotator.regions import Box, Region
+from hazop_annotator.regions import Box, Mask, Polygon, Region
 from hazop_annotator.store import Store
 from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.log import current, revisions
+from hazop_annotator.store.log.history import history
 from hazop_annotator.store.log.objects import ABSENT, NO_HID, Key, Kind, State
 from hazop_annotator.store.log.revision_state import revisions_of
 from hazop_annotator.store.review import rulings
@@ -24,7 +25,7 @@ from hazop_annotator.store.tagging.opinions import BLIND, NO, PROMPTED, YES, Opi
 from hazop_annotator.store.team import analysts
 
 _PROGRESS_EVERY = 2000
-_SAME_BOX_PIXELS = 0.01
+_SAME_PIXELS = 0.01
 _NOUNS: dict[str, tuple[str, str]] = {
     YES: ("tag", "tags"),
     NO: ("rejection", "rejections"),
@@ -131,6 +132,10 @@ class Joiner:
         if new == old:
             self.result.unchanged += 1
             return
+        if old is None and not self.overwrite and self._was_withdrawn(key, new):
+            self._remark("Not brought back, since it was removed from the study", key)
+            self.result.unchanged += 1
+            return
         if old is None:
             self.result.added[_NOUNS[made.says]] += 1
         else:
@@ -152,7 +157,7 @@ class Joiner:
         new = Opinion(key.name, key.hid, *self._parts(key, made))
         if old is None:
             return new
-        # A spreadsheet may have rounded a box, or changed a note's line ends.
+        # A spreadsheet may have rounded a shape, or changed a note's line ends.
         regions = tuple(dict.fromkeys(_same_among(old.regions, each) for each in new.regions))
         note = old.note if new.note.split() == old.note.split() else new.note
         new = replace(new, regions=regions, note=note)
@@ -199,16 +204,22 @@ class Joiner:
 
     def _was_replaced(self, key: Key, opinion: Opinion) -> bool:
         """Whether the study has had exactly this opinion, and has gone on to another since."""
-        history = [
+        states = [
             revision.state
             for spelling in self.spellings[key.name]
             for revision in revisions_of(self.store, key._replace(name=spelling))
         ]
-        return len(history) > 1 and any(
+        return len(states) > 1 and any(
             opinions.from_state(self.store, key.name, key.hid, state) == opinion
-            for state in history
+            for state in states
             if state != ABSENT
         )
+
+    def _was_withdrawn(self, key: Key, opinion: Opinion) -> bool:
+        """Whether it was removed on purpose. After an undo, a file can be imported again."""
+        last = history(self.store, key)[-1:]
+        is_undone = any(event.label.startswith("Undo") for event in last)
+        return not is_undone and self._was_replaced(key, opinion)
 
     def _write_carried(self, key: Key, record: Opinion | Ruling | None) -> None:
         if isinstance(record, Ruling):
@@ -240,10 +251,17 @@ class Joiner:
 
 
 def _same_among(known: Sequence[Region], region: Region) -> Region:
-    if isinstance(region, Box) and region not in known:
-        for box in known:
-            if isinstance(box, Box) and box.view == region.view:
-                sides = [(each.x, each.y, each.width, each.height) for each in (box, region)]
-                if math.dist(*sides) < _SAME_BOX_PIXELS:
-                    return box
+    if not isinstance(region, Mask) and region not in known:
+        given = _numbers(region)
+        for each in known:
+            if type(each) is type(region) and each.view == region.view:
+                own = _numbers(each)
+                if len(own) == len(given) and math.dist(own, given) < _SAME_PIXELS:
+                    return each
     return region
+
+
+def _numbers(region: Box | Polygon) -> list[float]:
+    if isinstance(region, Box):
+        return [region.x, region.y, region.width, region.height]
+    return [number for point in region.points for number in point]

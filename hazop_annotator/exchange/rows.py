@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hazop_annotator.errors import UserError
+from hazop_annotator.exchange.shapes import NoArea
 from hazop_annotator.regions import Region
 from hazop_annotator.tabular import plain, read_sheet
 from hazop_annotator.tabular.cells import spelled
@@ -58,6 +59,9 @@ class TagRow(NamedTuple):
     problem: str = ""
     regions: Sequence[Region] = ()  # of a format that has shapes in place of cells
     image_size: tuple[int, int] | None = None  # of the image that they were drawn on
+    beside: Path | None = None  # the folder from which `frame` counts, if it is an image's path
+    orientation: int | None = 1  # EXIF's, of the image as drawn on; None: as its file says
+    without_area: str = ""  # the kind of its shape, if that is one such as a point
 
 
 @dataclass(frozen=True)
@@ -68,7 +72,6 @@ class Source:
     decimal_mark: str = "."
     remarks: list[str] = field(default_factory=list)  # what was passed over
     is_export: bool = False  # written by this program, so that its spellings are meant
-    skipped: Sequence[str] = ()  # the kind of each shape that has no area, such as a point
 
 
 def cells_of(record: Mapping[str, Any]) -> dict[str, str]:
@@ -93,6 +96,8 @@ def shape_row(
     """A shape that cannot be read is a bad row like any other."""
     try:
         return TagRow(place, cells, "", regions(), image_size)
+    except NoArea as kind:
+        return TagRow(place, cells, without_area=str(kind))
     except UserError as error:
         return TagRow(place, cells, str(error))
     except MALFORMED:
@@ -105,12 +110,17 @@ def read_table(path: Path, sheet: str | None = None) -> Source:
         HEADERS,
         ("frame", "hid"),
         verbatim={"also": ("note", "also")},
+        decimals=("x", "y", "width", "height", "right", "bottom"),
         sheet=sheet,
         usual_sheet="tags",
     )
     ignored = ", ".join(f"“{header}”" for header in found.unknown_headers)
     remarks = [f"Columns that were not read: {ignored}."] if ignored else []
-    rows = [TagRow(place, _without_gaps(cells), problem) for place, cells, problem in found.rows]
+    folder = path.parent
+    rows = [
+        TagRow(place, _without_gaps(cells), problem, beside=folder)
+        for place, cells, problem in found.rows
+    ]
     return Source(path, rows, "row", found.decimal_mark, remarks, "also" in found.columns)
 
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +11,16 @@ from hazop_annotator.datasets.decoding.files import require_size
 from hazop_annotator.errors import UserError
 from hazop_annotator.regions import Box, Mask, Polygon, Region, bounds
 from hazop_annotator.tabular import number
+from hazop_annotator.tabular.cells import spelled
 
 SHAPE_COLUMNS = frozenset(("x", "y", "width", "height", "right", "bottom", "polygon", "mask"))
 _ELLIPSE_POINTS = 64
+_ON_A_LINE = 1e-9
 _SIZE = re.compile(r"(\d{1,5}) ?[x×] ?(\d{1,5})")
+
+
+class NoArea(Exception):
+    """Another tool's shape covers nothing, as a point or a line does. It names the shape's kind."""
 
 
 def region_of(
@@ -48,9 +54,37 @@ def polygon(text: str, view: str) -> Polygon:
     return Polygon(points, view)
 
 
-def box_between(x0: float, y0: float, x1: float, y1: float) -> Box:
+def polygon_text(region: Polygon) -> str:
+    return ";".join(f"{spelled(x)} {spelled(y)}" for x, y in region.points)
+
+
+def box_between(x0: float, y0: float, x1: float, y1: float, view: str = "left") -> Box:
     """From two opposite corners, in any order."""
-    return Box(min(x0, x1), min(y0, y1), round(abs(x1 - x0), 9), round(abs(y1 - y0), 9))
+    width, height = round(abs(x1 - x0), 9), round(abs(y1 - y0), 9)
+    if not width or not height:
+        raise NoArea("flat box")
+    return Box(min(x0, x1), min(y0, y1), width, height, view)
+
+
+def outline(points: Sequence[tuple[float, float]]) -> Polygon:
+    """Another tool's polygon."""
+    ways = [(x - points[0][0], y - points[0][1]) for x, y in points]
+    across, down = max(ways, key=lambda way: math.hypot(*way), default=(0, 0))
+    if all(abs(x * down - y * across) < _ON_A_LINE for x, y in ways):
+        raise NoArea("flat polygon")
+    return Polygon(points)
+
+
+def rotated(
+    shape: Box | Polygon, degrees: float, about: tuple[float, float] | None = None
+) -> Box | Polygon:
+    """Clockwise on the screen, about that point or else its middle."""
+    if not degrees % 360:
+        return shape
+    points = np.array(corners(shape) if isinstance(shape, Box) else shape.points)
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    pivot = points.mean(axis=0) if about is None else about
+    return Polygon(((points - pivot) @ [[cos, sin], [-sin, cos]] + pivot).round(3).tolist())
 
 
 def corners(box: Box) -> list[tuple[float, float]]:
@@ -73,6 +107,8 @@ def placed(patch: NDArray[np.bool_], left: int, top: int, size: tuple[int, int] 
     patch = patch[max(-top, 0) :, max(-left, 0) :]
     window = canvas[max(top, 0) :, max(left, 0) :][: patch.shape[0], : patch.shape[1]]
     window[:] = patch[: window.shape[0], : window.shape[1]]
+    if not canvas.any():
+        raise NoArea("empty mask")
     return Mask.from_pixels(canvas)
 
 

@@ -4,13 +4,22 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 from hazop_annotator.errors import UserError, counted, listing
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.exchange.entry_history import EntryHistory
+from hazop_annotator.exchange.image_files import DrawnOn, ImageFinder
 from hazop_annotator.exchange.images import ImageSizes
 from hazop_annotator.exchange.names import AnalystFinder, DatasetFinder, FrameFinder
+from hazop_annotator.exchange.orientation import (
+    UPRIGHT,
+    inverse,
+    orientation_of,
+    turned,
+    turned_size,
+)
 from hazop_annotator.exchange.rows import MALFORMED, Source, TagRow
 from hazop_annotator.exchange.shapes import SHAPE_COLUMNS, region_of
 from hazop_annotator.regions import Box, Mask, Region, bounds, from_data
@@ -80,29 +89,45 @@ class Statements:
     def __init__(self, store: Store, source: Source, analyst: str, dataset: str | None) -> None:
         self._store, self._source, self._default_analyst = store, source, analyst
         self.remarks = list(source.remarks)
-        found = DatasetFinder(store, source, dataset)
+        self._finders = {each.key: FrameFinder(store, each) for each in references.datasets(store)}
+        self._images = ImageFinder(self._finders)
+        rows = [row for row in source.rows if not row.without_area]
+        if len(self._finders) > 1:
+            rows = list(map(self._with_dataset, rows))
+        found = DatasetFinder(store, replace(source, rows=rows), dataset)
         self.remarks += found.remarks
         self._analysts = AnalystFinder(store, is_exact=source.is_export)
         self._analyst = cache(self._analysts.find)
         self.entries = EntryHistory(store)
         self._hids = cache(self.entries.find)
         self._dataset = cache(found.find)
-        self._frame = cache(lambda dataset, text: self._finders[dataset].find(text))
-        self._finders = {each.key: FrameFinder(store, each) for each in references.datasets(store)}
+        self._orientation = cache(orientation_of)
         self._views = study_task(store).views
         self._image_size = ImageSizes(store).of
         self.opinions: dict[tuple[Key, bool], Statement] = {}  # by whether they are prompted, too
         self.reviews: dict[Key, Statement] = {}
         self.carried: dict[Key, Opinion | Ruling | None] = {}
-        if source.skipped:
-            shapes, kinds = counted(len(source.skipped), "shape"), sorted(set(source.skipped))
+        if skipped := [row.without_area for row in source.rows if row.without_area]:
+            shapes, kinds = counted(len(skipped), "shape"), sorted(set(skipped))
             self.remarks.append(f"{shapes} left out, for want of an area: {listing(kinds)}.")
-        read_rows(source.path, source.rows, self._take, source.noun)
+        read_rows(source.path, rows, self._take, source.noun)
         self.remarks += [f"“{a}” was taken to be {b}." for a, b in self._analysts.respelled.items()]
 
     def describe(self, key: Key) -> str:
         whose = f" by {key.name}" if key.name else ""
         return f"HID {key.hid} on {self._finders[key.dataset].ids[key.frame]}{whose}"
+
+    def _with_dataset(self, row: TagRow) -> TagRow:
+        """An image's path names the dataset that it lies in."""
+        if row.beside is None or "dataset" in row.cells or "." not in row.cells.get("frame", ""):
+            return row
+        name = self._images.dataset_with(row.cells["frame"], row.beside)
+        return row._replace(cells={**row.cells, "dataset": name}) if name else row
+
+    def _image(self, dataset: int, row: TagRow) -> DrawnOn:
+        text = row.cells["frame"]
+        is_id = row.orientation is not None and self._finders[dataset].has_id(text)
+        return self._images.find(dataset, text, None if is_id else row.beside)
 
     def _take(self, row: TagRow) -> None:
         cells = row.cells
@@ -115,7 +140,7 @@ class Statements:
             if "also" in cells and "hid" not in cells:
                 return
             raise UserError("It has no frame. Give every row its frame's id.")
-        frame, view = self._frame(dataset, cells["frame"])
+        frame, view, shown = self._image(dataset, row)
         analyst = self._analyst(cells.get("analyst", self._default_analyst))
         says, origin = _word(cells, "opinion", YES), _word(cells, "origin", None)
         assisted = _word(cells, "assisted", None)
@@ -131,7 +156,7 @@ class Statements:
             return
         if "hid" not in cells:
             raise UserError("It has no hid. Give one, or the opinion “reviewed” if there is none.")
-        regions = self._regions(row, frame, _word(cells, "view", view or "left"))
+        regions = self._regions(row, frame, _word(cells, "view", view or "left"), shown)
         for hid in self._hids(cells["hid"], change == REMOVED):
             key = Key(Kind.OPINION, dataset, frame, analyst, hid)
             under = self.entries.list_of_opinion(change)
@@ -141,10 +166,14 @@ class Statements:
                 raise UserError(f"It says {says} where {made.place} says {made.says}. Remove one.")
             made.add(assisted, _word(cells, "severity", 0), regions, cells.get("note"))
 
-    def _regions(self, row: TagRow, frame: int, view: str) -> list[Region]:
+    def _regions(self, row: TagRow, frame: int, view: str, shown: Path | None) -> list[Region]:
         if view not in self._views:
             raise UserError("This study's frames have only one view. Leave the view out.")
         regions = [each if each.view == view else replace(each, view=view) for each in row.regions]
+        drawn_size = row.image_size
+        orientation = row.orientation or (self._orientation(shown) if shown else UPRIGHT)
+        if regions and orientation != UPRIGHT:
+            regions, drawn_size = self._as_stored(row, regions, frame, orientation)
         if not SHAPE_COLUMNS.isdisjoint(row.cells):
             mark = self._source.decimal_mark
             regions.append(region_of(row.cells, view, mark, lambda: self._image_size(frame)))
@@ -152,7 +181,7 @@ class Statements:
             return regions
         size = self._image_size(frame)
         masks = [(each.width, each.height) for each in regions if isinstance(each, Mask)]
-        for drawn_on in filter(None, (row.image_size, *masks)):
+        for drawn_on in filter(None, (drawn_size, *masks)):
             if size and drawn_on != size:
                 raise UserError(
                     f"It was drawn on an image of {drawn_on[0]}x{drawn_on[1]}, and the frame has "
@@ -167,6 +196,18 @@ class Statements:
                 raise UserError(f"Its region lies outside the image of {size[0]}x{size[1]} pixels.")
         return regions
 
+    def _as_stored(
+        self, row: TagRow, regions: list[Region], frame: int, orientation: int
+    ) -> tuple[list[Region], tuple[int, int] | None]:
+        """Regions that were drawn on a turned image, and that image's size, turned back."""
+        stored = self._image_size(frame)
+        shown = stored and turned_size(stored, orientation)
+        size = row.image_size or shown
+        if size is None or size == stored != shown:  # its tool paid no heed to EXIF
+            return regions, size
+        back = inverse(orientation)
+        return [turned(each, back, size) for each in regions], turned_size(size, back)
+
     def _take_carried(self, dataset: int, cells: Mapping[str, str]) -> None:
         try:
             for given in json.loads(cells["also"]):
@@ -177,7 +218,7 @@ class Statements:
                 regions = tuple(map(from_data, record.pop("regions", ())))
                 key = Key(kind, dataset, hid=hid)
                 if kind != Kind.SEARCH:
-                    key = key._replace(frame=self._frame(dataset, frame)[0])
+                    key = key._replace(frame=self._images.find(dataset, frame, None).frame)
                 if kind == Kind.RULING:
                     self.carried[key] = self._ruling(Ruling(regions=regions, **record), is_removed)
                 elif kind == Kind.SEARCH:

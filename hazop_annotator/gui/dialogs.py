@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from hazop_annotator.disk.encodings import telling_guesses
 from hazop_annotator.errors import UserError
 from hazop_annotator.gui.background import Background, Cancelled
 from hazop_annotator.gui.preferences import preferences
@@ -150,12 +151,20 @@ class ProgressDialog(Dialog):
                 raise Cancelled
             steps.done, steps.total = done, total
 
+        guesses: list[str] = []
+
+        def run() -> Any:
+            with telling_guesses(guesses.append):
+                return function(progress)
+
         def finish(result: Any) -> None:
             self._end()
             if on_done:
                 on_done(result)
+            if guesses:
+                inform(parent, guesses[0])
 
-        background.start(lambda: function(progress), finish, on_end=self._end)
+        background.start(run, finish, on_end=self._end)
 
     def accept(self) -> None:
         self.reject()

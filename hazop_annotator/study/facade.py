@@ -56,6 +56,7 @@ if TYPE_CHECKING:
 class ImportOptions(TypedDict, total=False):
     author: str  # who can undo it; by default the analyst
     sheet: str | None
+    encoding: str | None
     overwrite: bool
     trial: bool
     progress: Progress | None

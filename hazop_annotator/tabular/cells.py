@@ -14,6 +14,10 @@ _SPACED = re.compile(r"\d{1,3} \d{3}(?:[.,]\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 
 
+class StoredNumber(str):
+    """The text of a workbook's number, in which a point can only be the decimal mark."""
+
+
 def as_text(cell: str) -> str:
     """The text, behind an apostrophe if a spreadsheet would take it for a formula."""
     return f"'{cell}" if _FORMULA.match(cell) and not _NUMBERS.fullmatch(cell) else cell
@@ -26,6 +30,8 @@ def from_text(cell: str) -> str:
 
 def tidy(cell: str) -> str:
     """Without the differences that a reader cannot see."""
+    if isinstance(cell, StoredNumber):
+        return cell
     if not cell.isascii():
         cell = unicodedata.normalize("NFC", cell).replace("\u00a0", " ").replace("\u202f", " ")
     return cell.strip()
@@ -40,9 +46,11 @@ def spelled(cell: Cell) -> str:
     return "" if cell is None else str(cell)
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**16, typed=True)
 def number(text: str, decimal_mark: str = ".") -> float:
     """A number with a decimal point or comma. Only `decimal_mark` is trusted in 1,234 or 1.234."""
+    if isinstance(text, StoredNumber):
+        return float(text)
     text = text.replace("−", "-").removesuffix("px").strip()
     text = text.replace(" ", "") if _SPACED.fullmatch(text) else text
     if len(text) > 50 or not _DECIMAL.fullmatch(text):

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, NoReturn, TypeVar
 from hazop_annotator.disk.reading import MOST_BYTES, read_text
 from hazop_annotator.errors import UserError, counted, listing
 from hazop_annotator.tabular import workbooks
-from hazop_annotator.tabular.cells import from_text, spelled, tidy
+from hazop_annotator.tabular.cells import StoredNumber, from_text, spelled, tidy
 
 AnyRow = TypeVar("AnyRow", bound=tuple[Any, ...])  # its place comes first
 Result = TypeVar("Result")
@@ -22,8 +22,9 @@ _SEPARATORS = ",;\t|"
 _MOST_TITLE_ROWS = 50
 _MOST_LISTED_ROWS = 50
 _UNIT = re.compile(r"\([^()]{0,40}\)|\[[^\[\]]{0,40}\]")
-_COMMA_DECIMAL = re.compile(r"-?\d+,(?:\d{1,2}|\d{4,})")
-_POINT_DECIMAL = re.compile(r"-?\d+\.(?:\d{1,2}|\d{4,})")
+_DECIMAL = r"-?(?:\d+{0}(?:\d{{1,2}}|\d{{4,}})|0{0}\d+)(?:[eE][+-]?\d+)?(?: ?px)?"  # not 1,020
+_COMMA_DECIMAL = re.compile(_DECIMAL.format(","))
+_POINT_DECIMAL = re.compile(_DECIMAL.format(r"\."))
 
 
 class Row(NamedTuple):
@@ -51,14 +52,16 @@ def read_sheet(
     required: Collection[str],
     *,
     verbatim: Names | None = None,
+    decimals: Collection[str] = (),
     sheet: str | None = None,
     usual_sheet: str = "",
 ) -> Sheet:
     """The rows below the first that has the required columns.
 
     `verbatim` names, for a column that marks a file as a program's, the columns not to tidy then.
+    `decimals` are the columns that can show which decimal mark the file uses.
     """
-    reader = _Reader(path, names, required, verbatim or {})
+    reader = _Reader(path, names, required, verbatim or {}, decimals)
     if path.suffix.lower() in workbooks.SUFFIXES:
         return reader.workbook(sheet, usual_sheet)
     return reader.text()
@@ -67,7 +70,7 @@ def read_sheet(
 def has_header(path: Path, names: Names, required: Collection[str]) -> bool:
     """Whether `read_sheet` would find its table in that text file."""
     try:
-        _Reader(path, names, required, {}).header(read_text(path))
+        _Reader(path, names, required, {}, ()).header(read_text(path))
     except (UserError, csv.Error):
         return False
     return True
@@ -101,8 +104,14 @@ def refuse_rows(path: Path, problems: Sequence[tuple[str, str]], noun: str = "ro
 
 class _Reader:
     def __init__(
-        self, path: Path, names: Names, required: Collection[str], verbatim: Names
+        self,
+        path: Path,
+        names: Names,
+        required: Collection[str],
+        verbatim: Names,
+        decimals: Collection[str],
     ) -> None:
+        self.decimals = decimals
         self.path, self.required, self.verbatim = path, set(required), verbatim
         # The lower the rank, the better a header's claim to its column.
         self.meanings = {
@@ -115,7 +124,7 @@ class _Reader:
         text = read_text(self.path)
         header, start, separator, is_spaced = self.header(text)
         found = self._sheet(header, self._lines(text, start + 1, separator, is_spaced))
-        return Sheet(*found, "." if separator == "," else _decimal_mark(found[0]))
+        return Sheet(*found, self._decimal_mark(found[0], "." if separator == "," else ""))
 
     def header(self, text: str) -> tuple[list[str], int, str, bool]:
         """Its cells, its line, the separator, and whether a space follows that."""
@@ -144,10 +153,21 @@ class _Reader:
             raise UserError(f"{self.path} has {problem}. Name one sheet of: {listing(fitting)}.")
         rows, start = sheets[chosen[0]], fitting[chosen[0]]
         numbered = (
-            (f"row {number}", [cell if type(cell) is str else spelled(cell) for cell in row])
+            (f"row {number}", [cell if type(cell) is str else _cell_text(cell) for cell in row])
             for number, row in enumerate(rows[start + 1 :], start + 2)
         )
-        return Sheet(*self._sheet([spelled(cell) for cell in rows[start]], numbered), ".")
+        found = self._sheet([spelled(cell) for cell in rows[start]], numbered)
+        return Sheet(*found, self._decimal_mark(found[0], ""))
+
+    def _decimal_mark(self, rows: Sequence[Row], usual: str) -> str:
+        """Of the numbers that are written as text."""
+        given = (row.cells.get(column) for row in rows for column in self.decimals)
+        cells = {cell for cell in given if type(cell) is str}
+        has_comma = any(map(_COMMA_DECIMAL.fullmatch, cells))
+        has_point = any(map(_POINT_DECIMAL.fullmatch, cells))
+        if has_comma:
+            return "" if has_point else ","
+        return "." if has_point else usual
 
     def _lines(
         self, text: str, start: int, separator: str, is_spaced: bool
@@ -229,8 +249,5 @@ def _is_comment(line: Sequence[str]) -> bool:
     return line[0].startswith("# ") and not any(line[1:])
 
 
-def _decimal_mark(rows: Sequence[Row]) -> str:
-    cells = {cell for row in rows for cell in row.cells.values()}
-    has_comma = any(map(_COMMA_DECIMAL.fullmatch, cells))
-    has_point = any(map(_POINT_DECIMAL.fullmatch, cells))
-    return "" if has_comma == has_point else ".,"[has_comma]
+def _cell_text(cell: Any) -> str:
+    return StoredNumber(spelled(cell)) if type(cell) is float and cell % 1 else spelled(cell)

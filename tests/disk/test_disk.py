@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hazop_annotator.disk.names import escaped, underscored
+from hazop_annotator.disk.names import DistinctPaths, escaped, underscored
 from hazop_annotator.disk.reading import read_bytes, read_text
 from hazop_annotator.disk.writing import replacing
 from hazop_annotator.errors import UserError
@@ -60,3 +60,19 @@ def test_names_that_windows_refuses_are_changed(text, with_codes, with_underscor
 @given(st.text("%2Econ. /\\é\n", min_size=1))
 def test_an_escaped_name_gives_its_text_back(text):
     assert unquote(escaped(text)) == text
+
+
+def test_paths_stay_apart_on_a_disk_that_ignores_case():
+    paths = DistinctPaths("list.csv")
+    wanted = [
+        (("d", "a"), ".json", "d/a.json"),
+        (("d", "A"), ".json", "d/A~2.json"),
+        (("d", "a~2"), ".json", "d/a~2~2.json"),
+        (("D", "a"), ".json", "D~2/a.json"),
+        (("d", "a"), ".right.json", "d/a.right.json"),
+        (("d", "a.right"), ".json", "d/a.right~2.json"),
+        (("List.csv", "\u00e9"), "", "List.csv~2/\u00e9"),
+        (("List.csv", "e\u0301"), "", "List.csv~2/e\u0301~2"),
+    ]
+    for texts, ending, path in wanted * 2:
+        assert str(paths.of(*texts, ending=ending)) == path

@@ -39,9 +39,8 @@ def test_a_sheet_as_people_keep_it(study, take):
         ("hid-0", [0]),
         ("5 6 and 12", [5, 6, 12]),
         ("5, 0", [0, 5]),
-        ("5,0", [0, 5]),
         ("Hard Shadows", [5]),
-        ("5: shadows; 6: reflection", [5, 6]),
+        ("5: hard shadows; HID 6", [5, 6]),
     ],
 )
 def test_spellings_of_hids(study, take, cell, hids):

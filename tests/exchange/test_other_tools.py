@@ -1,10 +1,12 @@
 """Files as COCO's tools, labelme and CVAT write them."""
 
+import base64
 import json
 
 import numpy as np
 import pytest
 
+from hazop_annotator.datasets.decoding.png import encode_png
 from hazop_annotator.errors import UserError
 from hazop_annotator.regions import Box, Polygon, paint
 
@@ -72,6 +74,76 @@ def test_cvats_shapes_and_attributes(study, take):
     assert found[6] == (Polygon([(1.5, 2), (30, 2), (30, 40)]),)
     assert np.argwhere(found[12][0].pixels()).tolist() == [[20, 11], [20, 12], [21, 10]]
     assert study.table("tags")["severity"].iloc[0] == 3
+
+
+def test_cocos_empty_flat_and_rotated_shapes(study, take):
+    text = coco(
+        {"bbox": [1, 2, 30, 40], "segmentation": [[]]},
+        {"bbox": [10, 20, 40, 10], "attributes": {"rotation": 90}},
+        {"bbox": [5, 5, 0, 9]},
+        {"bbox": [5, 5, 4, 4], "segmentation": [[5, 5, 7, 7, 9, 9]]},
+        {"segmentation": {"size": [64, 96], "counts": [64 * 96]}},
+    )
+    assert take(text, "coco.json").remarks[0].startswith("3 shapes left out")
+    assert regions(study)[444] == (
+        Box(1, 2, 30, 40),
+        Polygon([(35, 5), (35, 45), (25, 45), (25, 5)]),
+    )
+
+
+def test_no_coco_category_is_0_and_earlier_exports_are_read(new_study, tmp_path):
+    old, new, file = new_study(), new_study(), tmp_path / "coco.json"
+    old.desk("Ann").tag(None, FRAME, 0, [Box(1, 2, 30, 40)])
+    old.export("coco", file)
+    document = json.loads(file.read_text())
+    ids = [each["id"] for each in document["categories"]]
+    assert 0 not in ids and len(set(ids)) == len(ids)
+    assert old.import_tags(file).unchanged == 1
+    (category,) = (each for each in document["categories"] if each["name"] == "0 No light")
+    category["id"] = document["annotations"][0]["category_id"] = 0
+    file.write_text(json.dumps(document))
+    new.import_tags(file)
+    assert regions(new) == {0: (Box(1, 2, 30, 40),)}
+
+
+def test_a_dragged_mask_and_x_anylabelings_shapes(study, take):
+    mask = base64.b64encode(encode_png(np.ones((2, 2), np.uint8))).decode()
+    corners = [[40, 20], [80, 30], [75, 50], [35, 40]]
+    shapes = [
+        {"label": "444", "shape_type": "mask", "points": [[20.8, 30.2], [22, 31]], "mask": mask},
+        {"label": "5", "shape_type": "rotation", "points": corners},
+        {"label": "6", "shape_type": "circle", "points": [[9, 9], [9, 9]]},
+    ]
+    size = {"imageWidth": 96, "imageHeight": 64}
+    take(json.dumps({"imagePath": f"{FRAME}.png", "shapes": shapes, **size}), "a.json")
+    found = regions(study)
+    assert (found.keys(), found[5]) == ({5, 444}, (Polygon(corners),))
+    assert np.argwhere(found[444][0].pixels())[0].tolist() == [30, 21]
+
+
+def test_label_studios_tasks(study, take):
+    def result(kind, **value):
+        return {"type": kind, "original_width": 96, "original_height": 64, "value": value}
+
+    box = {"x": 50, "y": 25, "width": 25, "height": 25}
+    results = [
+        result("rectanglelabels", **box, rectanglelabels=["444"]),
+        result("rectanglelabels", **box, rotation=90, rectanglelabels=["5"]),
+        result("polygon", points=[[0, 0], [50, 0], [50, 50]]) | {"id": "a"},
+        result("labels", points=[[0, 0], [50, 0], [50, 50]], labels=["6"]) | {"id": "a"},
+        {"type": "choices", "value": {"choices": ["No light"]}},
+    ]
+    skipped = {"was_cancelled": True, "result": [{"type": "choices", "value": {"choices": ["12"]}}]}
+    task = {"data": {"image": f"{FRAME}.png"}, "annotations": [{"result": results}, skipped]}
+    take(json.dumps([task]), "tasks.json")
+    assert regions(study) == {
+        0: (),
+        5: (Polygon([(48, 16), (48, 40), (32, 40), (32, 16)]),),
+        6: (Polygon([(0, 0), (48, 0), (48, 32)]),),
+        444: (Box(48, 16, 24, 16),),
+    }
+    task["annotations"] = [{"completed_by": user, "result": results[:1]} for user in (1, 2)]
+    assert len(take(json.dumps([task]), "team.json").analysts) == 2
 
 
 @pytest.mark.parametrize(

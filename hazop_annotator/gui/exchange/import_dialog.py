@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit
 
+from hazop_annotator.disk.encodings import CODE_PAGES
 from hazop_annotator.errors import UserError
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.context import Context
@@ -18,6 +19,21 @@ if TYPE_CHECKING:
     from hazop_annotator.exchange.importing import Imported
 
 _TYPING_PAUSE_MS = 300
+_ENCODINGS = {
+    "utf-8": "Unicode",
+    **CODE_PAGES,
+    "cp1250": "Central European",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp1258": "Vietnamese",
+    "cp874": "Thai",
+    "cp950": "Traditional Chinese",
+    "cp850": "DOS",
+    "mac-roman": "Macintosh",
+}
 
 
 class ImportDialog(dialogs.Dialog):
@@ -28,6 +44,8 @@ class ImportDialog(dialogs.Dialog):
         names = {each.name: each.name for each in context.study.datasets}
         self.dataset = combo({"As the file says": None, **names})
         self.sheet = QLineEdit(placeholderText="The one with the columns frame and hid")
+        encodings = {f"{title} ({name})": name for name, title in _ENCODINGS.items()}
+        self.encoding = combo({"As it seems to be": None, **encodings})
         self.whole_folder = QCheckBox("Take all of labelme's files in its folder")
         self.overwrite = QCheckBox("Replace the regions and notes of tags that the study has")
         self.verdict = label(wrap=True)
@@ -36,9 +54,8 @@ class ImportDialog(dialogs.Dialog):
         self._accept = self.add_buttons("Import")
         self.accepted.connect(self._import)
         self._reloader = Reloader(self, context, self._trial, self._offer, on_error=self._refuse)
-        on_edit(
-            self._edited, self.analyst, self.sheet, self.dataset, self.whole_folder, self.overwrite
-        )
+        on_edit(self._edited, self.analyst, self.sheet, self.dataset, self.encoding)
+        on_edit(self._edited, self.whole_folder, self.overwrite)
         self._edited()
 
     def _lay_out(self) -> None:
@@ -47,10 +64,12 @@ class ImportDialog(dialogs.Dialog):
         form.addRow("Analyst, where none is named", self.analyst)
         form.addRow("Dataset, where none is named", self.dataset)
         form.addRow("Sheet", self.sheet)
+        form.addRow("Encoding", self.encoding)
         form.addRow(self.whole_folder)
         form.addRow(self.overwrite)
         self.fill(label(f"Import {self._path.name}", "heading", wrap=True), form)
         form.setRowVisible(self.sheet, suffix in SUFFIXES)
+        form.setRowVisible(self.encoding, suffix not in SUFFIXES)
         form.setRowVisible(self.whole_folder, suffix == ".json")
         self.body.addSpacing(4)
         self.fill(self.verdict, self.details, growing=self.details)
@@ -63,6 +82,7 @@ class ImportDialog(dialogs.Dialog):
             self.dataset.currentData(),
             author=self._context.desk.analyst,
             sheet=self.sheet.text().strip() or None,
+            encoding=self.encoding.currentData(),
             overwrite=self.overwrite.isChecked(),
         )
 
@@ -75,7 +95,7 @@ class ImportDialog(dialogs.Dialog):
 
     def _offer(self, done: "Imported") -> None:
         if not self._reloader.is_due:
-            details = "\n\n".join(done.remarks)
+            details = "\n\n".join(done.remarks).replace(str(self._path), self._path.name)
             self._show(done.summary, "good" if done.is_news else "", details)
             self._accept.setEnabled(done.is_news)
 

@@ -69,7 +69,7 @@ def export(study: "Study", name: str, path: AnyPath, progress: Progress | None =
     check(name, path)
     if name in REGION_FORMATS:
         write: Callable[[Store, Path, Progress | None], None]
-        write = resolve_name(f"hazop_annotator.exchange.{REGION_FORMATS[name].function}")
+        write = resolve_name(f"hazop_annotator.exchange.formats.{REGION_FORMATS[name].function}")
         with study.store.reading():
             write(study.store, path, progress)
     elif name == ALL:

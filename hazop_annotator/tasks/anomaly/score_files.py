@@ -35,6 +35,7 @@ _NAMES = {
 }
 _NO_VALUE = {"", "-", "na", "n/a", "#n/a", "null", "none"}
 _NO_THOUSANDS = re.compile(r"^-?0,|,\d+[eE]")  # where a comma can only be the decimal mark
+_POINT_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _DROP = "or leave those out (--drop-unscored)"
 
 
@@ -87,7 +88,7 @@ def _read(path: Path, options: ResultOptions) -> _File:
 
     if path.is_dir():
         raise UserError(f"{path} is a folder. Name the CSV file that holds the scores.")
-    sheet = read_sheet(path, _NAMES, [VIDEO])
+    sheet = read_sheet(path, _NAMES, [VIDEO], decimals=(_HIGHER, _LOWER))
     places = [name for name in (START, FRAME, WINDOW) if name in sheet.columns]
     values = [name for name in (_HIGHER, _LOWER) if name in sheet.columns]
     if not places or not values:
@@ -130,6 +131,8 @@ def _read(path: Path, options: ResultOptions) -> _File:
 def _score(text: str, decimal_mark: str) -> float:
     if text.casefold() in _NO_VALUE:
         return math.nan
+    if decimal_mark == "," and type(text) is str and _POINT_THOUSANDS.fullmatch(text):
+        raise ValueError(f"The score “{text}” can be read in two ways. Write it with a comma.")
     try:
         return float((text.replace(",", ".") if decimal_mark == "," else text).replace("−", "-"))
     except ValueError:

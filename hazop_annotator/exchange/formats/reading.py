@@ -9,7 +9,7 @@ from natsort import natsorted
 from hazop_annotator.datasets import is_stray
 from hazop_annotator.disk.reading import read_text
 from hazop_annotator.errors import UserError, counted
-from hazop_annotator.exchange import coco, cvat, labelme
+from hazop_annotator.exchange.formats import coco, cvat, label_studio, labelme
 from hazop_annotator.exchange.images import OTHER_TAGS
 from hazop_annotator.exchange.rows import MALFORMED, Source, TagRow, cells_of, read_table
 
@@ -40,14 +40,15 @@ def _load(path: Path) -> Any:
 def _read_json(path: Path, document: Any, name: str = "") -> Source:
     try:
         if isinstance(document, list):
+            if label_studio.is_tasks(document):
+                return label_studio.read_label_studio(path, document)
             rows = [TagRow(f"record {n}", cells_of(each)) for n, each in enumerate(document, 1)]
             is_export = any("also" in each for each in document[:1])
             return Source(path, rows, "record", is_export=is_export)
         if "shapes" not in document:
             return coco.read_coco(path, document)
-        skipped: list[str] = []
-        rows = list(labelme.labelme_rows(name or path.name, document, skipped))
-        return Source(path, rows, "shape", skipped=skipped, is_export=OTHER_TAGS in document)
+        rows = list(labelme.labelme_rows(path, name or path.name, document))
+        return Source(path, rows, "shape", is_export=OTHER_TAGS in document)
     except MALFORMED as error:
         lack = f": it lacks {error}" if isinstance(error, KeyError) else ""
         raise UserError(
@@ -74,6 +75,5 @@ def _read_folder(folder: Path) -> Source:
         [row for source in sources for row in source.rows],
         "shape",
         remarks=[left_out] if foreign else [],
-        skipped=[kind for source in sources for kind in source.skipped],
         is_export=all(source.is_export for source in sources),
     )

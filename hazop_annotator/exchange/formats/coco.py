@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,8 +20,9 @@ from hazop_annotator.exchange.images import (
     known_size,
     tagged_images,
 )
+from hazop_annotator.exchange.orientation import UPRIGHT, stated_orientation
 from hazop_annotator.exchange.rows import Source, TagRow, attribute_cells, cells_of, shape_row
-from hazop_annotator.exchange.shapes import corners, polygon
+from hazop_annotator.exchange.shapes import NoArea, corners, outline, polygon, rotated
 from hazop_annotator.progress import Progress
 from hazop_annotator.regions import Box, Mask, Polygon, Region, bounds, paint, runs
 from hazop_annotator.store import Store
@@ -30,6 +32,9 @@ Size = tuple[int, int]
 
 
 def write_coco(store: Store, path: Path, progress: Progress | None = None) -> None:
+    entries = checklist_versions.every_entry(store)
+    ids = {entry.hid: entry.hid for entry in entries}
+    ids[0] = max(ids) + 1  # CVAT takes the category 0 for "no label"
     images: list[Record] = []
     annotations: list[Record] = []
     others: list[Record] = []
@@ -40,13 +45,13 @@ def write_coco(store: Store, path: Path, progress: Progress | None = None) -> No
         width, height = size = known_size(image.size, image.dataset, image.frame)
         number = len(images) + 1
         usual = {"id": number, "file_name": image.file, "width": width, "height": height}
-        images.append({**usual, "dataset": image.dataset, "frame": image.frame, "view": image.view})
+        images.append(usual | image.names)
         for shape in image.shapes:
-            links = {"image_id": number, "category_id": shape.record["hid"]}
+            links = {"image_id": number, "category_id": ids[shape.record["hid"]]}
             annotations.append({"id": len(annotations) + 1, **links, **_annotation(shape, size)})
     categories = [
-        {"id": entry.hid, "name": f"{entry.hid} {entry.title}", "supercategory": entry.location}
-        for entry in checklist_versions.every_entry(store)
+        {"id": ids[each.hid], "name": f"{each.hid} {each.title}", "supercategory": each.location}
+        for each in entries
     ]
     document = {
         "info": {"description": "Hazard tags from HAZOP Annotator", "version": __version__},
@@ -75,7 +80,12 @@ def read_coco(path: Path, document: Mapping[str, Any]) -> Source:
         cells = cells_of({**named, "hid": entries[annotation["category_id"]]})
         cells |= attribute_cells(annotation.get("attributes") or {})
         size = (int(image["width"]), int(image["height"])) if image.get("width") else None
-        rows.append(shape_row(place, cells, partial(_regions, annotation, size), size))
+        row = shape_row(place, cells, partial(_regions, annotation, size), size)
+        if image.get("frame"):
+            orientation = stated_orientation(image.get("orientation", UPRIGHT))
+            rows.append(row._replace(orientation=orientation))
+        else:
+            rows.append(row._replace(beside=path.parent, orientation=None))
     others = enumerate(document.get(OTHER_TAGS, ()), 1)
     rows += [TagRow(f"{OTHER_TAGS} {number}", cells_of(record)) for number, record in others]
     return Source(path, rows, "annotation", is_export=OTHER_TAGS in document)
@@ -118,18 +128,29 @@ def _regions(annotation: Mapping[str, Any], size: Size | None) -> list[Region]:
             drawn = polygon(said["polygon"], "left")
             if runs.to_text(_lengths(drawn, (width, height))) == text:
                 return [drawn]
+        if not any(runs.from_text(text)[1::2]):
+            raise NoArea("empty mask")
         return [Mask(text, width, height)]
     if segmentation and not isinstance(segmentation[0], list):
         segmentation = [segmentation]
-    box = _box(annotation) if annotation.get("bbox") or not segmentation else None
-    if box and (not segmentation or _is_outline(segmentation, box, size)):
-        return [] if said.get("whole_frame") and size and box == Box(0, 0, *size) else [box]
-    return [Polygon(list(zip(part[::2], part[1::2], strict=True))) for part in segmentation or ()]
+    parts = [part for part in segmentation or () if part]
+    box = _box(annotation) if annotation.get("bbox") or not parts else None
+    if box and (not parts or _is_outline(parts, box, size)):
+        if said.get("whole_frame") and size and box == Box(0, 0, *size):
+            return []
+        return [rotated(box, float(said.get("rotation") or 0))]  # as CVAT writes a turned box
+    found: list[Region] = []
+    for part in parts:
+        with suppress(NoArea):
+            found.append(outline(list(zip(part[::2], part[1::2], strict=True))))
+    if not found:
+        raise NoArea("flat polygon" if parts else "flat box")
+    return found
 
 
-def _box(annotation: Mapping[str, Any]) -> Box:
+def _box(annotation: Mapping[str, Any]) -> Box | None:
     x, y, width, height = map(float, annotation["bbox"])
-    return Box(x, y, width, height)
+    return Box(x, y, width, height) if width and height else None
 
 
 def _is_outline(segmentation: list[list[float]], box: Box, size: Size | None) -> bool:

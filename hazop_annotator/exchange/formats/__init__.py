@@ -1,0 +1,1 @@
+"""Other tools' files of regions, one module each."""
