@@ -51,11 +51,10 @@ class Session:
         options.log_severity_level = _ONLY_FATAL
         options.add_session_config_entry("session.use_env_allocators", "1")
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        gpus = [each for each in _GPUS if each in onnxruntime.get_available_providers()]
         self.path = path
         with _explained(path, "loaded"):
             self._session = onnxruntime.InferenceSession(
-                path, options, [*gpus, "CPUExecutionProvider"]
+                path, options, [*gpu_providers(), "CPUExecutionProvider"]
             )
         self.inputs, self.outputs = self._session.get_inputs(), self._session.get_outputs()
         self.uses_gpu = self._session.get_providers()[0] in _GPUS
@@ -64,6 +63,10 @@ class Session:
         """Those outputs, or all."""
         with _explained(self.path, "run"):
             return self._session.run(list(outputs), feeds)
+
+
+def gpu_providers() -> list[str]:
+    return [each for each in _GPUS if each in onnxruntime.get_available_providers()]
 
 
 @cache

@@ -76,9 +76,7 @@ class Evaluation:
         self._is_cancelled = False
         self._workers = 1
         if jobs != 0 and plan.steps:
-            # Each worker would take its own share of the GPU's memory.
-            uses_gpu = any(each.matcher and each.matcher.uses_gpu for each in plan.algorithms)
-            wanted = 1 if uses_gpu and jobs is None else jobs
+            wanted = 1 if jobs is None and _uses_gpu(plan) else jobs
             self._workers = pools.worker_count(wanted, plan.peak_bytes, plan.frames)
         self._scored = self._failed = self._cached_bytes = self._trimmed_bytes = 0
         self._failures: list[Failure] = []
@@ -245,6 +243,15 @@ class Evaluation:
         if self._cached_bytes > self._trimmed_bytes + cache.most_bytes / 20:
             self._trimmed_bytes = self._cached_bytes
             cache.trim()
+
+
+def _uses_gpu(plan: Plan) -> bool:
+    """Then each worker would take its own share of the GPU's memory."""
+    if not any(each.model for each in plan.algorithms):
+        return False
+    from hazop_annotator.inference import gpu_providers
+
+    return bool(gpu_providers())
 
 
 def _require_plugged_in(part: Part) -> None:

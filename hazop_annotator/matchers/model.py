@@ -82,7 +82,6 @@ class Matcher:
     nanoseconds_per_cell: float = 10
     most_cell_bytes: float = math.inf  # where a matcher works in strips to stay below a limit
     base_bytes: int = 0  # whatever the size, such as a network's weights
-    uses_gpu: bool = False
 
     @property
     def defaults(self) -> dict[str, Value]:

@@ -73,6 +73,19 @@ class TestInProcess:
         assert (study.table("scores")["algorithm"] == "mine").sum() == 2
         assert study.evaluate(f"mine={model}", jobs=0).scored == 6
 
+    def test_frames_too_large_for_memory_share_one_message(self, study, tmp_path, cli):
+        def greedy(graph, disparity):  # terabytes, but nothing on the known pair
+            is_frame = graph("Equal", graph.part(graph("Shape", disparity), 3, 4, 0), [96])
+            count = graph("Where", is_frame, [10**10], [1])
+            volume = graph("Expand", disparity, graph("Concat", count, [1, 1, 1], axis=0))
+            return {"disp": graph("ReduceMax", volume, axes=[0])}
+
+        path = stereo_model(tmp_path / "m.onnx", greedy, size=None)
+        code, _, said = cli("evaluate", study.path, "-a", path, "-j", 0)
+        assert code == 1 and said.count("needs more memory") == 1
+        assert "width and height run it in tiles" in said
+        assert study.evaluate(f"m={path}:width=64", jobs=0).scored == 6
+
     def test_a_moved_file_keeps_its_scores(self, study, model):
         study.evaluate(f"mine={model}", frames=2, jobs=0)
         moved = model.rename(model.with_name("other.onnx"))

@@ -39,7 +39,6 @@ class Recognition(NamedTuple):
     bytes_per_pixel: float  # of one run's input
     seconds_per_pixel: float
     base_bytes: int  # of the loaded network
-    uses_gpu: bool
 
 
 def in_words(recognition: Recognition, used: Convention) -> str:

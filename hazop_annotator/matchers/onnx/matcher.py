@@ -37,12 +37,18 @@ class Model:
     recognition: Recognition
 
     def __call__(self, left: Image, right: Image, disparities: int, **settings: Any) -> Disparity:
+        from hazop_annotator.inference import TooLarge
         from hazop_annotator.matchers.onnx import framing
 
         convention = Convention(**settings)
         plan = framing.plan(left.shape[1], left.shape[0], disparities, convention)
         network = partial(self.load().disparity, convention=convention)
-        disparity = framing.run(network, left, right, plan)
+        try:
+            disparity = framing.run(network, left, right, plan)
+        except TooLarge as error:
+            if self.recognition.fixed_width:
+                raise
+            raise TooLarge(f"{error} Its parameters width and height run it in tiles.") from error
         is_estimate = np.isfinite(disparity) & (disparity >= _ABOUT_ZERO)
         largest = np.nextafter(np.float32(disparities), np.float32(0))
         return np.where(is_estimate, disparity.clip(0, largest), np.float32(np.nan))
@@ -66,7 +72,7 @@ class Model:
             raise UserError(
                 f"{path} does not seem to be a stereo network: in no convention does it find "
                 "the disparities of our known pair. To run it all the same, state its value "
-                f"range, as in NAME={path.name}:values=0..255."
+                f"range: `evaluate -a NAME={path.name}:values=0..255`."
             )
         tile = math.prod(_side(changes, found.convention, each) for each in ("width", "height"))
         matcher = Matcher(
@@ -81,7 +87,6 @@ class Model:
             base_bytes=round(found.base_bytes + tile * found.bytes_per_pixel),
             nanoseconds_per_pixel=1e9 * found.seconds_per_pixel * (_USUAL_OVERLAP if tile else 1),
             nanoseconds_per_cell=0,
-            uses_gpu=found.uses_gpu,
         )
         used = Convention(**matcher.merged(changes))  # type: ignore[arg-type]
         if any(0 < side < _SIDES[0] for side in (used.width, used.height)):
@@ -119,6 +124,8 @@ def _parameters(recognition: Recognition) -> tuple[Parameter, ...]:
         return parameter(name, f"The {name} of a tile; 0 is the frame's.", maximum=_SIDES[1])
 
     channels = ["grey"] if found["channels"] == "grey" else ["rgb", "bgr"]
+    is_fixed = recognition.fixed_width and recognition.fixed_height
+    multiples = [found["multiple"]] if is_fixed else []
     outputs = ", ".join(f"{place} is {name}" for place, name in enumerate(recognition.outputs))
     return (
         parameter("inputs", "What the inputs are, in the file's order.", *recognition.orders),
@@ -127,13 +134,19 @@ def _parameters(recognition: Recognition) -> tuple[Parameter, ...]:
         parameter(
             "output", f"Which holds the disparity: {outputs}.", *range(len(recognition.outputs))
         ),
-        parameter("plane", "Which of that output's channels.", maximum=3),
+        parameter("plane", "The output's channel that holds the disparity.", maximum=3),
         parameter("negative", "Whether disparities come out negative."),
         parameter("unit", "Pixels of the input or the output, or shares of the width.", *UNITS),
         parameter("fit", "How a frame of another size is run.", "tile", "resize"),
         side("width", recognition.fixed_width),
         side("height", recognition.fixed_height),
-        parameter("multiple", "A free side is padded to a multiple of it.", minimum=1, maximum=512),
+        parameter(
+            "multiple",
+            "A free side is padded to a multiple of it.",
+            *multiples,
+            minimum=1,
+            maximum=512,
+        ),
     )
 
 

@@ -54,7 +54,6 @@ def recognise(path: Path, width: int = 0, height: int = 0) -> Recognition:
         max(process.memory_info().rss - loaded, 0) / trials.pair.truth.size,
         trials.seconds / trials.pair.truth.size,
         max(loaded - before, 0),
-        network.session.uses_gpu,
     )
 
 

@@ -62,9 +62,8 @@ def last_names(study: Study) -> list[str]:
 
 
 def choose_model(path: Path, progress: Progress) -> Algorithm:
-    """An ONNX file in the convention that is found for it, or else in the likeliest."""
-    model = chosen_models.choose(path, {}, progress)
-    matcher = model.matcher({"values": model.recognition.convention.values})
+    """An ONNX file in the convention that is found for it."""
+    matcher = chosen_models.choose(path, {}, progress).matcher({})
     return Algorithm(
         StoredAlgorithm(path.stem, ONNX, "", matcher.version, matcher.defaults), matcher
     )
@@ -103,7 +102,9 @@ def describe(algorithm: Algorithm) -> tuple[str, str]:
         }
         return kinds.get(stored.kind, "added results"), algorithm.problem
     if algorithm.model:
-        return matcher.title, f"{algorithm.model.files.path}\n\n{_convention(algorithm)}"
+        path = algorithm.model.files.path
+        remark = "network" if path.stem == stored.name else path.name
+        return remark, f"{path}\n\n{_convention(algorithm)}"
     listed = ", ".join(f"{name} {value}" for name, value in stored.parameters.items())
     remark = matcher.title if stored.name == stored.matcher else f"variant of {stored.matcher}"
     return remark, f"{matcher.description}\n\n{listed}".strip()
