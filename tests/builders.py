@@ -4,6 +4,7 @@ The same seed gives the same files; another seed gives other data under the same
 """
 
 import os
+import struct
 from pathlib import Path
 
 import cv2
@@ -89,3 +90,17 @@ def huge_dataset(folder, frames=35_000, size=(96, 64), shift=5, truth="dense", d
         for number in range(distinct, frames):
             os.link(f"{prefix}{kitti_id(number % distinct)}.png", f"{prefix}{kitti_id(number)}.png")
     return Path(folder)
+
+
+def tiff_bytes(grey, orientation, order="<", big=False):
+    """An uncompressed TIFF or BigTIFF of an 8-bit grey image."""
+    word, size = ("Q", 8) if big else ("I", 4)
+    start = struct.pack(f"{order}HHHQ", 43, 8, 0, 16) if big else struct.pack(f"{order}HI", 42, 8)
+    height, width = grey.shape
+    fields = {256: width, 257: height, 258: 8, 259: 1, 262: 1, 273: 256, 274: orientation}
+    fields |= {277: 1, 278: height, 279: grey.size}
+    head = (b"II" if order == "<" else b"MM") + start
+    head += struct.pack(order + ("Q" if big else "H"), len(fields))
+    for tag, value in fields.items():
+        head += struct.pack(f"{order}HH{word}H{size - 2}x", tag, 3, 1, value)
+    return head.ljust(256, b"\0") + grey.tobytes()

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from hazop_annotator.bit_depth import bits_in_use
 from hazop_annotator.cues import searches, tallies
 from hazop_annotator.cues.depth import Depth
 from hazop_annotator.cues.maps import CELL, CellStats, grown, mean, quantile, ramp, resized
@@ -188,7 +187,7 @@ def _halved(image: np.ndarray) -> np.ndarray:
 
 
 def _in_eight_bits(*images: np.ndarray) -> list[np.ndarray]:
-    scale = 255 / (2 ** bits_in_use(*images) - 1)
+    scale = 255 / 65535  # a frame's layers have their dataset's range stretched to all 16 bits
     return [
         each if each.itemsize == 1 else cv2.convertScaleAbs(each, alpha=scale) for each in images
     ]

@@ -11,7 +11,8 @@ from hazop_annotator.datasets.folders import is_stray, natural_order
 from hazop_annotator.datasets.layers import FrameLayers
 from hazop_annotator.datasets.model import TRUTH, Dataset, Frame
 from hazop_annotator.datasets.opening import open_layers
-from hazop_annotator.datasets.own_data import OwnData, guess_own_data
+from hazop_annotator.datasets.own_data import OwnData
+from hazop_annotator.datasets.pairing.guessing import guess_own_data
 from hazop_annotator.datasets.writing import write_dataset
 
 __all__ = [

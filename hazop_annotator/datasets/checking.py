@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hazop_annotator.datasets.decoding.images import ends_properly, image_size
+from hazop_annotator.datasets.decoding.images import ends_properly
 from hazop_annotator.datasets.fingerprints import sample
 from hazop_annotator.datasets.layers import FrameLayers
 from hazop_annotator.datasets.model import TRUTH, Dataset, Frame
@@ -64,7 +64,7 @@ def check(dataset: Dataset, progress: Progress | None = None) -> list[Problem]:
 
 def _size_if_files_look_whole(layers: FrameLayers) -> tuple[int, int] | None:
     try:
-        sizes = {image_size(layers.path(name)) for name in layers}
+        sizes = {layers.size_of(name) for name in layers}
         look_whole = len(sizes) == 1 and all(ends_properly(layers.path(name)) for name in layers)
     except UserError:
         return None

@@ -1,7 +1,9 @@
 """dataset.yaml, the file form of `OwnData`."""
 
 import math
+import os
 import re
+from collections.abc import Mapping
 from dataclasses import fields, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -17,7 +19,7 @@ from hazop_annotator.errors import UserError, listing
 DESCRIPTION_NAME = "dataset.yaml"
 
 _KEYS = [field.name for field in fields(OwnData)]
-_NUMBERS = ("scale", "invalid", "focal_length", "baseline", "max_disparity")
+_NUMBERS = ("scale", "invalid", "focal_length", "baseline", "max_disparity", "black", "white")
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NAMES_A_VIEW = re.compile(rb"\b(left|right)[\"']?\s*:", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -35,16 +37,17 @@ def find_description(folder: Folder) -> Path | None:
     return folder.path / name if name and is_ours else None
 
 
-def described_dataset(path: Path) -> Dataset:
+def described_dataset(path: Path, earlier: Mapping[str, Any] | None = None) -> Dataset:
     options = parse_description(read_text(path, MAX_TEXT_BYTES), path)
     try:
-        dataset = OwnData.from_options(path.parent, options).scan(path.parent)
+        dataset = OwnData.from_options(path.parent, options).scan(path.parent, earlier)
     except UserError as error:
         raise UserError(f"{path}: {error}") from error
-    if dataset.folder != path.parent:
+    if path.anchor != dataset.folder.anchor:  # no path leads from one drive to another
         return dataset
     # So that a later scan takes up a correction to the file.
-    return replace(dataset, options={**dataset.options, "description": path.name})
+    way = Path(os.path.relpath(path, dataset.folder)).as_posix()
+    return replace(dataset, options={**dataset.options, "description": way})
 
 
 def parse_description(text: str, name: object) -> dict[str, Any]:
@@ -102,7 +105,7 @@ def _value(key: str, text: str, place: str) -> Any:
 
 def _number(key: str, text: str, place: str) -> float | None:
     if key == "invalid" and text.lower().lstrip("+-.") in ("inf", "nan"):
-        return None  # these always mean unknown
+        return -1.0  # these always mean unknown, so the line says that 0 does not
     try:
         number = float(text)
     except ValueError:

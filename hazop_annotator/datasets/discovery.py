@@ -14,11 +14,13 @@ from hazop_annotator.datasets.description import (
     find_description,
 )
 from hazop_annotator.datasets.folders import Folder, absolute, existing_folder
+from hazop_annotator.datasets.image_range import with_range
 from hazop_annotator.datasets.layouts import LAYOUTS
 from hazop_annotator.datasets.layouts.base import Layout, LayoutInfo
 from hazop_annotator.datasets.layouts.videos import VIDEOS
 from hazop_annotator.datasets.model import Dataset
-from hazop_annotator.datasets.own_data import OWN_LAYOUT, OwnData, guess_own_data
+from hazop_annotator.datasets.own_data import OWN_LAYOUT, OwnData
+from hazop_annotator.datasets.pairing import guessing
 from hazop_annotator.errors import UserError
 
 MAX_DEPTH = 6
@@ -38,12 +40,12 @@ def find_datasets(path: Path | str) -> list[Dataset]:
     if description := find_description(picked):
         return [described_dataset(description)]
     usual = [each for each in LAYOUTS.values() if not each.is_last_resort]
-    if datasets := _search(picked, usual, {}):
-        return _named(datasets, path)
-    if name := picked.file("dataset", ("yaml", "yml")):
+    others: list[Folder] = []
+    datasets = _search(picked, usual, {}, others)
+    if not datasets and (name := picked.file("dataset", ("yaml", "yml"))):
         return [described_dataset(path / name)]  # says what is wrong with it
-    if guess := guess_own_data(path):
-        return [replace(guess.scan(), name=path.name)]
+    if datasets := _with_own_data(datasets, picked, others):
+        return _named(datasets, path)
     if datasets := _search(picked, [each for each in LAYOUTS.values() if each.is_last_resort], {}):
         return _named(datasets, path)
     raise UserError(
@@ -57,9 +59,12 @@ def scan_again(folder: Path | str, layout: str, options: Mapping[str, Any]) -> D
     """A dataset as it is now. `folder` is its own, or any that `find_datasets` finds it from."""
     picked = existing_folder(absolute(folder))
     if layout == OWN_LAYOUT:
-        if options.get("description") in picked.names:
-            return described_dataset(picked.path / options["description"])
-        return OwnData.from_options(picked.path, options).scan(picked.path)
+        description = absolute(picked.path / options.get("description", ""))
+        if os.path.isfile(description):  # noqa: PTH113
+            described = described_dataset(description, options)
+            if described.folder == picked.path or description.parent == picked.path:
+                return described
+        return OwnData.from_options(picked.path, options).scan(picked.path, options)
     if layout not in LAYOUTS:
         raise UserError(f"{folder} has the layout {layout!r}, which is new. Update the program.")
     known = LAYOUTS[layout]
@@ -83,10 +88,45 @@ def layout_info(layout: str) -> LayoutInfo:
     return LayoutInfo("Your own data" if layout == OWN_LAYOUT else layout, "", "", "", "")
 
 
+def _with_own_data(known: list[Dataset], picked: Folder, others: list[Folder]) -> list[Dataset]:
+    """Add those that the names of folders or files show, in folders that show no layout."""
+    guesses: list[OwnData] = []
+    described = [each for each in known if each.layout == OWN_LAYOUT]
+    taken = {each.folder / each.options["left"] for each in described}
+    for folder in others if known else dict.fromkeys([picked, *others]):
+        if not taken.isdisjoint((folder.path, *folder.path.parents)):
+            continue
+        guess = guessing.from_folders(folder)
+        if guess and guess.left not in taken:
+            guesses.append(guess)
+            taken.update(filter(None, (guess.left, guess.right, guess.truth, guess.truth_right)))
+            taken.update([guess.truth.parent] if guess.truth and guess.truth_right else [])
+    if not (known or guesses):
+        around = guessing.from_folders(picked.parent)
+        is_view = around is not None and picked.path in (around.left, around.right)
+        guesses += filter(None, [around if is_view else guessing.from_files(picked)])
+    datasets, faults = list(known), []
+    for guess in guesses:
+        try:
+            datasets.append(guess.scan())
+        except UserError as error:
+            faults.append(error)
+    if faults and not datasets:
+        raise faults[0]
+    left_out = [f"Left out a dataset: {fault}" for fault in faults]
+    return [replace(d, warnings=[*d.warnings, *left_out]) for d in datasets[:1]] + datasets[1:]
+
+
 def _search(
-    picked: Folder, layouts: Collection[Layout], options: Mapping[str, Any]
+    picked: Folder,
+    layouts: Collection[Layout],
+    options: Mapping[str, Any],
+    others: list[Folder] | None = None,
 ) -> list[Dataset]:
-    """The datasets that the picked folder is a piece of, or else those below it."""
+    """The datasets that the picked folder is a piece of, or else those below it.
+
+    The folders that it passes on the way down, and that show none, are added to `others`.
+    """
     above: list[Dataset] = []
     inner = picked
     for _ in range(MAX_DEPTH):
@@ -94,15 +134,14 @@ def _search(
             if layout.owns(inner.name) and (root := layout.root_of(inner.parent)):
                 above += _scan(layout, root, {**options, "within": picked.prefix(root)[:-1]})
         inner = inner.parent
-    return above or list(_search_below(picked, layouts, options))
+    return above or list(_search_below(picked, layouts, options, [] if others is None else others))
 
 
 def _search_below(
-    picked: Folder, layouts: Collection[Layout], options: Mapping[str, Any]
+    picked: Folder, layouts: Collection[Layout], options: Mapping[str, Any], others: list[Folder]
 ) -> Iterator[Dataset]:
     scanned: set[tuple[str, Path]] = set()
     shown_by: dict[Folder, list[Layout]] = {}
-    other_folders = 0
 
     def enter(folder: Folder) -> bool:
         shown = shown_by.get(folder.parent)
@@ -114,8 +153,8 @@ def _search_below(
             continue
         roots = [(layout, root) for layout in layouts if (root := layout.root_of(folder))]
         shown_by[folder] = [layout for layout, _ in roots]
-        other_folders += not roots
-        if other_folders > MAX_OTHER_FOLDERS:
+        others += [] if roots else [folder]
+        if len(others) > MAX_OTHER_FOLDERS:
             raise UserError(
                 f"{picked.path} has more than {MAX_OTHER_FOLDERS:,} folders that belong to no "
                 "dataset. Pick a folder closer to the data."
@@ -131,7 +170,7 @@ def _scan(layout: Layout, root: Folder, options: Mapping[str, Any]) -> Iterator[
     for part in layout.scan(root, options):
         dataset = part.dataset(layout.name, options.get("within", ""))
         if dataset.frames:
-            yield dataset
+            yield with_range(dataset, options)
 
 
 def _named(datasets: list[Dataset], picked: Path) -> list[Dataset]:

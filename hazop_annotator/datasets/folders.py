@@ -10,7 +10,7 @@ from unicodedata import normalize
 from hazop_annotator.errors import UserError
 
 IMAGE_SUFFIXES = ("png", "ppm", "pgm", "pnm", "tif", "tiff", "bmp", "webp", "jpg", "jpeg")
-MAP_SUFFIXES = ("pfm", "npy", *IMAGE_SUFFIXES)
+MAP_SUFFIXES = ("pfm", "npy", *IMAGE_SUFFIXES, "npz", "dsp5", "h5", "hdf5")
 
 _STRAY_FOLDERS = {"__macosx", "@eadir", "$recycle.bin", "system volume information"}
 _DIGITS_TO_ZERO = str.maketrans("123456789", "0" * 9)

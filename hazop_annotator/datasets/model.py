@@ -8,6 +8,9 @@ from typing import Any, NamedTuple
 TRUTH, IMAGE = "truth", "image"  # layers; a stereo frame has "left" and "right" for an image
 # Among a frame's details: the kind of its layers, its place in its video, and its frame label.
 KIND, INDEX, LABEL = "kind", "index", "label"
+# Also, for images of more than 8 bits: {"stated" or "measured": [black, white]}. A dataset's
+# options keep what was measured under the same name.
+RANGE = "range"
 
 
 class Frame(NamedTuple):
@@ -39,3 +42,8 @@ class Dataset:
     frames: Sequence[Frame]  # in natural order, a sequence's frames together
     options: Mapping[str, Any] = field(default_factory=dict)  # JSON data to scan it again
     warnings: Sequence[str] = ()  # what the scan left out, such as unpaired files
+
+
+def choices(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of a dataset's options that say which dataset it is."""
+    return {key: value for key, value in options.items() if key != RANGE}

@@ -16,22 +16,17 @@ from hazop_annotator.datasets.folders import (
     existing_folder,
     natural_order,
 )
+from hazop_annotator.datasets.image_range import with_range
 from hazop_annotator.datasets.layers import LAYERS, WHITE
 from hazop_annotator.datasets.layouts.base import Details, Part, add_paired
-from hazop_annotator.datasets.model import Dataset
-from hazop_annotator.datasets.pairing import paired_files
+from hazop_annotator.datasets.model import RANGE, Dataset
+from hazop_annotator.datasets.pairing.files import paired_files
 from hazop_annotator.errors import UserError, listing
 
 OWN_LAYOUT = "own"
 FOLDER_FIELDS = (*LAYERS, "calibration")
 SEQUENCES = ("folders", "one", "none")
 MAX_SUBFOLDER_DEPTH = 6
-
-_USUAL_NAMES = {
-    "left": r"((images?|rgb|cam(era)?)[-_ ]?)?(left|l)([-_ ]?(images?|rgb|cam(era)?))?|cam0",
-    "right": r"((images?|rgb|cam(era)?)[-_ ]?)?(right|r)([-_ ]?(images?|rgb|cam(era)?))?|cam1",
-    "truth": r"(left[-_ ]?)?(disp(arit(y|ies))?|depths?|gt|(ground[-_ ]?)?truth)([-_ ]?(left|gt))?",
-}
 
 
 @dataclass(frozen=True)
@@ -42,7 +37,7 @@ class OwnData:
     right: Path
     truth: Path | None = None
     scale: float | None = None  # disparity, or depth in metres = stored value / scale
-    invalid: float | None = None  # the stored value for unknown; in whole numbers 0 unless given
+    invalid: float | None = None  # the stored value for unknown; 0 unless given
     depth: bool = False  # the truth is depth, which needs the focal length and the baseline
     focal_length: float | None = None  # pixels
     baseline: float | None = None  # metres
@@ -54,6 +49,8 @@ class OwnData:
     calibration: Path | None = None  # a text file for each frame, in Middlebury's or KITTI's form
     name: str = ""
     injected: str = ""  # if the frames are synthetic, the HIDs in them: "183 1217"
+    black: float | None = None  # the range of images with more than 8 bits; measured unless given
+    white: float | None = None
 
     @classmethod
     def from_options(cls, folder: Path, options: Mapping[str, Any]) -> "OwnData":
@@ -63,8 +60,11 @@ class OwnData:
             values[layer] = as_on_disk(absolute(folder / values[layer]))
         return cls(**values)
 
-    def scan(self, folder: Path | None = None) -> Dataset:
-        """Pair the files. The dataset's folder is `folder` if all lie in it, else a common one."""
+    def scan(self, folder: Path | None = None, earlier: Mapping[str, Any] | None = None) -> Dataset:
+        """Pair the files. The dataset's folder is `folder` if all lie in it, else a common one.
+
+        `earlier` are the options that the last scan gave.
+        """
         self._require_sense()
         paths = {name: absolute(p) for name in FOLDER_FIELDS if (p := getattr(self, name))}
         root = Folder(_common_folder(list(paths.values()), folder))
@@ -81,7 +81,7 @@ class OwnData:
             add_paired(part, layers, details, path, sequence)
         dataset = replace(part.dataset(OWN_LAYOUT), name=self.name or root.name)
         self._require_frames(dataset)
-        return dataset
+        return with_range(dataset, earlier or {})
 
     def _require_sense(self) -> None:
         for name in ("scale", "focal_length", "baseline", "max_disparity"):
@@ -93,6 +93,10 @@ class OwnData:
                 f"{self.truth} holds depth, which turns into disparity only with the cameras' "
                 "focal_length (pixels) and baseline (metres). Give both in the data's description."
             )
+        if (self.black, self.white) != (None, None) and not (self.black or 0) < (
+            self.white or -math.inf
+        ):
+            raise UserError("The images' white is missing, or not above their black. Give both.")
         if not re.fullmatch(r"([0-9]{1,9}( +|$))*", self.injected):
             raise UserError(f"injected is {self.injected!r}. Give HIDs, such as 183 1217.")
         if self.sequences not in SEQUENCES:
@@ -102,7 +106,8 @@ class OwnData:
         if not dataset.frames:
             raise UserError(
                 f"No image in {self.left} has a partner in {self.right}. The two files of a pair "
-                "need the same name, apart from words such as left and right."
+                "need the same name apart from words such as left and right, the same number, or "
+                "nearly the same timestamp."
             )
         if not self.truth:
             return
@@ -138,7 +143,10 @@ class OwnData:
             "baseline": self.baseline,
         }
         calibration = {key: value for key, value in stated.items() if value}
-        return {"truth": encoding, "visible": WHITE, "calibration": calibration}
+        details: dict[str, Any] = {"truth": encoding, "visible": WHITE, "calibration": calibration}
+        if self.white is not None:
+            details[RANGE] = {"stated": [self.black or 0, self.white]}
+        return details
 
 
 def _holds_whole_numbers(path: Path) -> bool:
@@ -155,18 +163,3 @@ def _common_folder(paths: list[Path], preferred: Path | None) -> Path:
         return Path(os.path.commonpath(paths))
     except ValueError:
         raise UserError(f"{listing(paths)} are on different drives. Put them on one.") from None
-
-
-def guess_own_data(folder: Path | str) -> OwnData | None:
-    """A first description, if subfolders have the usual names. It never guesses a scale."""
-    found = {
-        layer: inner.path
-        for inner in Folder(absolute(folder)).subfolders
-        for layer, pattern in _USUAL_NAMES.items()
-        if re.fullmatch(pattern, inner.name, re.IGNORECASE)
-    }
-    if "left" not in found or "right" not in found:
-        return None
-    truth = found.get("truth")
-    is_depth = truth is not None and "depth" in truth.name.lower()
-    return OwnData(found["left"], found["right"], truth, depth=is_depth)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from hazop_annotator import matchers
+from hazop_annotator.bit_depth import eight_bits
 from hazop_annotator.datasets import Frame
 from hazop_annotator.errors import UserError
 from hazop_annotator.evaluation import search_ranges
@@ -146,7 +147,7 @@ class FrameJob:
     def _compute(self, algorithm: Algorithm, disparities: int) -> tuple[np.ndarray, float]:
         if algorithm.matcher is None:
             raise UserError(f"“{algorithm.name}” cannot be run here. {_remedy(algorithm)}")
-        left, right = self.layers["left"], self.layers["right"]
+        left, right = eight_bits(self.layers["left"]), eight_bits(self.layers["right"])
         _warm_up(algorithm, left, right)
         if algorithm.stored.kind == FUNCTION:  # it may write into its images
             left, right = left.copy(), right.copy()

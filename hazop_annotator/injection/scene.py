@@ -8,7 +8,6 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from hazop_annotator.bit_depth import bits_in_use
 from hazop_annotator.errors import UserError
 from hazop_annotator.injection import depth
 
@@ -70,8 +69,7 @@ class Scene:
 
     @cached_property
     def whites(self) -> list[int]:
-        deep = 2 ** bits_in_use(*self.images) - 1
-        return [255 if image.itemsize == 1 else deep for image in self.images]
+        return [np.iinfo(image.dtype).max for image in self.images]
 
     @cached_property
     def views(self) -> list[np.ndarray]:

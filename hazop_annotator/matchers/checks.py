@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from hazop_annotator.bit_depth import bits_in_use
+from hazop_annotator.bit_depth import eight_bits, stretched_together
 from hazop_annotator.errors import UserError
 from hazop_annotator.matchers.images import grey
 from hazop_annotator.matchers.model import Disparity, Image
@@ -22,7 +22,7 @@ def checked_pair(left: Any, right: Any) -> tuple[Image, Image]:
             f"The left image is {left.shape[1]}x{left.shape[0]} and the right is "
             f"{right.shape[1]}x{right.shape[0]}. Give a rectified pair of one size."
         )
-    left, right = _eight_bit(left, right)
+    left, right = map(eight_bits, stretched_together(left, right))
     if left.ndim != right.ndim:
         left, right = grey(left), grey(right)
     # numba would compile each kernel again for an array that is read-only or has gaps.
@@ -72,9 +72,3 @@ def _checked_image(given: Any, view: str) -> Image:
     if image.ndim == 2:
         return image
     return image[..., 0] if channels == 1 else image[..., :3]
-
-
-def _eight_bit(*images: Image) -> list[Image]:
-    """Keep the top 8 of the bits in use, so that 10- or 12-bit data does not turn black."""
-    shift = bits_in_use(*images) - 8
-    return [(image >> shift).astype(np.uint8) if image.itemsize == 2 else image for image in images]

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from hazop_annotator.datasets import Dataset, OwnData, find_datasets, scan_again
+from hazop_annotator.datasets import Dataset, find_datasets, scan_again
 from hazop_annotator.datasets.decoding.video import VIDEO_SUFFIXES
 from hazop_annotator.datasets.discovery import MAX_DEPTH, MAX_OTHER_FOLDERS
 from hazop_annotator.datasets.folders import IMAGE_SUFFIXES, Folder, absolute, natural_order
@@ -138,8 +138,6 @@ def _folder(path: Path, options: Options) -> list[Found]:
     search.folder(Folder(path))
     own = [source.path for source in search.sources if source.kind in _FOLDER_KINDS]
     datasets = [each for each in datasets if not any(map(each.folder.is_relative_to, own))]
-    if not (datasets or search.sources or search.faults):
-        datasets = _flat_pairs(path)
     found = [_unpacked_if_need_be(each, path, options) for each in datasets]
     if not (found or search.sources) and (source := _packed_pictures(Folder(path), options)):
         search.sources.append(source)
@@ -154,14 +152,6 @@ def _is_final(dataset: Dataset, picked: Path) -> bool:
     """Whether it ends the search: it has a known layout, or the picked folder describes it."""
     is_described = "description" in dataset.options and dataset.folder == picked
     return dataset.layout != OWN_LAYOUT or is_described
-
-
-def _flat_pairs(path: Path) -> list[Dataset]:
-    """left-0001.png and right-0001.png in one folder, as calibration tools leave them."""
-    with suppress(UserError):
-        if Folder(path).stems(IMAGE_SUFFIXES, ""):
-            return [OwnData(path, path).scan()]
-    return []
 
 
 def _packed_pictures(folder: Folder, options: Options) -> Source | None:

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hazop_annotator import cues
+from hazop_annotator.bit_depth import stretched_together
 from hazop_annotator.checklist.builtin import builtin_checklist
 from hazop_annotator.cues import tallies
 from hazop_annotator.cues.maps import CellStats
@@ -115,6 +116,7 @@ def test_image_tallies_equal_numpy():
 @pytest.mark.parametrize("bits", [10, 12, 16])
 def test_deep_images_score_like_their_eight_bits(bits):
     deep = (np.rint(each * ((2**bits - 1) / 255)).astype(np.uint16) for each in (LEFT, RIGHT))
+    deep = stretched_together(*deep)
     np.testing.assert_array_equal(cues.measure(*deep, TRUTH), cues.measure(LEFT, RIGHT, TRUTH))
 
 

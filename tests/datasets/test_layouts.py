@@ -1,5 +1,6 @@
 """Each layout, built from its format's description with a true disparity of 6 px."""
 
+import h5py
 import numpy as np
 import pytest
 
@@ -71,6 +72,36 @@ CASES = [
      "test/000040/left_disp.png", full(600, np.uint16), "000040", "000040"),
     ("booster", "train/balanced/Mirror/camera_{}/im1.png", "00 02",
      "train/balanced/Mirror/disp_00.npy", FLOAT, "Mirror/im1", "Mirror"),
+    ("instereo2k", "train/part3/000040/{}.png", "left right",
+     "train/part3/000040/left_disp.png", full(600, np.uint16), "000040", "000040"),
+    ("kitti_odometry", "dataset/sequences/03/image_{}/000007.png", "0 1",
+     None, None, "03/000007", "03"),
+    ("spring", "train/0001/frame_{0}/frame_{0}_0002.png", "left right",
+     "train/0001/disp1_left/disp1_left_0002.dsp5", np.kron(FLOAT, np.float16([[1, 9], [9, 9]])),
+     "0001/0002", "0001"),
+    ("crestereo", "tree/a1f_{}.jpg", "left right",
+     "tree/a1f_left.disp.png", full(6 * 32, np.uint16), "tree/a1f", "tree/a1f"),
+    ("crestereo", "hole/3/a1f_{}.jpg", "left right",
+     "hole/3/a1f_left.disp.png", full(6 * 32, np.uint16), "hole/3/a1f", "hole/3/a1f"),
+    ("falling_things", "fat/single/can/kitchen_0/000003.{}.jpg", "left right",
+     "fat/single/can/kitchen_0/000003.left.depth.png", full(500 * 600 / 6, np.uint16),
+     "single/can/kitchen_0/000003", "single/can/kitchen_0"),
+    ("fsd", "amr_5/dataset/data/{}/rgb/0007.jpg", "left right",
+     "amr_5/dataset/data/left/disparity/0007.png", full((0, 23, 135), np.uint8),
+     "amr_5/0007", "amr_5"),
+    ("argoverse", "rectified_stereo_images_v1.1/val/log/{}.jpg",
+     "stereo_front_left_rect/stereo_front_left_rect_315969629022515560 "
+     "stereo_front_right_rect/stereo_front_right_rect_315969629022519104",
+     "disparity_maps_v1.1/val/log/stereo_front_left_rect_disparity/"
+     "disparity_315969629022515560.png", KITTI, "val/log/315969629022515560", "log"),
+    ("tartanair", "office/Easy/P001/image_{0}/000004_{0}.png", "left right",
+     "office/Easy/P001/depth_left/000004_left_depth.npy", full(80 / 6, np.float32),
+     "office/Easy/P001/000004", "office/Easy/P001"),
+    ("dsec", "zurich_city_00_a/images/{}/rectified/000002.png", "left right",
+     "zurich_city_00_a/disparity/image/000002.png", KITTI,
+     "zurich_city_00_a/000002", "zurich_city_00_a"),
+    ("unrealstereo4k", "00003/Image{}/00012.png", "0 1",
+     "00003/Disp0/00012.npy", FLOAT, "00003/00012", "00003"),
 ]  # fmt: skip
 
 
@@ -78,6 +109,9 @@ def write(path, array):
     path.parent.mkdir(parents=True, exist_ok=True)
     if path.suffix == ".pfm":
         write_pfm(path, array)
+    elif path.suffix == ".dsp5":
+        with h5py.File(path, "w") as file:
+            file.create_dataset("disparity", data=array, compression="gzip")
     elif path.suffix == ".npy":
         np.save(path, array)
     else:
@@ -91,7 +125,7 @@ def write_pair(folder, pattern, names):
 
 
 def test_every_layout_has_a_case_and_a_credit():
-    of_other_tasks = {"dark-zurich", "ucsd", "shanghaitech", "videos"}  # tested with those
+    of_other_tasks = {"dark-zurich", "acdc", "ucsd", "shanghaitech", "videos"}  # tested with those
     assert {case[0] for case in CASES} == set(LAYOUTS) - of_other_tasks
     assert all(all(layout_info(name)) for name in LAYOUTS.keys() - {"videos"})
 
@@ -102,6 +136,9 @@ def test_layout_opens_from_every_level(tmp_path, case):
     left_path = write_pair(tmp_path, pattern, names)
     if truth_path:
         write(tmp_path / truth_path, truth)
+    if layout == "falling_things":
+        settings = '{"camera_settings": [{"intrinsic_settings": {"fx": 500}}]}'
+        left_path.with_name("_camera_settings.json").write_text(settings, "utf-8")
     (dataset,) = find_datasets(tmp_path)
     (frame,) = dataset.frames
     assert (dataset.layout, frame.id, frame.sequence) == (layout, frame_id, sequence)
@@ -206,3 +243,37 @@ def test_a_scale_that_neither_size_nor_images_show_is_reported(tmp_path):
         write(tmp_path / f"wall/{name}.png", full(30, np.uint8))
     (dataset,) = find_datasets(tmp_path)
     assert "value / 3" in dataset.warnings[0]
+
+
+def test_instereo2k_parts_are_one_dataset_even_where_their_names_collide(tmp_path):
+    for scene in ("part1/000000", "part2/000000", "part2/000001"):
+        write_pair(tmp_path, f"train/{scene}/{{}}.png", "left right")
+        write(tmp_path / f"train/{scene}/left_disp.png", full(600, np.uint16))
+    (dataset,) = find_datasets(tmp_path)
+    assert [frame.id for frame in dataset.frames] == ["000000", "part2/000000", "000001"]
+
+
+def test_each_odometry_drive_is_a_sequence_also_in_an_older_study(tmp_path):
+    for name in ("00/image_{}/000000", "00/image_{}/000001", "01/image_{}/000000"):
+        write_pair(tmp_path, f"sequences/{name}.png", "0 1")
+    (dataset,) = find_datasets(tmp_path)
+    assert [frame.sequence for frame in dataset.frames] == ["00", "00", "01"]
+    older = scan_again(tmp_path / "sequences/00", "kitti2012", {"grey": True})
+    assert [frame[:2] for frame in older.frames] == [("000000", "00"), ("000001", "00")]
+
+
+def test_middlebury_dmin_counts_at_full_size_and_leaves_the_truth_alone(tmp_path):
+    for name in ("view1", "view5", "disp1"):
+        write(tmp_path / f"Aloe/{name}.png", np.full((370, 427), 48, np.uint8))
+    (tmp_path / "Aloe/dmin.txt").write_text("270\r\n", "utf-8")
+    (dataset,) = find_datasets(tmp_path)
+    layers = FrameLayers(dataset.folder, dataset.frames[0])
+    assert (layers.calibration.doffs, layers["truth"][0, 0]) == (90, 16)
+
+
+def test_acdc_has_a_dataset_for_each_split_with_all_conditions(tmp_path):
+    for number, place in enumerate(("fog/val", "night/val", "night/train", "night/val_ref")):
+        write(tmp_path / f"rgb_anon/{place}/G{number}/G{number}_frame_1_rgb_anon.png", LEFT)
+    found = {d.options["part"]: [f.id for f in d.frames] for d in find_datasets(tmp_path)}
+    assert found == {"train": ["G2_frame_1"], "val": ["G0_frame_1", "G1_frame_1"]}
+    assert len(scan_again(tmp_path, "dark-zurich", {"part": "night"}).frames) == 2

@@ -107,6 +107,8 @@ def test_a_description_may_lie_elsewhere(tmp_path):
     path.write_text("Left: ..\\data\\LEFT\r\nRight: ../data/right/\r\nname: Rig", "utf-16")
     (dataset,) = find_datasets(path)
     assert (dataset.name, dataset.folder, len(dataset.frames)) == ("Rig", tmp_path / "data", 2)
+    path.write_text("left: ../data/left\nright: ../data/right\nsequences: one", "utf-8")
+    assert scan_again(dataset.folder, dataset.layout, dataset.options).frames[0].sequence == "all"
 
 
 def test_usual_folder_names_open_unless_a_scale_would_be_a_guess(tmp_path):

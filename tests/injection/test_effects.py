@@ -57,12 +57,10 @@ def test_a_series_starts_at_the_original_grows_and_repeats(effect):
 
 
 @every_effect
-def test_twelve_bit_grey_with_sparse_truth_gets_the_same_effect(effect):
+def test_sixteen_bit_grey_with_sparse_truth_gets_the_same_effect(effect):
     sparse = np.where(np.random.default_rng(1).random(TRUTH.shape) < 0.2, TRUTH, np.nan)
     shallow = Scene(LEFT[..., 0], RIGHT[..., 0], sparse)
-    deep = Scene(
-        *(np.rint(each * (4095 / 255)).astype(np.uint16) for each in shallow.images), sparse
-    )
+    deep = Scene(*(each * np.uint16(257) for each in shallow.images), sparse)
     if effect.needs_colour:
         with pytest.raises(UserError, match="colour"):
             effect.apply(deep, 1)
@@ -70,7 +68,7 @@ def test_twelve_bit_grey_with_sparse_truth_gets_the_same_effect(effect):
     deep.dice = shallow.dice
     made, expected = effect.apply(deep, 0.7), effect.apply(shallow, 0.7)
     assert made.left.dtype == made.right.dtype == np.uint16
-    assert np.abs(np.array(made[:2]) * (255 / 4095) - expected[:2]).mean() < 0.6
+    assert np.abs(np.array(made[:2]) / 257 - expected[:2]).mean() < 0.6
 
 
 @settings(max_examples=12, deadline=None)

@@ -10,15 +10,16 @@ from typing import BinaryIO
 
 import numpy as np
 
-from hazop_annotator.datasets.decoding import pfm, png
+from hazop_annotator.datasets.decoding import arrays, pfm, png, tiff
 from hazop_annotator.datasets.decoding.files import damaged, require_size
 from hazop_annotator.disk.reading import opened, read_bytes
 from hazop_annotator.errors import UserError
 
-_NPY_MAGIC = b"\x93NUMPY"
 _JPEG_MAGIC, _JPEG_END = b"\xff\xd8", b"\xff\xd9"
 _JPEG_PADDING = re.compile(r" \d extraneous bytes")  # many cameras write a few, harmlessly
-_UNKNOWN_FORMAT = "it is not a whole PNG, PFM, TIFF, JPEG, WebP, PPM, PGM or .npy file"
+_UNKNOWN_FORMAT = "it is not a whole PNG, PFM, TIFF, JPEG, WebP, PPM, PGM, NumPy or HDF5 file"
+_PNM_HEADER = re.compile(rb"P[2356](?:(?:\s|#[^\n]*\n)+(\d{1,9})(?!\d)){3}")  # ends with white
+_HEADER_BYTES = 4096
 
 
 def image_size(path: Path) -> tuple[int, int]:
@@ -51,39 +52,22 @@ def _stated_size(stream: BinaryIO, name: object) -> tuple[int, int]:
     stream.seek(0)
     if start.startswith(pfm.MAGIC):
         return pfm.read_header(start, name)[:2]
+    if start.startswith(arrays.MAGIC):
+        height, width = arrays.read_header(stream, name).shape[:2]
+        return width, height
     try:
-        if start.startswith(_NPY_MAGIC):
-            height, width = _npy_shape(stream)[:2]
-        elif start.startswith(png.MAGIC):
+        if start.startswith(png.MAGIC):
             width, height = struct.unpack_from(">II", start, 16)
         else:
             import imagesize
 
             width, height = imagesize.get(stream, exif_rotation=False)
-    except Exception as error:  # neither library says what a bad header raises
+    except Exception as error:  # the library does not say what a bad header raises
         raise damaged(name, _UNKNOWN_FORMAT) from error
     if width == -1:
         raise damaged(name, _UNKNOWN_FORMAT)
     require_size(name, width, height)
     return width, height
-
-
-def _npy_shape(stream: BinaryIO) -> tuple[int, ...]:
-    npy = np.lib.format
-    is_first_version = npy.read_magic(stream) == (1, 0)
-    read_header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
-    shape, _, dtype = read_header(stream)
-    shape = _without_batch_axes(shape)
-    if dtype.kind not in "buif" or len(shape) < 2 or shape[2:] not in ((), (3,), (4,)):
-        raise ValueError("not an image")
-    return shape
-
-
-def _without_batch_axes(shape: tuple[int, ...]) -> tuple[int, ...]:
-    """Networks save one map as (1, 1, height, width) or (height, width, 1)."""
-    while len(shape) > 2 and shape[0] == 1:
-        shape = shape[1:]
-    return shape[:2] if shape[2:] == (1,) else shape
 
 
 def decode(data: bytes, name: object, *, as_values: bool = False) -> np.ndarray:
@@ -96,13 +80,47 @@ def decode(data: bytes, name: object, *, as_values: bool = False) -> np.ndarray:
     _stated_size(io.BytesIO(data), name)
     if data.startswith(pfm.MAGIC):
         return pfm.decode_pfm(data, name)
-    if data.startswith(_NPY_MAGIC):
-        return _decode_npy(data, name)
+    if data.startswith(arrays.MAGIC):
+        return arrays.decode_array(data, name)
     if data.startswith(_JPEG_MAGIC):
         return _decode_jpeg(data, name)
     if data.startswith(png.MAGIC):
         data = png.without_metadata(data, name, as_values)
+    elif data.startswith(tiff.MAGIC) and (orientation := tiff.turn(io.BytesIO(data))):
+        data = tiff.unturned(data, orientation)
+    elif header := _stretching_header(data):
+        data = data[: header.start(1)] + b"255" + data[header.end(1) :]
     return _decode_with_opencv(data, name)
+
+
+def _stretching_header(data: bytes) -> re.Match[bytes] | None:
+    """OpenCV stretches a text PGM whose highest value is under 255, but not a binary one."""
+    header = _PNM_HEADER.match(data[:_HEADER_BYTES]) if data.startswith(b"P2") else None
+    return header if header and int(header[1]) < 255 else None
+
+
+def opencv_alters(path: Path) -> bool:
+    """Whether OpenCV, left to itself, would turn or stretch the file's values."""
+    with opened(path) as stream:
+        start = stream.read(_HEADER_BYTES)
+        return bool(
+            tiff.turn(stream) if start.startswith(tiff.MAGIC) else _stretching_header(start)
+        )
+
+
+def is_deep(path: Path) -> bool:
+    """Whether it holds more than a byte for each value, by its header alone."""
+    with opened(path) as stream:
+        start = stream.read(_HEADER_BYTES)
+        stream.seek(0)
+        if start.startswith(arrays.MAGIC):
+            return arrays.read_header(stream, path).dtype.itemsize > 1
+        if start.startswith(tiff.MAGIC):
+            bits = tiff.field(stream, tiff.BITS)
+            return bits is not None and bits.value > 8
+    if header := _PNM_HEADER.match(start):
+        return int(header[1]) > 255
+    return start.startswith(pfm.MAGIC) or png.is_deep(start)
 
 
 def _decode_jpeg(data: bytes, name: object, strict: bool = True) -> np.ndarray:
@@ -117,16 +135,6 @@ def _decode_jpeg(data: bytes, name: object, strict: bool = True) -> np.ndarray:
             return _decode_jpeg(data, name, strict=False)
         raise damaged(name, "it is cut short or damaged") from error
     return image[..., 0] if is_grey else image
-
-
-def _decode_npy(data: bytes, name: object) -> np.ndarray:
-    try:
-        array = np.load(io.BytesIO(data), allow_pickle=False)
-    except ValueError as error:
-        raise damaged(name, "it is cut short") from error
-    array = array.reshape(_without_batch_axes(array.shape))
-    array = array[..., :3] if array.ndim == 3 else array
-    return np.ascontiguousarray(array, array.dtype.newbyteorder("="))
 
 
 def _decode_with_opencv(data: bytes, name: object) -> np.ndarray:
@@ -154,7 +162,7 @@ def read_array(path: Path) -> np.ndarray:
 
 
 def read_image(path: Path) -> np.ndarray:
-    """A camera's image: grey or RGB, uint8 or uint16."""
+    """A camera's image on its own, not scaled by a dataset: grey or RGB, uint8 or uint16."""
     image = read_array(Path(path))
     if image.dtype in (np.uint8, np.uint16):
         return image

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hazop_annotator.datasets.decoding.images import decode, read_image
+from hazop_annotator.datasets.decoding.images import decode
 from hazop_annotator.datasets.layers import FrameLayers
 from hazop_annotator.datasets.model import IMAGE, TRUTH
 from hazop_annotator.disk.reading import read_bytes
@@ -42,7 +42,7 @@ class LabelLayers(FrameLayers):
     def _read(self, name: str) -> np.ndarray:
         path = self.path(name)
         if name == IMAGE:
-            return read_image(path)
+            return super()._read(name)
         if name == TRUTH:
             return decode_classes(read_bytes(path), path, other="unlabelled")
         return decode_values(read_bytes(path), path) != 0

@@ -25,6 +25,10 @@ def encode_png(pixels: np.ndarray) -> bytes:
     return cv2.imencode(".png", np.atleast_3d(levels)[..., ::-1])[1].tobytes()
 
 
+def is_deep(start: bytes) -> bool:
+    return start.startswith(MAGIC) and start[_DEPTH : _DEPTH + 1] == b"\x10"
+
+
 def without_metadata(data: bytes, name: object, as_values: bool) -> bytes:
     """With `as_values` a palette turns into greys that are its indexes, which OpenCV withholds."""
     kept: list[bytes | memoryview] = [MAGIC]

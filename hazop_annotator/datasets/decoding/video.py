@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from hazop_annotator.datasets.decoding.files import damaged, require_size
-from hazop_annotator.datasets.decoding.images import image_size, read_image
+from hazop_annotator.datasets.decoding.images import image_size, read_array
 from hazop_annotator.datasets.layers import FrameLayers
 from hazop_annotator.datasets.model import IMAGE, INDEX
 from hazop_annotator.disk.reading import opened
@@ -29,11 +29,11 @@ class VideoLayers(FrameLayers):
         path = self.path(self.require_image())
         return video_file(path).size if is_video(path.name) else image_size(path)
 
-    def _read(self, name: str) -> np.ndarray:
-        path = self.path(name)
+    def _decode(self, view: str) -> np.ndarray:
+        path = self.path(view)
         if is_video(path.name):
             return video_file(path).frame(self.frame.details[INDEX])
-        return read_image(path)
+        return read_array(path)
 
 
 class VideoFile:

@@ -1,4 +1,7 @@
-"""KITTI 2012 and 2015. Each split is a dataset, since both number their frames from zero."""
+"""KITTI 2012 and 2015. Each split is a dataset, since both number their frames from zero.
+
+The odometry benchmark has the same folders for each of its drives.
+"""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -11,11 +14,13 @@ from hazop_annotator.datasets.layouts.base import (
     Part,
     add_paired,
     files_by_key,
-    holding,
+    scene_files,
+    scene_layout,
 )
 
 _DETAILS = {"truth": KITTI_ENCODING}
 _GREY, _COLOUR = ("image_0", "image_1"), ("colored_0", "colored_1")
+_COLOUR_2015 = ("image_2", "image_3")
 _PRECISION = "laser scans, sparse, stored to 1/256 px"
 
 
@@ -34,7 +39,8 @@ def _collect(root: Folder, cameras: tuple[str, str], occ: str, noc: str, calib: 
         "calibration": files_by_key(root, root / calib, "calibration", "{}_10".format),
     }
     part = Part(root)
-    add_paired(part, layers, _DETAILS)
+    # A study may hold one drive as a dataset in this layout.
+    add_paired(part, layers, _DETAILS, sequence=root.name if _is_drive(root) else "")
     return part
 
 
@@ -53,12 +59,34 @@ def _scan_2012(root: Folder, options: Mapping[str, Any]) -> Iterator[Part]:
 
 
 def _scan_2015(root: Folder, options: Mapping[str, Any]) -> Iterator[Part]:
-    yield _collect(root, ("image_2", "image_3"), "disp_occ_0", "disp_noc_0", "calib_cam_to_cam")
+    yield _collect(root, _COLOUR_2015, "disp_occ_0", "disp_noc_0", "calib_cam_to_cam")
+
+
+def _root_2012(folder: Folder) -> Folder | None:
+    has_views = folder.has(*_GREY) or folder.has(*_COLOUR)
+    return folder if has_views and not _is_drive(folder) else None
 
 
 def _root_2015(folder: Folder) -> Folder | None:
-    is_hci = folder.name.lower() == "hd1k_input"
-    return folder if folder.has("image_2", "image_3") and not is_hci else None
+    is_other = folder.name.lower() == "hd1k_input" or _is_drive(folder)
+    return folder if folder.has(*_COLOUR_2015) and not is_other else None
+
+
+def _is_drive(folder: Folder) -> bool:
+    has_views = folder.has(*_GREY) or folder.has(*_COLOUR_2015)
+    return has_views and (folder.has("times.txt") or folder.parent.name.lower() == "sequences")
+
+
+def _add_drive(part: Part, drive: Folder) -> None:
+    """In grey if that is there, so that unpacking the colour archive later changes nothing."""
+    left, right = _GREY if drive.has(*_GREY) else _COLOUR_2015
+    layers = {
+        "left": files_by_key(part.root, drive / left, "left"),
+        "right": files_by_key(part.root, drive / right, "right"),
+    }
+    for layer, path in scene_files(part.root, drive, calibration="calib").items():
+        layers[layer] = dict.fromkeys(layers["left"], path)
+    add_paired(part, layers, {}, f"{drive.name}/", drive.name)
 
 
 KITTI_2012 = Layout(
@@ -66,7 +94,7 @@ KITTI_2012 = Layout(
     LayoutInfo(
         "KITTI 2012", "real", "single shots", _PRECISION, "Geiger, Lenz and Urtasun, CVPR 2012"
     ),
-    holding(_GREY, _COLOUR),
+    _root_2012,
     _scan_2012,
     r"(image|colored)_[01]|(disp|flow)_(refl_)?(noc|occ)|calib",
 )
@@ -76,4 +104,11 @@ KITTI_2015 = Layout(
     _root_2015,
     _scan_2015,
     r"image_[23]|disp_(noc|occ)_[01]|(viz_)?flow_\w+|obj_map|calib_\w+",
+)
+KITTI_ODOMETRY = scene_layout(
+    "kitti_odometry",
+    KITTI_2012.info._replace(title="KITTI odometry", shots="sequences", precision="none"),
+    _is_drive,
+    _add_drive,
+    r"image_[0-3]|velodyne",
 )

@@ -1,9 +1,11 @@
 """Middlebury up to 2006. The 8-bit ground truth does not record its scale, but the size tells."""
 
 import re
+from contextlib import suppress
 from functools import cache
 
 from hazop_annotator.datasets.decoding.disparity import to_disparity
+from hazop_annotator.datasets.decoding.files import MAX_TEXT_BYTES
 from hazop_annotator.datasets.decoding.images import image_size, read_array, read_image
 from hazop_annotator.datasets.folders import Folder
 from hazop_annotator.datasets.layers import WHITE
@@ -16,6 +18,7 @@ from hazop_annotator.datasets.layouts.base import (
     scene_layout,
 )
 from hazop_annotator.datasets.photometry import agreement, texture
+from hazop_annotator.disk.reading import read_text
 from hazop_annotator.errors import UserError
 
 # (widths, heights, scale) of the published scenes.
@@ -98,8 +101,20 @@ def _details(scale: int) -> Details:
 
 
 @cache
-def _details_2006(scale: int) -> Details:
-    return {**_details(scale), "calibration": {"focal_length": 3740 / scale, "baseline": 0.16}}
+def _details_2006(scale: int, dmin: int) -> Details:
+    calibration = {"focal_length": 3740 / scale, "baseline": 0.16}
+    return {
+        **_details(scale),
+        "calibration": calibration | ({"doffs": dmin / scale} if dmin else {}),
+    }
+
+
+def _dmin(scene: Folder) -> int:
+    """What cropping took off the disparities, in pixels at full size."""
+    if name := scene.file("dmin", ("txt",)):
+        with suppress(UserError, ValueError):
+            return int(read_text(scene.path / name, MAX_TEXT_BYTES))
+    return 0
 
 
 def _files_before_2005(root: Folder, scene: Folder) -> dict[str, str]:
@@ -154,7 +169,9 @@ def _add_2006(part: Part, scene: Folder) -> None:
     for folder in (scene, *variants):
         views = scene_files(part.root, folder, left="view1", right="view5")
         if views:
-            details = details or _details_2006(_scale(part, views | truth, _SIZES_2006))
+            details = details or _details_2006(
+                _scale(part, views | truth, _SIZES_2006), _dmin(scene)
+            )
             add_scene(part, folder.prefix(part.root)[:-1], scene.name, views | truth, details)
 
 

@@ -40,9 +40,7 @@ class Sources:
     algorithm: str | None = None
 
     def image(self, name: str) -> Pixels:
-        # One white for all views, or a difference in their exposure would be hidden.
-        white = pictures.white_of(self.layers[self.study.task.image_layer])
-        return pictures.toned(self.array(name), self.tone, white)
+        return pictures.toned(self.array(name), self.tone)
 
     def array(self, name: str) -> np.ndarray:
         if name not in self.layers:
@@ -93,13 +91,13 @@ def _map(values: np.ndarray, scale: Scale) -> Drawn:
 
 
 def _truth(sources: Sources) -> Drawn:
-    return _map(sources.array(TRUTH), pictures.scale_of(sources.array(TRUTH)))
+    return _map(sources.array(TRUTH), pictures.scale_of(sources.array(TRUTH), sources.tone))
 
 
 def _result(sources: Sources) -> Drawn:
     """In the ground truth's colours, so that the two compare."""
     reference = sources.array(TRUTH) if TRUTH in sources.layers else sources.result
-    return _map(sources.result, pictures.scale_of(reference))
+    return _map(sources.result, pictures.scale_of(reference, sources.tone))
 
 
 def _error(sources: Sources) -> Drawn:

@@ -6,17 +6,21 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hazop_annotator.bit_depth import bits_in_use
-
 Pixels = NDArray[np.uint8]
 
 UNKNOWN = (24, 24, 28)  # where a map has no value
-_FEWEST_DEEP_BITS = 12  # or a night scene would be shown as bright as day
+_SMALLEST_GAP = 24  # pixels of disparity that can part a stray patch from the scene
 
 
 class Tone(NamedTuple):
     exposure: float = 0.0  # stops
     gamma: float = 1.0  # above 1 lifts the shadows
+    low: float | None = None  # the ends of the colours of disparity, where the user has set them
+    high: float | None = None
+
+    @property
+    def alters_images(self) -> bool:
+        return (self.exposure, self.gamma) != (0, 1)
 
 
 AS_STORED = Tone()
@@ -31,20 +35,13 @@ class Scale(NamedTuple):
     unit: str = "px"
 
 
-def white_of(image: np.ndarray) -> int:
-    """The value shown as white."""
-    if image.dtype == np.uint8:
-        return 255
-    return (1 << max(bits_in_use(image), _FEWEST_DEEP_BITS)) - 1
-
-
-def toned(image: np.ndarray, tone: Tone = AS_STORED, white: int | None = None) -> Pixels:
-    """A camera's image for the screen."""
+def toned(image: np.ndarray, tone: Tone = AS_STORED) -> Pixels:
+    """An image for the screen. Its white is the highest value of its type."""
     import cv2
 
-    if image.dtype == np.uint8 and tone == AS_STORED:
+    if image.dtype == np.uint8 and not tone.alters_images:
         return image
-    levels = np.arange(np.iinfo(image.dtype).max + 1) / (white or white_of(image))
+    levels = np.linspace(0, 1, np.iinfo(image.dtype).max + 1)
     curve = np.minimum(levels * 2**tone.exposure, 1) ** (1 / tone.gamma)
     table = np.rint(curve * 255).astype(np.uint8)
     return np.asarray(cv2.LUT(image, table)) if image.dtype == np.uint8 else table[image]
@@ -81,13 +78,24 @@ def colour_table(name: str) -> Pixels:
     return table[:, 0, ::-1].astype(np.uint8)
 
 
-def scale_of(values: NDArray[np.float32]) -> Scale:
-    """Whole numbers around all the known values."""
-    known = values[np.isfinite(values)]
-    if known.size == 0:
-        return Scale(0, 1)
-    low = float(np.floor(known.min()))
-    return Scale(low, max(float(np.ceil(known.max())), low + 1))
+def scale_of(values: NDArray[np.float32], tone: Tone = AS_STORED) -> Scale:
+    """Whole numbers around the known values, without those that lie far from all the rest."""
+    known = np.sort(values[np.isfinite(values)])
+    low, high = (-_end(-known[::-1]), _end(known)) if known.size else (0, 1)
+    low = float(np.floor(low)) if tone.low is None else tone.low
+    high = float(np.ceil(high)) if tone.high is None else tone.high
+    if low < high:
+        return Scale(low, high)
+    is_high_set = tone.high is not None and tone.low is None
+    return Scale(high - 1, high) if is_high_set else Scale(low, low + 1)
+
+
+def _end(rising: NDArray[np.float32]) -> float:
+    """The last value before a gap in the top third that is wider than the scene below it."""
+    centiles = rising[np.linspace(0, rising.size - 1, 101).astype(int)]
+    reach = centiles + np.maximum(centiles - centiles[33], _SMALLEST_GAP)
+    last = next((at for at in range(67, 100) if centiles[at + 1] > reach[at]), 100)
+    return float(rising[np.searchsorted(rising, reach[last], "right") - 1])
 
 
 def coloured(values: NDArray[np.float32], scale: Scale) -> Pixels:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hazop_annotator.datasets import TRUTH, FrameLayers
+from hazop_annotator.datasets.layers import VIEWS
 from hazop_annotator.errors import UserError
 
 
@@ -20,7 +21,8 @@ def readable(layers: FrameLayers) -> dict[str, np.ndarray]:
     arrays = {}
     for name in set(layers) - {"visible", "foreground"}:
         with suppress(UserError):
-            arrays[name] = layers[name]
+            is_image = name in VIEWS and layers.is_stored
+            arrays[name] = layers.as_stored(name) if is_image else layers[name]
     return arrays
 
 

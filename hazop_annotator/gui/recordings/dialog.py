@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QSpinBox, QWidget
 
+from hazop_annotator.bit_depth import stretched_together
 from hazop_annotator.errors import UserError
 from hazop_annotator.figures.frames import pictures
 from hazop_annotator.gui import dialogs
@@ -168,11 +169,10 @@ class RecordingDialog(dialogs.Dialog):
 
 def _ruled(left: np.ndarray, right: np.ndarray) -> pictures.Pixels:
     """The two views side by side, with lines across both."""
-    white = max(pictures.white_of(left), pictures.white_of(right))
     height, width = left.shape[:2]
     both = np.zeros((height, 2 * width + _GAP, 3), np.uint8)
     both[:, :width], both[:, -width:] = (
-        np.atleast_3d(pictures.toned(image, white=white)) for image in (left, right)
+        np.atleast_3d(pictures.toned(image)) for image in stretched_together(left, right)
     )
     thickness = 1 + height // 500
     for y in np.linspace(0, height, _RULED_ROWS + 2, dtype=int)[1:-1]:

@@ -131,7 +131,7 @@ class FrameView(QWidget):
             return Request(dataset, frame, self.mode.layers, self.tone)
         if self._context.desk.blind.hides_errors(dataset, frame):
             return None
-        return Request(dataset, frame, self.mode.layers, algorithm=self._algorithm)
+        return Request(dataset, frame, self.mode.layers, self.tone, self._algorithm)
 
     def _ask_for_neighbours(self) -> None:
         if not self.isVisible():  # so its size, to which they are reduced, is not known yet
@@ -190,7 +190,7 @@ class FrameView(QWidget):
         parts = [] if self.mode is self.modes[0] else [self._layers[layer].title]
         if self.mode.shows_result:
             parts.append(f"{self._algorithm}")
-        elif self.tone != AS_STORED and picture.scale is None:
+        elif self.tone.alters_images and picture.scale is None:
             parts.append(f"exposure {self.tone.exposure:+.1f}, gamma {self.tone.gamma:.1f}")
         return " · ".join(parts)
 

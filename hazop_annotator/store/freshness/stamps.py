@@ -7,6 +7,7 @@ from pathlib import Path
 from zipfile import ZipInfo
 
 from hazop_annotator.datasets.model import Frame
+from hazop_annotator.datasets.rereading import reading
 from hazop_annotator.store.db.canonical_json import to_json
 
 Seen = tuple[str | None, str | None]  # a frame's stamp and content, as far as they are known
@@ -51,7 +52,7 @@ def _description(folder: Path, frame: Frame) -> str:
 
 def content(folder: Path, frame: Frame) -> str:
     """The same on any machine that has the same files. Take the stamp first."""
-    digest = hashlib.sha256(to_json(frame.details).encode())
+    digest = hashlib.sha256(to_json(reading(folder, frame)).encode())
     for layer, name in sorted(frame.scored_files.items()):
         digest.update(layer.encode())
         try:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hazop_annotator.checklist.builtin import builtin_checklist
 from hazop_annotator.datasets import Dataset, fingerprint, same_data
+from hazop_annotator.datasets.model import choices
 from hazop_annotator.errors import UserError
 from hazop_annotator.evaluation.injection.synthetic_datasets import follow_recipes
 from hazop_annotator.store import Store, settings
@@ -67,7 +68,7 @@ def add(store: Store, found: Sequence[Dataset], name: str | None = None) -> list
 def is_in_place(stored: StoredDataset, found: Dataset) -> bool:
     """Whether that is the very dataset, in the very folder, that the study refers to."""
     folder = stored.folder
-    is_alike = (stored.layout, stored.options) == (found.layout, found.options)
+    is_alike = (stored.layout, choices(stored.options)) == (found.layout, choices(found.options))
     return is_alike and folder is not None and folder.samefile(found.folder)
 
 

@@ -16,7 +16,7 @@ from hazop_annotator.datasets.decoding.images import decode
 from hazop_annotator.datasets.decoding.pfm import encode_pfm
 from hazop_annotator.disk.reading import MOST_BYTES
 from hazop_annotator.errors import UserError
-from tests.builders import stereo_pair, write_image
+from tests.builders import stereo_pair, tiff_bytes, write_image
 
 IMAGE = stereo_pair((40, 24))[0]
 with_capture = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -57,6 +57,18 @@ def test_jpeg_rotation_is_ignored(tmp_path):
     assert image_size(path) == (40, 24)
     expected = cv2.imdecode(np.frombuffer(plain, np.uint8), cv2.IMREAD_COLOR)[..., ::-1]
     np.testing.assert_allclose(read_image(path), expected, atol=2)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+@pytest.mark.parametrize(("order", "big"), [("<", False), (">", False), ("<", True)])
+def test_tiff_orientation_is_ignored(tmp_path, orientation, order, big):
+    (path := tmp_path / "a.tif").write_bytes(tiff_bytes(IMAGE[..., 0], orientation, order, big))
+    assert image_size(path) == (40, 24)
+    np.testing.assert_array_equal(read_image(path), IMAGE[..., 0])
+
+
+def test_a_text_pgm_keeps_its_values():
+    assert decode(b"P2\n# a map\n3 1\n60\n0 15 60\n", "").tolist() == [[0, 15, 60]]
 
 
 def test_padding_in_a_jpeg_is_harmless_but_hides_no_cut():

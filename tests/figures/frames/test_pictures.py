@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from hazop_annotator.figures.frames import pictures
 from hazop_annotator.figures.frames.pictures import Scale, Tone
@@ -12,11 +13,23 @@ def test_exposure_is_in_stops_and_gamma_lifts_the_shadows():
     assert pictures.toned(image, Tone(gamma=2)).tolist() == [[0, 64, 128, 226]]
 
 
-def test_sixteen_and_twelve_bits_both_reach_white():
+def test_a_dark_sixteen_bit_image_stays_dark():
     assert pictures.toned(np.array([[257, 65535]], np.uint16)).tolist() == [[1, 255]]
-    assert pictures.toned(np.array([[2048, 4095]], np.uint16)).tolist() == [[128, 255]]
-    assert pictures.toned(np.array([[8192, 16383]], np.uint16)).tolist() == [[128, 255]]
-    assert pictures.toned(np.array([[16, 257]], np.uint16)).tolist() == [[1, 16]]
+    assert pictures.toned(np.array([[257, 4112]], np.uint16)).tolist() == [[1, 16]]
+
+
+@pytest.mark.parametrize("stray", [0, 300, 5000])
+@pytest.mark.parametrize("count", [1, 30, 200])
+def test_a_patch_far_from_the_scene_does_not_take_its_colours(stray, count):
+    values = np.append(np.linspace(100, 130, 1000), [stray] * count).astype(np.float32)
+    assert pictures.scale_of(values)[:2] == (100, 130)
+
+
+def test_a_scene_keeps_its_whole_depth_unless_the_user_sets_an_end():
+    road = np.append(np.zeros(800), np.linspace(0, 150, 200)).astype(np.float32)
+    assert pictures.scale_of(road)[:2] == (0, 150)
+    assert pictures.scale_of(road, Tone(high=20))[:2] == (0, 20)
+    assert pictures.scale_of(road, Tone(low=200))[:2] == (200, 201)
 
 
 def test_the_right_image_warped_by_the_truth_is_the_left_one():

@@ -93,7 +93,7 @@ def layering(
         tone("tone.darker", "Less exposure", partial(tones.nudge, exposure=-5), [","]),
         tone("tone.lift", "More gamma", partial(tones.nudge, gamma=2), ["K"]),
         tone("tone.sink", "Less gamma", partial(tones.nudge, gamma=-2), ["J"]),
-        tone("tone.reset", "Reset exposure and gamma", tones.reset, ["0"]),
+        tone("tone.reset", "Reset exposure, gamma and colours", tones.reset, ["0"]),
     ]
 
 

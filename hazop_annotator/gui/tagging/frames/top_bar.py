@@ -42,7 +42,7 @@ class TopBar(QFrame):
         tone_menu.addAction(holder)
         self.filter_button = _menu_button("filter-outline", "Filter the frames", filter_menu)
         self.sort_button = _menu_button("sort", "Sort the frames", sort_menu)
-        self.tone_button = _menu_button("brightness-6", "Exposure and gamma", tone_menu)
+        self.tone_button = _menu_button("brightness-6", "Exposure, gamma and colours", tone_menu)
         # So that its sliders open towards the image, and not off the window.
         self.tone_button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
         for mode in view.modes:

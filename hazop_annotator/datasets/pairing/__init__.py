@@ -1,0 +1,1 @@
+"""Pairs a user's own files, by their names or by the times in them."""
