@@ -1,15 +1,15 @@
 """The exposure and the gamma of a frame view, and the range of its colours for disparity."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QSlider, QSpinBox, QWidget
+from PySide6.QtCore import QRegularExpression, Qt
+from PySide6.QtGui import QRegularExpressionValidator
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QSlider, QWidget
 
-from hazop_annotator.datasets.decoding.files import MAX_SIDE
 from hazop_annotator.figures.frames.pictures import Tone
 from hazop_annotator.gui.viewer.frame_view import FrameView
 from hazop_annotator.gui.widgets import STRETCH, label, row
 
 _TENTHS = 10
-_AUTOMATIC = -1
+_PIXELS = r"[0-9]{1,5}(\.[0-9]{0,2})?"
 
 
 class ToneSliders(QWidget):
@@ -35,16 +35,17 @@ class ToneSliders(QWidget):
         self.low, self.high = self._end("Lowest disparity"), self._end("Highest disparity")
         if any("anaglyph" in mode.layers for mode in view.modes):  # so it has disparities
             grid.addWidget(label("Disparity"), 2, 0)
-            grid.addLayout(row(self.low, label("to"), self.high, STRETCH), 2, 1)
+            grid.addLayout(row(self.low, label("to"), self.high, label("px"), STRETCH), 2, 1)
         grid.addLayout(row(STRETCH, reset), 3, 1)
 
-    def _end(self, name: str) -> QSpinBox:
-        box = QSpinBox(minimum=_AUTOMATIC, maximum=MAX_SIDE, value=_AUTOMATIC, suffix=" px")
-        box.setSpecialValueText("automatic")
-        box.setAccessibleName(name)
-        box.setToolTip(f"{name} of the colour scale")
-        box.valueChanged.connect(self._apply)
-        return box
+    def _end(self, name: str) -> QLineEdit:
+        field = QLineEdit(placeholderText="automatic")
+        field.setValidator(QRegularExpressionValidator(QRegularExpression(_PIXELS), field))
+        field.setFixedWidth(88)
+        field.setAccessibleName(name)
+        field.setToolTip(f"{name} of the colour scale")
+        field.textChanged.connect(self._apply)
+        return field
 
     def nudge(self, exposure: int = 0, gamma: int = 0) -> None:
         """By so many tenths."""
@@ -54,10 +55,10 @@ class ToneSliders(QWidget):
     def reset(self) -> None:
         self.exposure.setValue(0)
         self.gamma.setValue(_TENTHS)
-        self.low.setValue(_AUTOMATIC)
-        self.high.setValue(_AUTOMATIC)
+        self.low.clear()
+        self.high.clear()
 
     def _apply(self) -> None:
         exposure, gamma = self.exposure.value() / _TENTHS, self.gamma.value() / _TENTHS
-        ends = (None if box.value() == _AUTOMATIC else box.value() for box in (self.low, self.high))
+        ends = (float(end.text()) if end.text() else None for end in (self.low, self.high))
         self._view.set_tone(Tone(exposure, gamma, *ends))
