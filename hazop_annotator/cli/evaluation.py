@@ -106,6 +106,36 @@ def add_results(
         float | None,
         typer.Option(help="Disparity = value / scale. Default: 1 for floats, 256 for 16-bit PNG."),
     ] = None,
+    depth: Annotated[
+        bool, typer.Option("--depth", help="The values are depths, in the calibration's unit.")
+    ] = False,
+    focal_baseline: Annotated[
+        float | None,
+        typer.Option(
+            help="They are depths, and disparity = this / depth: focal length x baseline."
+        ),
+    ] = None,
+    negative: Annotated[
+        bool, typer.Option("--negative", help="The values have the other sign.")
+    ] = False,
+    invalid: Annotated[
+        float | None, typer.Option(help="A stored value that means no estimate.")
+    ] = None,
+    flip: Annotated[
+        str | None, typer.Option(help="Flip the maps first: vertical, horizontal or both.")
+    ] = None,
+    padded: Annotated[
+        str | None, typer.Option(metavar="SIDES", help="Where pixels were added, as in top,right.")
+    ] = None,
+    cropped: Annotated[
+        str | None, typer.Option(metavar="SIDES", help="Where pixels were cut off.")
+    ] = None,
+    resized: Annotated[
+        bool, typer.Option("--resized", help="The maps were stretched, not padded or cropped.")
+    ] = False,
+    insist: Annotated[
+        bool, typer.Option("--insist", help="Take them even if they seem to be saved otherwise.")
+    ] = False,
     files: Annotated[
         str | None, typer.Option(metavar="PATTERN", help="Only files such as 'disp0ELAS_s.pfm'.")
     ] = None,
@@ -145,6 +175,15 @@ def add_results(
 
     options = ResultOptions(
         scale=scale,
+        depth=depth or None,
+        focal_baseline=focal_baseline,
+        negative=negative or None,
+        invalid=invalid,
+        flip=flip and flip.lower(),
+        padded=padded,
+        cropped=cropped,
+        resized=resized or None,
+        insist=insist or None,
         files=files,
         lower_is_anomalous=lower_is_anomalous,
         drop_unscored=drop_unscored or None,
@@ -153,25 +192,15 @@ def add_results(
     )
     with open_study(study) as opened, progress_bar("Scoring") as progress, ExitStack() as stack:
         if protocol or mask:  # so that a refusal leaves no trace in the log
-            which_files = ResultOptions(scale=scale, files=files)
-            preview_results(opened, path, algorithm, dataset, which_files)
+            preview_results(opened, path, algorithm, dataset, options)
         stack.enter_context(under_rules(opened, protocol, mask))
-        is_new = algorithm not in opened.algorithm_names
         added = opened.add_results(
             path, algorithm, dataset, jobs=jobs, progress=progress, **options
         )
         for message in added.messages:
             say(message)
         names = [each.dataset.name for each in added.pairings]
-        try:
-            _report(opened, added.outcome, [algorithm], names)
-        except UserError:
-            if is_new:
-                opened.remove_algorithm(algorithm)
-                raise UserError(
-                    f"No result in {path} could be scored, so none was added."
-                ) from None
-            raise
+        _report(opened, added.outcome, [algorithm], names)
 
 
 def remove_algorithm(

@@ -4,6 +4,7 @@ from pkgutil import resolve_name
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.tasks.base import (
+    Convention,
     HasCues,
     HasInjection,
     HasMatchers,
@@ -21,6 +22,7 @@ __all__ = [
     "BIN_EDGES",
     "BIN_RANGES",
     "TASK_NAMES",
+    "Convention",
     "HasCues",
     "HasInjection",
     "HasMatchers",

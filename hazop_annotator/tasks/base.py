@@ -44,11 +44,30 @@ class ResultOptions(TypedDict, total=False):
     """What a user may say of the results that they add. A task takes only some. None is unsaid."""
 
     scale: float | None
+    depth: bool | None  # the values are depths
+    focal_baseline: float | None  # they are, and disparity = this / depth
+    negative: bool | None  # the values have the other sign
+    invalid: float | None  # a stored value that means no estimate
+    flip: str | None  # vertical, horizontal or both
+    padded: str | None  # the sides at which pixels were added, such as "top,right"
+    cropped: str | None  # those at which pixels were cut off
+    resized: bool | None  # the maps were stretched, however little
+    insist: bool | None  # take them even if they seem to be in another convention
     files: str | None  # a pattern
     lower_is_anomalous: bool | None
     drop_unscored: bool | None
     window: int | None
     overlap: int | None
+
+
+class Convention(NamedTuple):
+    """A way to read results under which they fit the truth far better than as they were given."""
+
+    options: ResultOptions
+    description: str  # completes "They seem to be"
+    given: float  # the share of wrong estimates in a sample; NaN if there are none
+    offered: float
+    maps: Mapping[str, NDArray[np.float32]]  # small, of one frame, by title; the truth is first
 
 
 class Task(ABC):
@@ -118,6 +137,16 @@ class ScoresPixels(Task):
         shape: tuple[int, int],
     ) -> tuple[Any, Sequence[str]]:
         """The result in a frame's files, for that shape, and the names of remarks on it."""
+
+    def checked_options(self, options: ResultOptions) -> ResultOptions:
+        """In one spelling, so that equal ones are equal."""
+        return options
+
+    def other_convention(
+        self, sample: Iterable[tuple[Mapping[str, bytes], FrameLayers]], options: ResultOptions
+    ) -> Convention | None:
+        """Whether these frames' results were saved in another way than the options say."""
+        return None
 
     def require_result(self, files: Mapping[str, bytes], options: ResultOptions) -> None:
         """Refuse what is no result at all, such as a picture of one."""

@@ -163,3 +163,11 @@ def test_mistakes_change_nothing(study, tmp_path):
     assert study.table("scores")[["dataset", "mae"]].to_numpy().tolist() == [["town", 0]]
     with pytest.raises(UserError, match="is added results"):
         study.evaluate("net=sad:block=5")
+
+
+def test_a_new_algorithm_of_which_nothing_can_be_scored_is_not_added(study, tmp_path):
+    for frame in study.frames().ids:
+        study.layers(None, frame).path("truth").write_bytes(b"cut")
+    with pytest.raises(UserError, match=r"none was added.*disp_occ"):
+        study.add_results(write_results(tmp_path / "net"), "net")
+    assert study.algorithm_names == []

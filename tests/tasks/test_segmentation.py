@@ -96,7 +96,6 @@ def test_no_match_and_several_are_listed(study, tmp_path):
 @pytest.mark.parametrize(
     ("folder", "pixels", "cause"),
     [
-        ("confidence", np.zeros((64, 96), np.uint8), "8-bit"),
         ("confidence", np.zeros((32, 48), np.uint16), "48x32"),
         ("labelTrainIds", np.full((64, 96), 255, np.uint8), "label 255"),
         ("labelTrainIds_invalid", np.full((64, 96), 19, np.uint8), "label 19"),
@@ -160,3 +159,16 @@ def test_what_belongs_to_stereo_is_refused(cli, study, tmp_path):
         code, _, message = cli(words[0], study.path, *words[1:])
         assert code == 1
         assert re.match("Error: .*night-time segmentation", message)
+
+
+def test_an_eight_bit_confidence_map_costs_only_the_average_uiou(study, tmp_path):
+    study.add_results(tmp_path / "submission", "fine")
+    coarse = shutil.copytree(tmp_path / "submission", tmp_path / "coarse")
+    save(coarse / "confidence" / f"{night_id(2)}_rgb_anon.png", np.full((64, 96), 200, np.uint8))
+    assert "8-bit" in study.add_results(coarse, "coarse").messages[-1]
+    table = study.table("metrics").set_index(["algorithm", "metric"])
+    values = table["value"].unstack()
+    assert values.loc["coarse", ["iou", "uiou"]].equals(values.loc["fine", ["iou", "uiou"]])
+    assert values["average_uiou"].isna().to_dict() == {"coarse": True, "fine": False}
+    assert "8-bit" in table.loc[("coarse", "average_uiou"), "note"]
+    assert set(study.table("uiou_curve")["algorithm"]) == {"fine"}

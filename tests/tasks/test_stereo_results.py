@@ -2,21 +2,19 @@ import numpy as np
 import pytest
 
 from hazop_annotator import UserError
-from hazop_annotator.datasets.decoding.pfm import encode_pfm
-from hazop_annotator.tasks.stereo.results import read_result
+from hazop_annotator.tasks.stereo.results import StoredMap, read_map
 
 KITTI = (375, 1242)
 
 
 def read(width, height):
-    data = encode_pfm(np.full((height, width), 10, np.float32))
-    return read_result(data, "net.pfm", None, KITTI)
+    return read_map(StoredMap("net.pfm", np.full((height, width), 10, np.float32)), {}, KITTI)
 
 
 @pytest.mark.parametrize("size", [(621, 188), (640, 192), (1024, 320), (1200, 362), (2484, 750)])
 def test_a_resized_map_is_brought_to_its_frames_pixels(size):
-    disparity, is_rescaled = read(*size)
-    assert is_rescaled
+    disparity, remarks = read(*size)
+    assert remarks == ["RESCALED"]
     assert disparity.shape == KITTI
     assert np.allclose(disparity, 10 * 1242 / size[0])
 

@@ -25,6 +25,8 @@ _NOTES = {
     Remark.TILED: "run in tiles",
     Remark.SHRUNK: "shrunk to fit the search range into the network's tiles",
     Remark.RESIZED: "resized to the network's input",
+    Remark.WRAPPED: "negative values that had wrapped around are holes",
+    Remark.COARSE_CONFIDENCE: "no average UIoU, since its confidence has only 8 bits",
 }
 _NOTED = sum(_NOTES)
 

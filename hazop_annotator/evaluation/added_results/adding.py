@@ -1,16 +1,14 @@
 """Taking other algorithms' results into a study."""
 
 from collections.abc import Mapping, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, cast
 
 from hazop_annotator.errors import UserError, counted, listing
-from hazop_annotator.evaluation.added_results import following, submissions
+from hazop_annotator.evaluation.added_results import checking, following, submissions
 from hazop_annotator.evaluation.added_results.pairing import list_results
 from hazop_annotator.evaluation.added_results.result_sources import ResultFile
 from hazop_annotator.evaluation.algorithms import check_name
-from hazop_annotator.evaluation.sources import open_frame
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.progress import Progress
 from hazop_annotator.store import Store, freshness
@@ -19,8 +17,6 @@ from hazop_annotator.store.datasets.references import StoredDataset
 from hazop_annotator.store.evaluation import algorithms, result_files
 from hazop_annotator.store.evaluation.algorithms import RESULTS, StoredAlgorithm
 from hazop_annotator.tasks import ResultOptions, ScoresNumbers, ScoresPixels, TakesSubmissions
-
-_TRIED_FILES = 8
 
 
 class Pairing(NamedTuple):
@@ -62,8 +58,6 @@ def find(
         if name not in task.result_options:
             option = name.replace("_", "-")
             raise UserError(f"--{option} does not apply to {task.wording.title}. Leave it out.")
-    if "scale" in options:
-        options["scale"] = float(options["scale"] or 0)  # 16 and 16.0 are one scale
     known = references.all_datasets(store)
     asked = known if dataset is None and known else [references.dataset(store, dataset)]
     if isinstance(task, ScoresNumbers):
@@ -76,6 +70,8 @@ def find(
             )
         ]
     assert isinstance(task, ScoresPixels)
+    insists = options.pop("insist", False)
+    options = task.checked_options(options)
     listed = list_results(task, source, options)
     names = listed.names
     if not names:
@@ -108,7 +104,15 @@ def find(
             f"The files in {source} fit several datasets. Name one (--dataset): {choices}."
         )
     for pairing in pairings:
-        _require_readable(store, task, pairing)
+        folder, index = pairing.dataset.require_folder(), frames.index(store, pairing.dataset.key)
+        scored = {
+            key: file
+            for key, file in pairing.files.items()
+            if index.has_truth[index.row_of_key[key]]
+        }
+        if scored and not insists:
+            checking.require_convention(store, task, folder, scored)
+        checking.require_readable(store, task, folder, pairing.files)
     return pairings
 
 
@@ -133,18 +137,3 @@ def add(store: Store, algorithm: str, pairings: list[Pairing], progress: Progres
             freshness.note_results(store, stored, stamps, outdated | others)
     if made:
         submissions.keep(store, algorithm, made)
-
-
-def _require_readable(store: Store, task: ScoresPixels, pairing: Pairing) -> None:
-    """Refuse results of which none of the first few can be used, such as for want of a scale."""
-    folder = pairing.dataset.require_folder()
-    errors = []
-    for key, file in islice(pairing.files.items(), _TRIED_FILES):
-        try:
-            layers = open_frame(folder, frames.frame(store, key))
-            width, height = layers.size
-            task.read_result(file.read(), file.options, layers, (height, width))
-            return
-        except UserError as error:
-            errors.append(error)
-    raise errors[0]

@@ -1,19 +1,21 @@
 """Adding another algorithm's results, with a preview of what would be taken."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QSpinBox, QWidget
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.evaluation.convention_fields import ConventionFields, Offer
 from hazop_annotator.gui.layouts import form
 from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.widgets import button, combo, label, on_edit, row, set_text
-from hazop_annotator.study.evaluation.runs import Added, preview_results
+from hazop_annotator.study.evaluation.runs import Added, OtherConvention, preview_results
 from hazop_annotator.tasks import ResultOptions, ScoresPixels
 
 _TYPING_MS = 250
@@ -33,8 +35,10 @@ class ResultsDialog(dialogs.Dialog):
         self.pattern = QLineEdit(placeholderText="All, or a pattern such as *_final.png")
         names = {each.name: each.name for each in context.study.all_datasets}
         self.dataset = combo({"Whichever the files are named after": None, **names})
-        self.scale = QDoubleSpinBox(maximum=1e6, decimals=3, prefix="Disparity = value / ")
-        self.scale.setSpecialValueText("Floats are pixels, and a 16-bit PNG is KITTI's")
+        self.convention = ConventionFields()
+        self.offer = Offer(self.convention.take)
+        self.insist = QCheckBox("They are right as given: add them so")
+        self.insist.hide()
         folder = partial(dialogs.choose_folder, self, "A folder of results", self._take)
         archive = partial(dialogs.choose_file, self, "A zip of results", "Zip (*.zip)", self._take)
         table = partial(
@@ -53,7 +57,6 @@ class ResultsDialog(dialogs.Dialog):
         self.overlap = QSpinBox(minimum=-1, maximum=10**5, value=-1, suffix=" frames")
         self.overlap.setSpecialValueText("Half a window")
         fields: dict[str, tuple[str, QWidget]] = {
-            "scale": ("Scale", self.scale),
             "files": ("Files", self.pattern),
             "lower_is_anomalous": ("Anomalous", self.direction),
             "window": ("Window", self.size_of_window),
@@ -64,15 +67,29 @@ class ResultsDialog(dialogs.Dialog):
             chooser.setAutoDefault(False)
         source = row(self.path, *choosers)
         options = dict(field for name, field in fields.items() if name in task.result_options)
-        rows = form({"Results": source, "Algorithm": self.name, "Dataset": self.dataset, **options})
+        reading = self.convention.rows if "scale" in task.result_options else {}
+        general: dict[str, QWidget | QLayout] = {
+            "Results": source,
+            "Algorithm": self.name,
+            "Dataset": self.dataset,
+        }
+        rows = form({**general, **options, **reading})
         self.preview = label(wrap=True)
-        self.preview.setMinimumHeight(5 * self.fontMetrics().lineSpacing())
+        self.preview.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
         self.preview.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.fill(label(task.wording.results, "muted", wrap=True), rows, self.preview)
+        self.fill(
+            label(task.wording.results, "muted", wrap=True),
+            rows,
+            self.preview,
+            self.offer,
+            self.insist,
+        )
         self.add = self.add_buttons("Add and score")
         self.add.setEnabled(False)
         self._reloader = Reloader(self, context, self._looking, self._found, on_error=self._refused)
         on_edit(self._changed, self.path, self.name, self.dataset, *options.values())
+        on_edit(self._changed, *self.convention.controls)
+        on_edit(self._insisted, self.insist)
 
     def accept(self) -> None:
         context, name, options = self._context, self._name(), self._options()
@@ -95,8 +112,8 @@ class ResultsDialog(dialogs.Dialog):
         return self.name.text().strip() or self.name.placeholderText()
 
     def _options(self) -> ResultOptions:
-        return ResultOptions(
-            scale=self.scale.value() or None,
+        return self.convention.options | ResultOptions(
+            insist=self.insist.isChecked() or None,
             files=self.pattern.text().strip() or None,
             lower_is_anomalous=self.direction.currentData(),
             drop_unscored=self.drop.isChecked() or None,
@@ -109,8 +126,15 @@ class ResultsDialog(dialogs.Dialog):
 
     def _changed(self) -> None:
         self.name.setPlaceholderText(self._source().stem)
+        self.insist.setChecked(False)  # it was said of other files or options
+        self.insist.hide()
+        self.offer.hide()
         self.add.setEnabled(False)
         self._reloader.reload_after(_TYPING_MS)
+
+    def _insisted(self) -> None:
+        self.add.setEnabled(False)
+        self._reloader.reload()
 
     def _looking(self) -> Callable[[], list[str]]:
         if not self.path.text().strip():
@@ -124,4 +148,11 @@ class ResultsDialog(dialogs.Dialog):
         self.add.setEnabled(bool(lines) and not self._reloader.is_due)
 
     def _refused(self, error: UserError) -> None:
-        set_text(self.preview, str(error), "danger")
+        if not isinstance(error, OtherConvention):
+            set_text(self.preview, str(error), "danger")
+        elif not self._reloader.is_due:
+            set_text(self.preview, error.finding, "danger")
+            self.offer.offer(error.convention)
+            self.insist.setVisible(not math.isnan(error.convention.given))
+            self.body.activate()
+            self.resize(self.width(), max(self.height(), self.body.heightForWidth(self.width())))

@@ -31,6 +31,8 @@ class Remark(IntFlag):
     TILED = 4
     SHRUNK = 8
     RESIZED = 16
+    WRAPPED = 32
+    COARSE_CONFIDENCE = 64
 
 
 class Score(NamedTuple):

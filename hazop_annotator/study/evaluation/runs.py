@@ -1,6 +1,6 @@
 """Evaluating algorithms on a study's datasets, and adding their results."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
 
@@ -11,6 +11,7 @@ from hazop_annotator.errors import UserError, counted, listing
 from hazop_annotator.evaluation import planning
 from hazop_annotator.evaluation.added_results import adding, result_sources
 from hazop_annotator.evaluation.added_results.adding import Pairing
+from hazop_annotator.evaluation.added_results.checking import OtherConvention as OtherConvention
 from hazop_annotator.evaluation.algorithms import (
     Choice,
     of_study,
@@ -39,6 +40,12 @@ if TYPE_CHECKING:
     from hazop_annotator.study.facade import Study
 
 _WORTH_WORKERS_SECONDS = 3
+_TOLD = {
+    Remark.RESCALED: "Rescaled to the frame's resolution, values too, for {}.",
+    Remark.WRAPPED: "Negative values had wrapped to over 32,767, and are holes, in {}.",
+    Remark.COARSE_CONFIDENCE: "Average UIoU is not given: it needs 16-bit confidence maps, and "
+    "they are 8-bit for {}. Save the confidence times 65535 as a 16-bit grey PNG.",
+}
 
 
 class EvaluationOptions(TypedDict, total=False):
@@ -51,19 +58,20 @@ class EvaluationOptions(TypedDict, total=False):
 class Added(NamedTuple):
     algorithm: str
     pairings: Sequence[Pairing]
-    rescaled: Sequence[str]  # frame ids
+    remarked: Mapping[Remark, Sequence[str]]  # frame ids
     outcome: Outcome
+
+    @property
+    def rescaled(self) -> Sequence[str]:
+        return self.remarked.get(Remark.RESCALED, [])
 
     @property
     def messages(self) -> list[str]:
         """What was taken, and what a user should know of it, but for the failures."""
         lines = [f"Added “{self.algorithm}”."]
         lines += [line for pairing in self.pairings for line in pairing.lines(200)]
-        if self.rescaled:
-            lines.append(
-                "Rescaled to the frame's resolution, values too, for "
-                f"{counted(len(self.rescaled), 'frame')}: {listing(self.rescaled)}."
-            )
+        for remark, ids in self.remarked.items():
+            lines.append(_TOLD[remark].format(f"{counted(len(ids), 'frame')} ({listing(ids)})"))
         return lines
 
 
@@ -136,8 +144,8 @@ def add_results(
     progress: Progress | None = None,
     **options: Unpack[ResultOptions],
 ) -> Added:
-    """Take results as an algorithm, and score them."""
-    store = study.store
+    """Take results as an algorithm, and score them. If none can be, a new one is not added."""
+    store, is_new = study.store, algorithm not in study.algorithm_names
     try:
         pairings = adding.find(store, Path(path), algorithm, dataset, options)
         adding.add(store, algorithm, pairings, progress)
@@ -147,19 +155,25 @@ def add_results(
     plan = Plan(store, [resolve(store, algorithm)], names, "all", _drawn(store))
     outcome = Evaluation(plan, _jobs_for(plan) if jobs is None else jobs).run(progress)
     keys, records = scores.current(store, algorithm)
+    if is_new and outcome.failed and not len(keys):
+        stored_algorithms.remove(store, algorithm)
+        cause = outcome.failures[0].message
+        raise UserError(f"No result in {path} could be scored, so none was added. {cause}")
     if isinstance(study_task(store), TakesSubmissions | ScoresNumbers):
         taken = [key for pairing in pairings for key in pairing.numbers or pairing.files]
         count = int(np.isin(keys, taken).sum())  # they were scored as they were taken
         outcome = outcome._replace(steps=count, scored=count)
-    is_rescaled = set(keys[records["remarks"] & Remark.RESCALED != 0].tolist())
-    indexes = [frames.index(store, pairing.dataset.key) for pairing in pairings]
-    rescaled = [
-        frame
-        for index in indexes
+    ids = {
+        key: frame
+        for index in (frames.index(store, pairing.dataset.key) for pairing in pairings)
         for key, frame in zip(index.keys, index.ids, strict=True)
-        if key in is_rescaled
-    ]
-    return Added(algorithm, pairings, rescaled, outcome)
+    }
+    remarked = {}
+    for remark in _TOLD:
+        having = set(keys[records["remarks"] & remark != 0].tolist())
+        if listed := [frame for key, frame in ids.items() if key in having]:
+            remarked[remark] = listed
+    return Added(algorithm, pairings, remarked, outcome)
 
 
 def result(store: Store, dataset: str | None, frame: str, choice: Choice) -> Any:

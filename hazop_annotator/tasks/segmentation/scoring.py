@@ -33,6 +33,7 @@ _THRESHOLDS_REACHED = np.searchsorted(
 _EXACT_IN_FLOAT32 = 2**24
 _CACHED_ROWS = 16  # numpy widens an index to 64 bits, which for a whole frame misses the cache
 _COUNTS = ("tp", "fp", "fn", "ti", "fi")
+_COARSE = "no average UIoU, which needs 16-bit confidence maps: these are 8-bit"
 Floats = NDArray[np.float64]
 
 
@@ -89,6 +90,8 @@ class LabelScorer:
         marked = _histogram([self._rows, result.with_invalid], [2 * _N, _N]).reshape(2, _N, _N)
         truth = valid[0].sum(axis=-1)
         curve = np.array(_fraction(_counts(valid[1:], truth)))
+        if result.is_coarse:
+            curve[:] = np.nan  # and so is any sum over frames
         return Tally(_counts(valid[0], truth), _counts(marked, truth), curve)
 
     def score(
@@ -118,12 +121,16 @@ def metrics(scored: Scored) -> dict[str, float]:
 
 
 def metric_notes(scored: Scored) -> dict[str, str]:
-    defined = [np.count_nonzero(~np.isnan(each)) for each in Tally.summed(scored).ratios[:2]]
-    return {
+    tally = Tally.summed(scored)
+    defined = [np.count_nonzero(~np.isnan(each)) for each in tally.ratios[:2]]
+    notes = {
         name: f"mean over the {count} of {_N} classes that occur"
         for name, count in zip(METRICS, defined, strict=False)
         if count < _N
     }
+    if np.isnan(tally.curve).any():
+        notes["average_uiou"] = _COARSE
+    return notes
 
 
 def class_table(scored: Scored) -> Columns:
@@ -136,13 +143,20 @@ def class_table(scored: Scored) -> Columns:
         **dict(zip(METRICS, (iou, uiou, _mean(curve.T)), strict=True)),
         **{f"iou_{name}": plain[name] for name in _COUNTS[:3]},
         **{f"uiou_{name}": marked[name] for name in _COUNTS},
-        "note": np.where(np.isnan(iou), "neither in the truth nor predicted", ""),
+        "note": np.where(
+            np.isnan(iou),
+            "neither in the truth nor predicted",
+            _COARSE if np.isnan(tally.curve).any() else "",
+        ),
     }
 
 
 def curve_table(scored: Scored) -> Columns:
     curve = _mean(Tally.summed(scored).ratios[2])
-    return {"k": np.arange(_STEPS + 1), "threshold": THRESHOLDS, "mean_uiou": curve}
+    columns = {"k": np.arange(_STEPS + 1), "threshold": THRESHOLDS, "mean_uiou": curve}
+    return (
+        {name: column[:0] for name, column in columns.items()} if np.isnan(curve).all() else columns
+    )
 
 
 def _histogram(images: Sequence[NDArray[Any]], sizes: list[int]) -> Floats:

@@ -22,6 +22,7 @@ class Prediction(NamedTuple):
     labels: NDArray[np.uint8]
     confidence: NDArray[np.uint16]  # 65535 is 1
     with_invalid: NDArray[np.uint8]  # the labels again, with 255 where the algorithm gives up
+    is_coarse: bool = False  # the confidence had 8 bits, too few for the challenge's thresholds
 
 
 def pair(
@@ -61,23 +62,21 @@ def read_prediction(
     files: Mapping[str, bytes], options: ResultOptions, layers: FrameLayers, shape: tuple[int, int]
 ) -> tuple[Prediction, Sequence[str]]:
     labels, confidence, with_invalid = files
+    stored = decode_values(files[confidence], confidence)
+    is_coarse = stored.dtype != np.uint16
     prediction = Prediction(
         decode_classes(files[labels], labels),
-        decode_values(files[confidence], confidence),
+        stored * np.uint16(257) if is_coarse else stored,
         decode_classes(files[with_invalid], with_invalid, other="invalid"),
+        is_coarse,
     )
-    if prediction.confidence.dtype != np.uint16:
-        raise UserError(
-            f"{confidence} is an 8-bit image, and a confidence map has 16 bits. "
-            "Save the confidence times 65535 as a 16-bit grey PNG."
-        )
-    for name, array in zip(files, map(np.asarray, prediction), strict=True):
+    for name, array in zip(files, map(np.asarray, prediction[:3]), strict=True):
         if array.shape != shape:
             raise UserError(
                 f"{name} is {array.shape[1]}x{array.shape[0]}, and its frame is "
                 f"{shape[1]}x{shape[0]}. Save it at the frame's size."
             )
-    return prediction, []
+    return prediction, ["COARSE_CONFIDENCE"] if is_coarse else []
 
 
 def _listing(names: Sequence[str], folder: str) -> list[tuple[str, str]]:

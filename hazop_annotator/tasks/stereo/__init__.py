@@ -1,14 +1,14 @@
 """Two-frame rectified stereo: the truth and each result are disparity maps of the left view."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hazop_annotator.datasets import TRUTH, FrameLayers, read_disparity
+from hazop_annotator.datasets import TRUTH, FrameLayers
 from hazop_annotator.regions import Region, paint
-from hazop_annotator.tasks.base import HasCues, HasInjection, HasMatchers, ResultOptions, Wording
-from hazop_annotator.tasks.stereo import ranges, results, scoring
+from hazop_annotator.tasks.base import HasCues, HasInjection, HasMatchers, Wording
+from hazop_annotator.tasks.stereo import conventions, ranges, results, scoring
 from hazop_annotator.tasks.stereo.views import carry_to_left
 
 
@@ -26,7 +26,7 @@ class Stereo(HasMatchers, HasCues, HasInjection):
     image_layer = "left"
     views = ("left", "right")
     negative_measure = "wrong4"
-    result_options = ("scale", "files")
+    result_options = results.OPTIONS
     truth_columns = ("min_disparity", "max_disparity", "mean_disparity")
     figures = scoring.FIGURES
     measures = scoring.MEASURES
@@ -39,21 +39,10 @@ class Stereo(HasMatchers, HasCues, HasInjection):
     caption = staticmethod(scoring.caption)
     estimate_range = staticmethod(ranges.estimate_range)
     search_range = staticmethod(ranges.search_range)
-
-    def read_result(
-        self,
-        files: Mapping[str, bytes],
-        options: ResultOptions,
-        layers: FrameLayers,
-        shape: tuple[int, int],
-    ) -> tuple[np.ndarray, Sequence[str]]:
-        ((name, data),) = files.items()
-        disparity, is_rescaled = results.read_result(data, name, options.get("scale"), shape)
-        return disparity, ["RESCALED"] if is_rescaled else []
-
-    def require_result(self, files: Mapping[str, bytes], options: ResultOptions) -> None:
-        ((name, data),) = files.items()
-        read_disparity(data, name, scale=options.get("scale"))
+    checked_options = staticmethod(results.checked_options)
+    require_result = staticmethod(results.require_result)
+    read_result = staticmethod(results.read_result)
+    other_convention = staticmethod(conventions.other_convention)
 
     def truth_mask(self, layers: FrameLayers) -> NDArray[np.bool_]:
         return np.isfinite(layers[TRUTH])

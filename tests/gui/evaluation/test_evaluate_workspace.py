@@ -164,3 +164,25 @@ def test_a_network_is_chosen_and_run_with_no_option(study, evaluate, qtbot, tmp_
     scores = study.table("scores").query("algorithm == 'mine'")
     assert len(scores) == 5 and scores["bad4"].max() < 6
     qtbot.waitUntil(lambda: setup.request.algorithms == ["sgbm", "mine"], timeout=PATIENCE)
+
+
+def test_results_in_another_convention_are_offered_with_a_preview(study, evaluate, qtbot, tmp_path):
+    write_kitti_disparity(tmp_path / "net" / f"{kitti_id(0)}.png", np.full((64, 96), 5 / 16))
+    workspace = evaluate(study)
+    workspace.context.action("evaluation.add_results").trigger()
+    dialog = workspace.window().findChild(ResultsDialog)
+    qtbot.keyClicks(dialog.path, str(tmp_path / "net"))
+    qtbot.waitUntil(dialog.offer.isVisible, timeout=PATIENCE)
+    assert "disparity times 16" in dialog.preview.text()
+    assert not dialog.add.isEnabled()
+    truth, given, offered = (picture.pixmap().toImage() for picture, _ in dialog.offer.pictures)
+    assert offered == truth
+    assert given.size() == truth.size()
+    qtbot.keyClick(dialog.insist, Qt.Key.Key_Space)
+    qtbot.waitUntil(dialog.add.isEnabled, timeout=PATIENCE)
+    qtbot.mouseClick(dialog.offer.take, LEFT)
+    assert (dialog.convention.scale.value(), dialog.insist.isChecked()) == (16, False)
+    qtbot.waitUntil(dialog.add.isEnabled, timeout=PATIENCE)
+    qtbot.mouseClick(dialog.add, LEFT)
+    qtbot.waitUntil(lambda: workspace.window().findChild(QMessageBox) is not None, timeout=PATIENCE)
+    assert study.table("scores")["mae"].tolist() == [0]
