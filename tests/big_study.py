@@ -10,6 +10,7 @@ import numpy as np
 
 from hazop_annotator.regions import Box
 from hazop_annotator.store import freshness
+from hazop_annotator.store.evaluation import signatures
 from hazop_annotator.store.log import revisions
 from hazop_annotator.store.log.objects import Key, Kind
 from hazop_annotator.store.tagging import opinions
@@ -17,7 +18,7 @@ from hazop_annotator.store.tagging.extents import Extent
 from hazop_annotator.store.tagging.opinions import NO, YES, Opinion
 from hazop_annotator.study import Study
 from tests.builders import huge_dataset
-from tests.fake_scores import put_region_scores, put_scores
+from tests.fake_scores import MADE_UP, put_region_scores, put_scores
 
 WIDTH, HEIGHT = 96, 64
 ALGORITHMS = ("sad", "sgbm", "rsgm", "elas", "cvf", "patchmatch", "st", "spss", "mccnn")
@@ -40,6 +41,7 @@ def big_study(folder, frames=35_000, tags=100_000, analysts=3, algorithms=9, dat
             study.measure()
             for algorithm in ALGORITHMS[:algorithms]:
                 _score(study, name, algorithm, found, random)
+            _sign(study, name, random)
     return folder / "big.hazop"
 
 
@@ -81,6 +83,12 @@ def _tag(study, dataset, tags, analysts, random):
             action.write(Key(Kind.REVIEW, dataset_key, index.keys[row], analyst), reviewed)
         freshness.keep_extents(study.store, [(key, None, each) for key, each in sizes.items()])
     return found
+
+
+def _sign(study, dataset, random):
+    """No two frames look alike."""
+    keys = study.frames(dataset).keys
+    signatures.save(study.store, [(key, MADE_UP, random.bytes(64)) for key in keys])
 
 
 def _score(study, dataset, algorithm, found, random):

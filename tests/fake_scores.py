@@ -9,6 +9,7 @@ from hazop_annotator.store.datasets import frames
 from hazop_annotator.store.evaluation import algorithms, scores
 from hazop_annotator.store.evaluation.algorithms import FUNCTION, RESULTS, StoredAlgorithm
 from hazop_annotator.store.evaluation.score_records import Score
+from hazop_annotator.tasks.grids import CELLS
 
 PIXELS = 1000
 MADE_UP = "f" * 16
@@ -29,7 +30,7 @@ def put_scores(study, dataset, algorithm, bad4_by_frame, real_content=False, in_
         scores.save(
             store,
             [
-                (score_set, key, Score(contents[key], 0, 0, 0.1, 0, _figures(bad4)))
+                (score_set, key, Score(contents[key], 0, 0, 0.1, 0, _figures(bad4), _grid(bad4)))
                 for key, bad4 in zip(keys, bad4_by_frame.values(), strict=True)
             ],
         )
@@ -68,6 +69,11 @@ def region_scores(store):
             if (each.frame_key, each.region) in stored
         ]
     return pd.DataFrame(rows, columns=["frame_key", "hid", "algorithm", *names])
+
+
+def _grid(bad4):
+    """Errors that are spread evenly."""
+    return b"".join(bytes([round(2.55 * each)]) * CELLS for each in (100, bad4, bad4 / 2))
 
 
 def _figures(bad4):

@@ -2,7 +2,7 @@
 
 from hazop_annotator.regions import Box
 from hazop_annotator.study import Study
-from tests.builders import huge_dataset, kitti_id
+from tests.builders import huge_dataset, kitti_id, write_kitti_disparity
 from tests.fake_scores import put_region_scores, put_scores
 
 BOX = Box(10, 10, 30, 30)
@@ -44,3 +44,10 @@ def tag_and_score(study, dataset, algorithm="one", analyst="Ann"):
     score(study, algorithm, BAD4, dataset)
     rates = {(kitti_id(number), BLANK): (40 + 10 * number, number) for number in range(5)}
     put_region_scores(study, dataset, algorithm, rates)
+
+
+def add_errors(study, folder, algorithm, wrong, dataset=None):
+    """Add results that are right but where `wrong`, by frame and pixel, says. The truth is 5."""
+    for frame, flags in zip(study.frames(dataset).ids, wrong, strict=True):
+        write_kitti_disparity(folder / algorithm / f"{frame}.png", 5.0 + 20 * flags)
+    study.add_results(folder / algorithm, algorithm, dataset, jobs=0)

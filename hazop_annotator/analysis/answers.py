@@ -4,26 +4,43 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from hazop_annotator.analysis import records
 from hazop_annotator.analysis.coverage import statuses
+from hazop_annotator.analysis.difficulty import trend
 from hazop_annotator.analysis.difficulty.auc import FEWEST_FRAMES, FEWEST_SEQUENCES
-from hazop_annotator.analysis.difficulty.correlation import (
-    EASIER,
-    HARDER,
-    OTHERS,
-    UNCLEAR,
-    UNTESTED,
-    correlation_table,
-)
+from hazop_annotator.analysis.difficulty.concordance import EASIER, HARDER, UNCLEAR, UNTESTED
+from hazop_annotator.analysis.difficulty.correlation import OTHERS
+from hazop_annotator.analysis.difficulty.impact import shares_table
+from hazop_annotator.analysis.difficulty.samples import by_dataset
+from hazop_annotator.analysis.difficulty.units import unchecked_note
+from hazop_annotator.analysis.tagging import findings, unassisted
 from hazop_annotator.errors import counted, listing
 from hazop_annotator.store import Store, settings
 
 _NAMED = 5  # entries that a sentence names
+_CLAIMS = {
+    HARDER: "Frames with more hazard are harder",
+    EASIER: "Frames with more hazard are easier",
+    UNCLEAR: "No clear link between hazard and errors",
+}
+
+
+class Step(NamedTuple):
+    """What to do next, for a button."""
+
+    label: str
+    workspace: str
 
 
 class Answer(NamedTuple):
     question: str
     headline: str
     details: tuple[str, ...]
+    step: Step | None = None  # where there is no answer yet
+
+
+_ADD, _TAG = Step("Add a dataset", "tag"), Step("Tag frames", "tag")
+_EVALUATE, _REVIEW = Step("Evaluate", "evaluate"), Step("Review findings", "review")
 
 
 def three_answers(store: Store) -> tuple[Answer, Answer, Answer]:
@@ -69,22 +86,36 @@ def missed(store: Store) -> Answer:
 
 
 def explained(store: Store) -> Answer:
-    question = "Do the hazards explain where algorithms fail?"
-    table = correlation_table(store)
-    table = table[table["against"] == OTHERS]
+    """The trend's headline and what it rests on; or else why there is none, and what to do."""
+    question, row = "Do the hazards explain where algorithms fail?", trend.headline(store)
+    if row is None or row.verdict == UNTESTED:
+        headline, text, step = _obstacle(store, row)
+        return Answer(question, headline, (text,), step)
+    figure = (
+        f"Of two frames from one dataset, the one with more hazard has more errors in "
+        f"{100 * row.concordance:.0f} % of cases (95 % interval {100 * row.low:.0f} to "
+        f"{100 * row.high:.0f} %, {p_text(row.p_value)}). Chance alone would give 50 %."
+    )
+    details = [figure, _basis(store, row), share_sentence(store), *_reservations(store, row)]
+    headline = _CLAIMS[row.verdict] + (", so far" if row.scored < row.scorable else "")
+    return Answer(question, headline, tuple(filter(None, details)))
+
+
+def share_sentence(store: Store, dataset: str | None = None) -> str:
+    """Means over algorithms, with datasets weighted by their frames. Empty without regions."""
+    table = shares_table(store).dropna(subset="error_share")
+    table = table if dataset is None else table[table["dataset"] == dataset]
     if table.empty:
-        return Answer(question, "Not evaluated yet", ("No frame has a score.",))
-    details = [_of_dataset(rows) for _, rows in table.groupby("dataset", sort=False)]
-    scored = set(table["dataset"])
-    if unscored := [name for name in statuses.dataset_names(store) if name not in scored]:
-        details.append(f"No scores yet for {listing(unscored)}.")
-    if table["auc"].notna().any():
-        details.append(
-            "AUC: the chance that a hazard frame is the harder of two; 0.5 is a toss-up."
-        )
-    if 0 < table["verdict"].isin((HARDER, EASIER)).sum() < len(table):
-        details.append("Each comparison stands alone: chance makes up to 1 in 20 look clear.")
-    return Answer(question, _headline(table), tuple(details))
+        return ""
+    each = table.groupby("dataset").agg(
+        {"frames": "max", "pixel_share": "mean", "error_share": "mean"}
+    )
+    frames = each.pop("frames")
+    pixels, errors = frames @ each / frames.sum()
+    return (
+        f"In the {counted(frames.sum(), 'frame')} with outlines, hazard regions hold "
+        f"{pixels:.0f} % of the scored pixels and {errors:.0f} % of the errors."
+    )
 
 
 def sentence(row: Any) -> str:
@@ -119,7 +150,7 @@ def sentence(row: Any) -> str:
             f"{row.auc_high:.2f}, {p_text(row.p_value)})."
         )
     if row.left_out:
-        text += f" Left out: {counted(row.left_out, 'frame')} with only uncounted or assisted tags."
+        text += f" Left out: {counted(row.left_out, 'frame')} with only disputed or outdated tags."
     return text + _so_far(row.scored, row.scorable)
 
 
@@ -127,65 +158,101 @@ def p_text(p_value: float) -> str:
     return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
 
 
-def _headline(table: pd.DataFrame) -> str:
-    verdicts = table["verdict"].value_counts()
-    harder, easier = verdicts.get(HARDER, 0), verdicts.get(EASIER, 0)
-    if harder == len(table) or easier == len(table):
-        text = f"Hazard frames are {HARDER if harder else EASIER}"
-    elif harder or easier:
-        found = [f"{word} in {verdicts[word]}" for word in (HARDER, EASIER) if word in verdicts]
-        text = f"Hazard frames are {' and '.join(found)} of {len(table)} comparisons"
-    elif UNCLEAR in verdicts:
-        text = "No clear difference"
-    elif table["auc"].notna().any():
-        text = f"AUC {_span(table['auc'])}, too few sequences to be sure"
-    else:
-        text = "Too few frames to tell"
-    return text + (", so far" if (table["scored"] < table["scorable"]).any() else "")
-
-
-def _of_dataset(rows: pd.DataFrame) -> str:
-    if len(rows) == 1:
-        return sentence(next(rows.itertuples()))
-    first = rows.iloc[0]
-    wording = {
-        HARDER: "hazard frames are harder",
-        EASIER: "hazard frames are easier",
-        UNCLEAR: "there is no clear difference",
-        UNTESTED: "there are too few sequences to rule out chance",
-        "": f"there are too few frames to compare ({FEWEST_FRAMES} in each group)",
-    }
-    verdicts = rows["verdict"].where(rows["auc"].notna(), "")
-    clauses = []
-    for verdict, claim in wording.items():
-        if len(these := rows[verdicts == verdict]):
-            is_all = len(these) == len(rows) > 3
-            who = f"all {len(rows)} algorithms" if is_all else listing(these["algorithm"])
-            figures = f" (AUC {_span(these['auc'])})" if verdict else ""
-            clauses.append(f"{claim} for {who}{figures}")
-    if (rows["verdict"] == UNTESTED).all() and rows["auc"].notna().all():
-        means = [_span(rows[name], ".1f") for name in ("mean_hazard", "mean_other")]
-        clauses.insert(
-            0, f"hazard frames have a mean difficulty of {means[0]} %, others {means[1]} %"
-        )
-    so_far = _so_far(rows["scored"].min(), first["scorable"], rows["scored"].nunique() > 1)
-    hazards, others = rows[["hazard_frames", "other_frames"]].max()
-    sizes = f"{counted(hazards, 'hazard frame')}, {counted(others, 'other')}"
-    if left_out := rows["left_out"].max():
-        sizes += f", {left_out:,} left out"
-    return f"In {first['dataset']} ({sizes}), {'; '.join(clauses)}.{so_far}"
-
-
-def _span(values: pd.Series, style: str = ".2f") -> str:
-    return " to ".join(
-        dict.fromkeys(format(value, style) for value in (values.min(), values.max()))
+def _basis(store: Store, row: Any) -> str:
+    algorithms = {each.algorithm for group in by_dataset(store).values() for each in group}
+    frames = counted(row.frames, "reviewed frame" if row.among == trend.REVIEWED else "frame")
+    units = f" in {row.units:,} groups of similar frames" if row.units < row.frames else ""
+    text = (
+        f"This rests on {frames}{units}, {row.hazard_frames:,} of them with a hazard, and on "
+        f"{counted(len(algorithms), 'algorithm')}."
     )
+    if row.unseen:
+        text += (
+            f" Nobody has looked at {row.unseen:,} of these frames, so they count as free of "
+            "hazards."
+        )
+    return text + _so_far(row.scored, row.scorable)
 
 
-def _so_far(scored: int, scorable: int, varies: bool = False) -> str:
+def _reservations(store: Store, row: Any) -> list[str]:
+    texts, scored = [], by_dataset(store)
+    if row.verdict == UNCLEAR:
+        texts.append("That does not show that there is no link: more frames may bring one out.")
+    if row.left_out:
+        texts.append(
+            f"Left out: {counted(row.left_out, 'frame')} with only disputed or outdated tags."
+        )
+    if assisted := records.opinions(store)["assisted"].sum():
+        texts.append(f"Not used: {counted(assisted, 'opinion')} given after a look at the errors.")
+    table = trend.trend_table(store)
+    own = table[(table["algorithm"] == trend.ALL) & (table["among"] == row.among)].iloc[1:]
+    if len(flat := own.loc[own["concordance"].isna(), "dataset"]):
+        texts.append(f"Not used: {listing(flat)}, with no two frames to compare.")
+    if unscored := [name for name in statuses.dataset_names(store) if name not in scored]:
+        texts.append(f"No scores yet for {listing(unscored)}.")
+    texts += [f"In {name}: {note}." for name in scored if (note := unchecked_note(store, name))]
+    return texts
+
+
+def _obstacle(store: Store, row: Any) -> tuple[str, str, Step]:
+    """The first thing in the way of an answer: a headline, the cause and the remedy, a step."""
+    frames = records.present_frames(store)
+    if not (frames["has_gt"] & ~frames["synthetic"]).any():
+        return "Nothing to score yet", "Add a dataset whose frames have ground truth.", _ADD
+    if row is None:
+        text = "No frame has a score. Run an algorithm, or add its results."
+        return "Not evaluated yet", text, _EVALUATE
+    if not unassisted.findings(store)["counted"].any():
+        return "No hazard frame yet", *_without_hazards(store)
+    if row.scored < row.scorable and (row.units < trend.FEWEST_UNITS or not row.hazard_frames):
+        text = f"Only {row.scored:,} of {row.scorable:,} frames are scored by every algorithm."
+        return "Too few scores yet", f"{text} Evaluate the rest.", _EVALUATE
+    if not row.hazard_frames:
+        text = "No frame with a hazard has a score. Evaluate the datasets that you tagged."
+        return "Too few scores yet", text, _EVALUATE
+    if row.units < trend.FEWEST_UNITS:
+        return "Too few scenes to tell", *_too_few_units(row)
+    if pd.isna(row.concordance):
+        text = (
+            "Every frame holds as much hazard as the others of its dataset, so there is nothing "
+            "to compare. Outline the hazards, so that their areas tell the frames apart."
+        )
+        return "No frames to compare", text, _TAG
+    text = (
+        f"Only {counted(row.units_off_commonest, 'scene')} of {row.units:,} can be told from the "
+        f"rest by the amount of hazard, and a test needs {trend.FEWEST_OFF}. Tag more frames, and "
+        "outline the hazards."
+    )
+    return "Too few tags to tell", text, _TAG
+
+
+def _without_hazards(store: Store) -> tuple[str, Step]:
+    found = findings.findings(store)
+    if found["counted"].any():
+        return (
+            "All that counts was tagged or settled after a look at the errors, which would make "
+            "the answer circular. Let someone who has not seen them tag the frames."
+        ), _TAG
+    if len(found):
+        kinds = listing(found["status"].unique())
+        return f"No finding is counted: they are {kinds}. Settle them, or tag others.", _REVIEW
+    return "Nothing is tagged. Tag the hazards that you see in the frames.", _TAG
+
+
+def _too_few_units(row: Any) -> tuple[str, Step]:
+    text = f"The frames to compare show {counted(row.units, 'scene')}"
+    if row.units < row.frames:
+        text = (
+            f"The {row.frames:,} frames to compare count as {counted(row.units, 'scene')}, since "
+            "frames of one sequence, or that look alike, are not independent"
+        )
+    return f"{text}. A test needs {trend.FEWEST_UNITS}: add and tag other scenes.", _ADD
+
+
+def _so_far(scored: int, scorable: int) -> str:
     if scored == scorable:
         return ""
-    return f" {'At least ' if varies else ''}{scored:,} of {scorable:,} scored."
+    return f" {scored:,} of {scorable:,} scored."
 
 
 def _titles(store: Store, hids: set[int]) -> str:

@@ -31,7 +31,7 @@ def figure(
 
     with open_study(study) as opened:
         hids = frozenset(opened.checklist[each].hid for each in _hids(hid)) or None
-        if name.casefold() == "impact":
+        if name.casefold() in ("impact", "correlation"):
             terminal.score_regions(opened)
         theme = DARK if dark else LIGHT
         drawing = catalogue.draw(opened, name, theme=theme, width=width, dataset=dataset, hids=hids)

@@ -100,7 +100,7 @@ def _value(key: str, text: str, place: str) -> Any:
         if text.lower() not in _FLAGS:
             raise UserError(f"{place}: depth is {text!r}. Use true or false; its folder is truth.")
         return _FLAGS[text.lower()]
-    return text.lower() if key == "sequences" else text
+    return text.lower() if key in ("sequences", "units") else text
 
 
 def _number(key: str, text: str, place: str) -> float | None:

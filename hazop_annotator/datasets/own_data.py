@@ -26,6 +26,7 @@ from hazop_annotator.errors import UserError, listing
 OWN_LAYOUT = "own"
 FOLDER_FIELDS = (*LAYERS, "calibration")
 SEQUENCES = ("folders", "one", "none")
+AUTO = "auto"
 MAX_SUBFOLDER_DEPTH = 6
 
 
@@ -43,6 +44,7 @@ class OwnData:
     baseline: float | None = None  # metres
     max_disparity: int | None = None  # the search range
     sequences: str = "folders"  # each subfolder is one; "one": all frames; "none": each frame
+    units: str = AUTO  # for the statistics; or "sequences" as they are, or a number of frames
     truth_right: Path | None = None
     visible: Path | None = None  # masks, white where the right camera sees the pixel too
     foreground: Path | None = None
@@ -99,6 +101,10 @@ class OwnData:
             raise UserError("The images' white is missing, or not above their black. Give both.")
         if not re.fullmatch(r"([0-9]{1,9}( +|$))*", self.injected):
             raise UserError(f"injected is {self.injected!r}. Give HIDs, such as 183 1217.")
+        if not re.fullmatch(rf"{AUTO}|sequences|[1-9][0-9]{{0,8}}", str(self.units)):
+            raise UserError(
+                f"units is {self.units!r}. Use {AUTO}, sequences or a number of frames."
+            )
         if self.sequences not in SEQUENCES:
             raise UserError(f"sequences is {self.sequences!r}. Use one of: {listing(SEQUENCES)}.")
 

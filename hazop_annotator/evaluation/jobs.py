@@ -13,7 +13,7 @@ from hazop_annotator import matchers
 from hazop_annotator.bit_depth import eight_bits
 from hazop_annotator.datasets import Frame
 from hazop_annotator.errors import UserError
-from hazop_annotator.evaluation import search_ranges
+from hazop_annotator.evaluation import search_ranges, signatures
 from hazop_annotator.evaluation.added_results.result_sources import ResultFile
 from hazop_annotator.evaluation.algorithms import Algorithm
 from hazop_annotator.evaluation.cache import Cache
@@ -53,6 +53,7 @@ class Job(NamedTuple):
     reads_cache: bool = True
     is_wanted: bool = True  # someone will probably look at it, so cache even a quick result
     fills_cache: bool = True
+    needs_signature: bool = False
 
 
 class JobResult(NamedTuple):
@@ -60,6 +61,7 @@ class JobResult(NamedTuple):
     content: str
     outcomes: Sequence[Sequence[Score] | str]  # per step: the frame's and its regions', or why not
     cached_bytes: int = 0
+    signature: bytes = b""
 
 
 class StepResult(NamedTuple):
@@ -79,7 +81,10 @@ def run_job(job: Job) -> JobResult:
             outcomes.append(str(error))
         except (Exception, SystemExit) as error:  # someone else's matcher can fail in any way
             outcomes.append(f"{step.algorithm.name} stopped with {type(error).__name__}: {error}")
-    return JobResult(frame_job.stamp, frame_job.content, outcomes, frame_job.cached_bytes)
+    is_scored = any(not isinstance(outcome, str) for outcome in outcomes)
+    is_signed = job.needs_signature and is_scored
+    small = signatures.of_frame(frame_job.task, frame_job.layers) if is_signed else b""
+    return JobResult(frame_job.stamp, frame_job.content, outcomes, frame_job.cached_bytes, small)
 
 
 class FrameJob:
@@ -111,12 +116,13 @@ class FrameJob:
 
     def score(self, step: Step) -> list[Score]:
         made = self.make(step, self.scorer.shape)
-        of_frame, of_regions = self.scorer.score(made.result, self.masks)
+        of_frame, of_regions, grid = self.scorer.score(made.result, self.masks)
         regions = zip((WHOLE_FRAME, *self.job.regions), (of_frame, *of_regions), strict=True)
-        return [
+        first, *rest = [
             Score(self.content, made.basis, region, made.seconds, made.remarks, figures)
             for region, figures in regions
         ]
+        return [first._replace(grid=grid), *rest]
 
     def make(self, step: Step, shape: tuple[int, int]) -> StepResult:
         """The result: from the user's file, from the cache, or computed."""

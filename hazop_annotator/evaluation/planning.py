@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hazop_annotator.errors import UserError
+from hazop_annotator.evaluation import signatures
 from hazop_annotator.evaluation.added_results.result_sources import ResultFile
 from hazop_annotator.evaluation.algorithms import Algorithm
 from hazop_annotator.evaluation.cache import user_cache
@@ -17,13 +18,13 @@ from hazop_annotator.evaluation.search_ranges import search_range
 from hazop_annotator.store import Store, freshness
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.datasets.references import StoredDataset
-from hazop_annotator.store.evaluation import algorithms, result_files, scores
+from hazop_annotator.store.evaluation import algorithms, error_grids, result_files, scores
 from hazop_annotator.store.evaluation.algorithms import RESULTS
 from hazop_annotator.store.evaluation.score_records import Keys
 from hazop_annotator.store.evaluation.search_ranges import SearchRange
 from hazop_annotator.store.settings import settings, task_name
 from hazop_annotator.store.tagging import extents, outlines, tags
-from hazop_annotator.tasks import ResultOptions
+from hazop_annotator.tasks import ResultOptions, grids
 
 # "all", "tagged", or those and this many at random per dataset; or only "failed" or "regions".
 Selection = str | int
@@ -60,6 +61,7 @@ class Part:
     reading_seconds: float
     step_seconds: list[float]
     peak_bytes: int
+    unsigned: set[int]  # the frames that lack a signature
 
     def take(self, row: int) -> Work | None:
         chosen = np.flatnonzero(self.due[row]).tolist()
@@ -126,6 +128,7 @@ class Plan:
             chosen = [self.algorithms[place] for place in work.chosen]
             job = job_for(store, part.dataset.key, part.folder, work.key, chosen, part.search_range)
         job = job._replace(protocol=self.rules.protocol, mask=self.rules.mask)
+        job = job._replace(needs_signature=work.key in part.unsigned)
         return job._replace(regions=regions, cache=self.cache, reads_cache=not self.again)
 
     def _part(self, dataset: StoredDataset) -> Part | None:
@@ -161,7 +164,8 @@ class Plan:
         peaks = [each.peak_memory(width, height, disparities) for each in matchers if each]
         peak = pixels * _FRAME_BYTES_PER_PIXEL + max(peaks, default=0)
         reading = _JOB_SECONDS + pixels * _READING_SECONDS_PER_PIXEL
-        return Part(dataset, folder, keys, due, of_dataset, reading, step_seconds, peak)
+        unsigned = set(signatures.lacking(store, dataset).tolist())
+        return Part(dataset, folder, keys, due, of_dataset, reading, step_seconds, peak, unsigned)
 
     def _due_keys(self, dataset: StoredDataset, algorithm: Algorithm) -> Keys:
         store, name = self.store, algorithm.name
@@ -178,6 +182,7 @@ class Plan:
             with_regions, records = scores.current(store, name, True)
             drawn_on, regions = self._regions.T
             unscored = drawn_on[~np.isin(drawn_on ^ regions, with_regions ^ records["region"])]
+            unscored = np.append(unscored, self._without_grid(dataset, name))
             due = state.scored & (self.again or np.isin(state.keys, unscored))
             if self.selection != "regions":
                 due |= state.waiting | state.failed
@@ -191,6 +196,16 @@ class Plan:
                 return state.keys[:0]
             due = due & np.isin(state.keys, result_files.frames_with_files(store, name))
         return state.keys[due]
+
+    def _without_grid(self, dataset: StoredDataset, name: str) -> Keys:
+        """Older scores have none. Those that regions are compared with are worth making again."""
+        order = scores.random_order(self.store, dataset.key)
+        is_wanted = np.isin(order, self._regions[:, 0])
+        if not is_wanted.any():
+            return order[:0]
+        is_wanted[np.flatnonzero(~is_wanted)[: grids.MOST_CONTROLS]] = True
+        score_set, wanted = scores.score_set_of(self.store, name), order[is_wanted]
+        return wanted[~np.isin(wanted, error_grids.frames_with_grids(self.store, score_set))]
 
     def _is_stored(self, algorithm: Algorithm) -> bool:
         return algorithms.algorithms(self.store).get(algorithm.name) == algorithm.stored

@@ -18,7 +18,7 @@ from hazop_annotator.evaluation.pools import Pool, WorkerDied
 from hazop_annotator.progress import Progress
 from hazop_annotator.store import freshness
 from hazop_annotator.store.datasets import frames
-from hazop_annotator.store.evaluation import algorithms, scores
+from hazop_annotator.store.evaluation import algorithms, scores, signatures
 from hazop_annotator.store.tagging.tags import tagged_frames
 
 _SAVE_EVERY_SECONDS = 0.5
@@ -237,6 +237,9 @@ class Evaluation:
         with store.writing():
             freshness.note_files(store, read)
             scores.save(store, rows)
+            signatures.save(
+                store, [(w.key, r.content, r.signature) for w, r in self._unsaved if r.signature]
+            )
             if self.plan.selection != "regions":  # those frames have their scores
                 scores.save_failures(store, messages)
         self._unsaved.clear()

@@ -54,20 +54,20 @@ def correlation(study: Study, width: int) -> list[Block]:
 
 
 def impact(study: Study, width: int) -> list[Block]:
-    table = impact_table(study.store).dropna(subset="difference")
-    if table.empty:
+    table = impact_table(study.store)
+    if not table["frames"].any():
         return []
     text = (
         "A small hazard can drown in the rest of its frame, so the errors inside the drawn "
-        "regions are set against those outside."
+        "regions are set against those outside, and against the same place in other frames."
         if study.task.region_figures
-        else "The frames that are tagged with each entry are set against the controls."
+        else "The frames that are tagged with each entry are set against those without it."
     )
-    if len(drawn := table[(table["basis"] == REGIONS) & (table["difference"] > 0)]):
-        worst = drawn.loc[drawn["difference"].idxmax()]
+    if len(drawn := table[(table["basis"] == REGIONS) & (table["effect"] > 0)]):
+        worst = drawn.loc[drawn["effect"].idxmax()]
         inside, outside = (worst[f"{worst['measure']}_{side}"] for side in ("inside", "outside"))
         text += (
-            f" The widest gap is for {worst['algorithm']} on “{worst['title']}” (HID "
+            f" The largest effect is for {worst['algorithm']} on “{worst['title']}” (HID "
             f"{worst['hid']}) in {worst['dataset']}: {inside:.1f} % of the pixels are wrong inside "
             f"and {outside:.1f} % outside, on {counted(worst['frames'], 'frame')}."
         )

@@ -12,7 +12,7 @@ from hazop_annotator.datasets import Dataset, FrameLayers
 from hazop_annotator.datasets.decoding.video import close_videos
 from hazop_annotator.disk.names import AnyPath
 from hazop_annotator.errors import UserError
-from hazop_annotator.evaluation import search_ranges
+from hazop_annotator.evaluation import search_ranges, signatures
 from hazop_annotator.evaluation.added_results import following
 from hazop_annotator.evaluation.algorithms import Choice, update_versions
 from hazop_annotator.evaluation.injection.synthetic_datasets import follow_recipes
@@ -303,7 +303,8 @@ class Study:
         stored_algorithms.remove(self.store, name)
 
     def score_regions(self, progress: Progress | None = None) -> None:
-        """Score new and edited regions on the scored frames, as far as their files are there."""
+        """Score new and edited regions, and add what older scores lack, as far as files allow."""
+        signatures.catch_up(self.store, progress)
         runs.prepare_regions(self.store).run(progress)
 
     def result(self, dataset: str | None, frame: str, algorithm: Choice) -> Any:
@@ -314,8 +315,11 @@ class Study:
         """Any table that `export` writes."""
         if not self.store.in_transaction and private_copy.is_behind(self.store):
             self.refresh()
-        if name.casefold() != "impact":
+        if name.casefold() not in (*tables.OF_REGIONS, *tables.OF_UNITS):
             return tables.table(self.store, name)
-        with self.store.outside_read():  # it needs the scores of new regions
-            self.score_regions()
+        with self.store.outside_read():  # what it rests on may have to be stored first
+            if name.casefold() in tables.OF_REGIONS:
+                self.score_regions()
+            else:
+                signatures.catch_up(self.store)
             return tables.table(self.store, name)

@@ -28,7 +28,7 @@ TABLES = {
     "frames": Table("datasets.inventory:frames_table", "Every frame"),
     "truth": Table("datasets.truth:truth_table", "Each frame's size and ground truth"),
     "tags": Table("tagging.tags:tags_table", "Every tag, rejection and review, by region"),
-    "findings": Table("tagging.findings:findings_table", "What the opinions add up to"),
+    "findings": Table("tagging.unassisted:findings_table", "What the opinions add up to"),
     "agreement": Table("team.agreement:agreement", "How far the analysts agree", needs_files=False),
     "confusions": Table("team.agreement:confusions", "Entries given to the same region"),
     "review": Table("review.queues:review_table", "What waits for a reviewer"),
@@ -40,9 +40,13 @@ TABLES = {
     "missing": Table("coverage.statuses:missing_table", "The entries that no dataset covers"),
     "contributions": Table("coverage.statuses:contributions_table", "What each dataset adds"),
     "compact": Table("coverage.compact:compact_table", "The fewest frames with every hazard"),
+    "trend": Table("difficulty.trend:trend_table", "Does more hazard mean more errors?", True),
+    "units": Table("difficulty.units:units_table", "The frames that count as one", True),
     "bins": Table("difficulty.bins:bins_table", "All frames and hazard frames per bin", True),
     "correlation": Table("difficulty.correlation:correlation_table", "Are hazards harder?", True),
     "impact": Table("difficulty.impact:impact_table", "Errors inside and outside hazards", True),
+    "hazards": Table("difficulty.impact:hazards_table", "Entries by their effect", True),
+    "shares": Table("difficulty.impact:shares_table", "Pixels and errors in hazard regions", True),
     "subsets": Table("difficulty.subsets:subsets_table", "Means of the first k frames", True),
     "ranking": Table("difficulty.subsets:ranking_table", "Ranks on all and hazard frames", True),
     "unexplained": Table("difficulty.unexplained:unexplained_table", "Hard but untagged", True),
@@ -74,6 +78,8 @@ TABLES = {
     "algorithms": Table("evaluation.scores:algorithms", "Algorithms' versions and parameters"),
 }
 
+OF_REGIONS = ("impact", "hazards", "shares")  # they need the scores of new regions
+OF_UNITS = ("trend", "units", "correlation")  # they need to know which frames look alike
 
 # The tables that a task names among its `breakdowns`.
 BREAKDOWNS = {

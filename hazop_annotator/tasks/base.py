@@ -25,8 +25,8 @@ class Scorer(Protocol):
 
     def score(
         self, result: Any, regions: Sequence[NDArray[np.bool_]] = ()
-    ) -> tuple[Figures, list[Figures]]:
-        """The frame's values for the task's `figures`, and each mask's for `region_figures`."""
+    ) -> tuple[Figures, list[Figures], bytes]:
+        """Its values for `figures`, each mask's for `region_figures`, and its grid of errors."""
         ...
 
 

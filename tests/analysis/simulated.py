@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.special import ndtri
 
-from hazop_annotator.analysis.difficulty.auc import ALPHA, FEWEST_SEQUENCES, compare
+from hazop_annotator.analysis.difficulty.auc import FEWEST_SEQUENCES, compare
+from hazop_annotator.analysis.difficulty.concordance import ALPHA
 
 
 def simulate(random, *, sequences, length, hazard_frames, run=1, likeness=0.9, auc=0.5):

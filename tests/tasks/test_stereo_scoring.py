@@ -28,7 +28,7 @@ def frame(truth, calibration=None, **others):
 
 
 def score(layers, result, protocol="filled", mask="all"):
-    figures, _ = STEREO.scorer(layers, protocol, mask).score(np.array(result, np.float32))
+    figures, *_ = STEREO.scorer(layers, protocol, mask).score(np.array(result, np.float32))
     return dict(zip(STEREO.figures, figures, strict=True))
 
 
@@ -84,7 +84,7 @@ maps = arrays(np.float32, (5, 7), elements=st.one_of(st.just(NAN), st.floats(0, 
 @given(maps, maps, arrays(bool, (5, 7)), st.sampled_from(["filled", "strict", "kitti"]))
 def test_regions_and_the_error_map_add_up_to_the_frame(truth, result, region, protocol):
     layers = frame(truth)
-    figures, (sides,) = STEREO.scorer(layers, protocol, "all").score(result, [region])
+    figures, (sides,), _ = STEREO.scorer(layers, protocol, "all").score(result, [region])
     errors = STEREO.error_map(layers, result, protocol)
     assert np.array_equal(np.isnan(errors), np.isnan(truth))
     assert sides[0] == np.count_nonzero(region & np.isfinite(truth))

@@ -6,14 +6,16 @@ import numpy as np
 import pandas as pd
 
 from hazop_annotator.analysis.coverage.statuses import ONE_ANALYST, analysts_per_dataset
-from hazop_annotator.analysis.difficulty.auc import ALPHA, FEWEST_FRAMES, FEWEST_SEQUENCES, compare
+from hazop_annotator.analysis.difficulty.auc import FEWEST_FRAMES, FEWEST_SEQUENCES, compare
+from hazop_annotator.analysis.difficulty.concordance import Estimate
 from hazop_annotator.analysis.difficulty.samples import Flags, Sample, notes, samples
+from hazop_annotator.analysis.difficulty.units import unchecked_note
 from hazop_annotator.analysis.evaluation.scores import with_rules
 from hazop_annotator.errors import counted
 from hazop_annotator.store import Store, derived
+from hazop_annotator.store.evaluation.scores import count_trained_on
 
 OTHERS, REVIEWED = "others", "reviewed"
-HARDER, EASIER, UNCLEAR, UNTESTED = "harder", "easier", "unclear", "untested"
 
 _COLUMNS = (
     *("dataset", "algorithm", "against", "hazard_frames", "other_frames"),
@@ -26,9 +28,15 @@ _COLUMNS = (
 def correlation_table(store: Store) -> pd.DataFrame:
     analysts, rows = analysts_per_dataset(store), []
     for sample in samples(store):
-        flag = ONE_ANALYST if analysts[sample.dataset] == 1 else ""
+        trained = count_trained_on(store, sample.algorithm, sample.keys)
+        of_training = f"the matcher was trained on {counted(trained, 'frame')} of this dataset"
+        flag = notes(
+            unchecked_note(store, sample.dataset),
+            of_training if trained else "",
+            ONE_ANALYST if analysts[sample.dataset] == 1 else "",
+        )
         rows.append(_row(sample, OTHERS, sample.is_control, flag))
-        if (reviewed := sample.is_reviewed & ~sample.has_finding).any():
+        if (reviewed := sample.is_reviewed & sample.has_no_hazard).any():
             if np.array_equal(reviewed, sample.is_control):
                 rows.append({**rows[-1], "against": REVIEWED})
             else:
@@ -39,17 +47,14 @@ def correlation_table(store: Store) -> pd.DataFrame:
 def _row(sample: Sample, against: str, is_control: Flags, flag: str) -> dict[str, Any]:
     hazards, controls = sample.difficulty[sample.is_hazard], sample.difficulty[is_control]
     used = sample.is_hazard | is_control
-    result = compare(sample.difficulty[used], sample.is_hazard[used], sample.sequence[used])
+    unit, sequence = sample.unit[used], sample.sequence[used]
+    result = compare(sample.difficulty[used], sample.is_hazard[used], unit, sequence)
+    lack = ""
     if np.isnan(result.auc):
-        verdict, lack = UNTESTED, f"an AUC needs {FEWEST_FRAMES} frames in each group"
+        lack = f"an AUC needs {FEWEST_FRAMES} frames in each group"
     elif np.isnan(result.auc_low):
-        verdict, lack = UNTESTED, f"an interval needs {FEWEST_SEQUENCES} sequences in each group"
-    elif result.auc_low <= 0.5 <= result.auc_high or result.p_value >= ALPHA:
-        verdict, lack = UNCLEAR, ""
-    else:
-        verdict, lack = HARDER if result.auc > 0.5 else EASIER, ""
-    left_out = f"{counted(sample.left_out, 'frame')} left out: only uncounted or assisted findings"
-    trained = f"the matcher was trained on {counted(sample.trained_on, 'frame')} of this dataset"
+        lack = f"an interval needs {FEWEST_SEQUENCES} sequences in each group"
+    left_out = f"{counted(sample.left_out, 'frame')} left out: only disputed or outdated findings"
     return {
         "dataset": sample.dataset,
         "algorithm": sample.algorithm,
@@ -59,7 +64,7 @@ def _row(sample: Sample, against: str, is_control: Flags, flag: str) -> dict[str
         "mean_hazard": hazards.mean() if hazards.size else np.nan,
         "mean_other": controls.mean() if controls.size else np.nan,
         **result._asdict(),
-        "verdict": verdict,
+        "verdict": Estimate(*result[2:]).verdict,
         "left_out": sample.left_out,
         "scored": len(sample.keys),
         "scorable": sample.scorable,
@@ -67,7 +72,6 @@ def _row(sample: Sample, against: str, is_control: Flags, flag: str) -> dict[str
             lack,
             sample.progress_note,
             left_out if sample.left_out else "",
-            trained if sample.trained_on else "",
             flag,
         ),
     }

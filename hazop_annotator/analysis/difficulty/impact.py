@@ -1,171 +1,249 @@
-"""What each hazard costs each algorithm: inside against outside, or frames against controls."""
+"""What each hazard costs: a region against the same place elsewhere, or frames against others."""
+
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from scipy.special import bdtr, ndtr
 
-from hazop_annotator.analysis.difficulty.auc import FEWEST_SEQUENCES, Floats, effective_sequences
+from hazop_annotator.analysis.difficulty import effects
+from hazop_annotator.analysis.difficulty.concordance import (
+    ALPHA,
+    EASIER,
+    HARDER,
+    UNCLEAR,
+    UNTESTED,
+    Codes,
+    Floats,
+)
+from hazop_annotator.analysis.difficulty.effects import FEWEST_UNITS, holm, mean
 from hazop_annotator.analysis.difficulty.instances import (
     error_columns,
     errors,
     frame_measure,
     instances,
     measures,
+    region_figures,
 )
-from hazop_annotator.analysis.difficulty.samples import Sample, notes, samples
+from hazop_annotator.analysis.difficulty.places import (
+    Places,
+    evenly,
+    regions_per_entry,
+)
+from hazop_annotator.analysis.difficulty.samples import by_dataset, notes, roles
 from hazop_annotator.analysis.evaluation.scores import with_rules
-from hazop_annotator.errors import counted
+from hazop_annotator.analysis.tagging import unassisted
+from hazop_annotator.analysis.tagging.findings import RULED_OUT
+from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.store import Store, derived, settings
+from hazop_annotator.store.datasets import references
+from hazop_annotator.store.evaluation.scores import random_order
+from hazop_annotator.tasks.grids import MOST_CONTROLS
 
 REGIONS, FRAMES = "regions", "frames"
+_MOST_CONTROL_FRAMES = 2000  # for an entry that is tagged on whole frames
 
 
 @derived
 def impact_table(store: Store) -> pd.DataFrame:
     """Means over frames. Where `basis` is frames, inside is tagged frames and outside controls."""
-    groups = {name: _Groups(store, rows) for name, rows in instances(store).groupby("dataset")}
-    parts = [
-        _impact(store, sample, groups[sample.dataset])
-        for sample in samples(store)
-        if sample.dataset in groups
-    ]
+    table = _impact(store)
+    return table[table["algorithm"].notna()].reset_index(drop=True)
+
+
+@derived
+def hazards_table(store: Store) -> pd.DataFrame:
+    """Like `impact`, for the mean of a dataset's algorithms; its largest effects first."""
+    table = _impact(store)
+    table = table[table["algorithm"].isna()].drop(columns="algorithm")
+    order = np.lexsort((-table["effect"].to_numpy(float), pd.factorize(table["dataset"])[0]))
+    return table.iloc[order].reset_index(drop=True)
+
+
+@derived
+def shares_table(store: Store) -> pd.DataFrame:
+    """What all hazard regions together hold of the scored pixels and errors of their frames."""
+    parts = unassisted.counted_outlines(store).sort_values("frame_key")
+    keys, starts = np.unique(parts["frame_key"].to_numpy(np.int64), return_index=True)
+    unions = np.bitwise_xor.reduceat(parts["outline"].to_numpy(np.int64), starts)
+    rows, measure = [], measures(store)[0]
+    for dataset, group in by_dataset(store).items() if study_task(store).region_figures else ():
+        for sample in group:
+            own = np.isin(keys, sample.keys)
+            figures = region_figures(store, sample.algorithm, keys[own], unions[own])
+            if frames := np.count_nonzero(~np.isnan(figures["pixels_inside"])):
+                note = f"{frames:,} of {own.sum():,} scored" if frames < own.sum() else ""
+                rows.append((dataset, sample.algorithm, frames, *_shares(figures, measure), note))
+    columns = ["dataset", "algorithm", "frames", "pixel_share", "error_share", "note"]
+    return with_rules(store, pd.DataFrame(rows, columns=columns))
+
+
+@derived
+def _impact(store: Store) -> pd.DataFrame:
+    """The rows without an algorithm are of the mean of all."""
     names = [
         *("dataset", "algorithm", "hid", "title", "basis", "frames", *error_columns(store)),
-        *("measure", "difference", "sequences", "p_value", "p_holm", "note"),
+        *("measure", "difference", "effect", "low", "high", "p_value", "p_holm", "verdict"),
+        *("units", "control_units", "pixel_share", "error_share", "note"),
     ]
+    tagged = set(instances(store, True)["dataset"].unique())
+    parts = [_Dataset(store, name).columns() for name in by_dataset(store) if name in tagged]
     if not parts:
         return with_rules(store, pd.DataFrame(columns=names))
     columns = {name: np.concatenate([part[name] for part in parts]) for name in names}
     return with_rules(store, pd.DataFrame(columns))
 
 
-def holm(p_values: Floats) -> Floats:
-    """Holm's correction, over those that are not NaN."""
-    order = np.argsort(p_values, kind="stable")[: np.count_nonzero(~np.isnan(p_values))]
-    corrected = np.full(len(p_values), np.nan)
-    corrected[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
-    return np.minimum(corrected, 1)
+class _Dataset:
+    """Its arrays of figures have a row for each algorithm, and a last one for their mean."""
 
+    def __init__(self, store: Store, name: str) -> None:
+        self.store, self.name = store, name
+        group = by_dataset(store)[name]
+        self.algorithms = [sample.algorithm for sample in group]
+        self.found = instances(store, True)
+        self.keys, self.unit = self.found["frame_key"].to_numpy(), roles(store).unit
+        self.errors = {
+            column: _with_mean([errors(store, each, True)[column] for each in self.algorithms])
+            for column in errors(store, self.algorithms[0], True)
+        }
+        is_fair = np.zeros((len(group), len(self.unit)), bool)
+        for flags, sample in zip(is_fair, group, strict=True):
+            flags[sample.keys] = sample.is_fair
+        self.is_fair = np.vstack([is_fair, is_fair.all(axis=0)])
+        self.frame_values = {
+            measure: _with_mean([frame_measure(store, each, measure) for each in self.algorithms])
+            for measure in measures(store)
+        }
+        order = random_order(store, references.dataset(store, name).key)
+        self.candidates = order[is_fair[:, order].any(axis=0)]
 
-class _Groups:
-    """One dataset's instances, by entry and basis, and within those by sequence."""
-
-    def __init__(self, store: Store, found: pd.DataFrame) -> None:
-        entries = settings.checklist(store).entries
-        place = pd.Index([entry.hid for entry in entries]).get_indexer(found["hid"])
-        codes, group = np.unique(place + ~found["has_region"] * len(entries), return_inverse=True)
-        self.entries = [entries[code % len(entries)] for code in codes]
-        self.has_region = codes < len(entries)
-        self.is_ugly = np.array([entry.test_case == "ugly" for entry in self.entries])
-        is_used = found["unassisted"].to_numpy()
-        self.assisted = np.bincount(group[~is_used], minlength=len(codes))
-        self.rows, self.group = found.index.to_numpy()[is_used], group[is_used]
-        cells = found["sequence"].to_numpy()[is_used] * len(codes) + self.group
-        cells, self.cell = np.unique(cells, return_inverse=True)
-        self.group_of_cell = cells % len(codes)
-
-    def count(self, flags: NDArray[np.bool_]) -> NDArray[np.intp]:
-        return np.bincount(self.group[flags], minlength=len(self.entries))
-
-    def mean(self, values: Floats) -> Floats:
-        counts = self.count(~np.isnan(values))
-        sums = np.bincount(self.group, np.nan_to_num(values), len(self.entries))
-        return sums / np.where(counts > 0, counts, np.nan)
-
-    def per_sequence(self, values: NDArray) -> NDArray:
-        return np.bincount(self.cell, values, len(self.group_of_cell))
-
-    def over_sequences(self, values: NDArray) -> NDArray:
-        return np.bincount(self.group_of_cell, values, len(self.entries))
-
-
-def _impact(store: Store, sample: Sample, groups: _Groups) -> dict[str, NDArray]:
-    own = {name: values[groups.rows] for name, values in errors(store, sample.algorithm).items()}
-    table: dict[str, NDArray] = {name: groups.mean(own[name]) for name in error_columns(store)}
-    named = measures(store)
-    leading = np.where(groups.is_ugly, named[-1], named[0])
-    is_scored = ~np.isnan(own[f"{named[0]}_inside"])
-    frames = groups.count(is_scored)
-    p_value = _sign_test(groups, own["inside"] - own["outside"])
-    for measure in named:
-        values = frame_measure(store, sample.algorithm, measure)[sample.keys]
-        is_control = sample.is_control & ~np.isnan(values)
-        controls = values[is_control]
-        table[f"{measure}_outside"][~groups.has_region] = (
-            controls.mean() if controls.size else np.nan
+    def columns(self) -> dict[str, np.ndarray]:
+        entries = list(self._entries())
+        shape = len(self.algorithms) + 1
+        table = {
+            name: np.column_stack([np.broadcast_to(each[name], shape) for each in entries])
+            for name in entries[0]
+        }
+        table["p_holm"] = np.array([holm(row) for row in table["p_value"]])
+        is_clear = table["p_holm"] < ALPHA
+        table["verdict"] = np.select(
+            [np.isnan(table["p_holm"]), ~is_clear, table["effect"] > 0],
+            [UNTESTED, UNCLEAR, HARDER],
+            EASIER,
         )
-        tested = ~groups.has_region & (leading == measure)
-        if tested.any():
-            ranked = _rank_test(groups, own["inside"], controls, sample.sequence[is_control])
-            p_value[tested] = ranked[tested]
-    differences = [table[f"{each}_inside"] - table[f"{each}_outside"] for each in named]
-    difference = np.where(groups.is_ugly, differences[-1], differences[0])
-    facts = (groups.has_region, frames, groups.count(~is_scored), groups.assisted)
-    gaps = (np.isnan(table[f"{named[0]}_outside"]), np.isnan(difference), np.isnan(p_value))
-    return {
-        **table,
-        "dataset": np.full(len(frames), sample.dataset, object),
-        "algorithm": np.full(len(frames), sample.algorithm, object),
-        "hid": np.array([entry.hid for entry in groups.entries]),
-        "title": np.array([entry.title for entry in groups.entries], object),
-        "basis": np.where(groups.has_region, REGIONS, FRAMES).astype(object),
-        "frames": frames,
-        "measure": leading.astype(object),
-        "difference": difference,
-        "sequences": groups.over_sequences(groups.per_sequence(is_scored) > 0).astype(int),
-        "p_value": p_value,
-        "p_holm": holm(p_value),
-        "note": np.array([_note(*row) for row in zip(*facts, *gaps, strict=True)], object),
-    }
+        table["algorithm"] = np.repeat(np.array([*self.algorithms, None], object), len(entries))
+        return {name: values.ravel() for name, values in table.items()}
+
+    def _entries(self) -> Iterator[dict[str, Any]]:
+        """In the checklist's order, those with regions first."""
+        own = self.found[self.found["dataset"] == self.name]
+        groups = own.groupby(["has_region", "hid"]).indices
+        rows = {key: own.index.to_numpy()[places] for key, places in groups.items()}
+        controls = self._controls({hid for _, hid in groups})
+        drawn = {hid: each for (has_region, hid), each in rows.items() if has_region}
+        most = regions_per_entry([len(each) for each in drawn.values()])
+        tested = {hid: evenly(each, most) for hid, each in drawn.items()}
+        places = Places(
+            self.store,
+            self.algorithms,
+            self.found.iloc[np.concatenate([np.zeros(0, int), *tested.values()])],
+            [controls[hid][:MOST_CONTROLS] for hid in drawn],
+        )
+        named = measures(self.store)
+        for has_region in (True, False):
+            for entry in settings.checklist(self.store):
+                if (chosen := rows.get((has_region, entry.hid))) is None:
+                    continue
+                measure = named[-1] if entry.test_case == "ugly" else named[0]
+                if has_region:
+                    others = controls[entry.hid][:MOST_CONTROLS]
+                    cells = self._of_regions(chosen, tested[entry.hid], others, measure, places)
+                else:
+                    cells = self._of_frames(chosen, controls[entry.hid], measure)
+                frames = np.count_nonzero(~np.isnan(self.errors["inside"][:, chosen]), axis=1)
+                facts = zip(frames, cells["units"], cells["control_units"], strict=True)
+                basis, remark = (REGIONS if has_region else FRAMES), cells.pop("remark")
+                yield cells | {
+                    "dataset": self.name,
+                    "hid": entry.hid,
+                    "title": entry.title,
+                    "basis": basis,
+                    "measure": measure,
+                    "difference": cells[f"{measure}_inside"] - cells[f"{measure}_outside"],
+                    "frames": frames,
+                    "note": [notes(remark, _lack(basis, len(chosen), *each)) for each in facts],
+                }
+
+    def _controls(self, hids: set[int]) -> dict[int, Codes]:
+        """By entry, the frames that lack it, in the seeded random order."""
+        found = unassisted.findings(self.store)
+        found = found.loc[found["status"] != RULED_OUT, ["frame_key", "hid"]]
+        keys, controls = found["frame_key"].to_numpy(), {}
+        for hid, rows in found.groupby("hid").indices.items():
+            if hid in hids:
+                lacks = np.ones(len(self.unit), bool)
+                lacks[keys[rows]] = False
+                controls[hid] = self.candidates[lacks[self.candidates]]
+        return controls
+
+    def _of_regions(
+        self, rows: Codes, tested: Codes, controls: Codes, measure: str, places: Places
+    ) -> dict[str, Any]:
+        fault = measures(self.store).index(measure)
+        own, others = (places.grids(keys, fault) for keys in (self.keys[tested], controls))
+        others.pixels[~self.is_fair[:, controls]] = np.nan
+        exact = self.errors["inside"][:, tested] - self.errors["outside"][:, tested]
+        found = effects.of_regions(exact, places.covers(tested), own, others)
+        figures = {name: values[:, rows] for name, values in self.errors.items()}
+        pixel_share, error_share = _shares(figures, measure)
+        is_sample = len(tested) < len(rows)
+        return {
+            **{name: mean(figures[name], axis=1) for name in error_columns(self.store)},
+            **found._asdict(),
+            "pixel_share": pixel_share,
+            "error_share": error_share,
+            "remark": f"the effect is that of {len(tested):,} regions" if is_sample else "",
+        }
+
+    def _of_frames(self, rows: Codes, lacking: Codes, measure: str) -> dict[str, Any]:
+        keys, controls, cells = self.keys[rows], lacking[:_MOST_CONTROL_FRAMES], {}
+        for name, values in self.frame_values.items():
+            others = np.where(self.is_fair[:, controls], values[:, controls], np.nan)
+            cells[f"{name}_inside"] = mean(values[:, keys], axis=1)
+            cells[f"{name}_outside"] = mean(others, axis=1)
+            if name == measure:
+                found = effects.of_frames(
+                    values[:, keys], self.unit[keys], others, self.unit[controls]
+                )
+        which = f"{len(controls):,} random frames" if len(controls) < len(lacking) else "frames"
+        remark = f"no region: tagged frames against {which} without the entry"
+        shares = {"pixel_share": np.nan, "error_share": np.nan}
+        return {**cells, **found._asdict(), **shares, "remark": remark}
 
 
-def _sign_test(groups: _Groups, differences: Floats) -> Floats:
-    """Two-sided and exact: in how many sequences is the inside worse than the outside?"""
-    sums = groups.per_sequence(np.nan_to_num(differences))
-    worse, better = (groups.over_sequences(each).astype(int) for each in (sums > 0, sums < 0))
-    p_values = np.minimum(2 * bdtr(np.minimum(worse, better), worse + better, 0.5), 1)
-    sequences = groups.over_sequences(groups.per_sequence(~np.isnan(differences)) > 0)
-    return np.where(sequences >= FEWEST_SEQUENCES, p_values, np.nan)
+def _with_mean(rows: list[Floats]) -> Floats:
+    return np.vstack([*rows, np.mean(rows, axis=0)])
 
 
-def _rank_test(
-    groups: _Groups, values: Floats, controls: Floats, control_sequences: NDArray[np.intp]
-) -> Floats:
-    """Mann and Whitney's test, as if each sequence were a single observation."""
-    lengths = np.bincount(control_sequences)
-    if np.count_nonzero(lengths) < FEWEST_SEQUENCES:
-        return np.full(len(groups.entries), np.nan)
-    ordered = np.sort(controls)
-    beaten = sum(np.searchsorted(ordered, values, side) for side in ("left", "right"))  # type: ignore[call-overload]
-    auc = groups.mean(np.where(np.isnan(values), np.nan, beaten / (2 * len(controls))))
-    frames = groups.per_sequence(~np.isnan(values))
-    is_enough = groups.over_sequences(frames > 0) >= FEWEST_SEQUENCES
-    squares = np.where(is_enough, groups.over_sequences(frames**2), np.nan)
-    m, n = groups.over_sequences(frames) ** 2 / squares, effective_sequences(lengths)
-    return 2 * ndtr(-np.abs(auc - 0.5) / np.sqrt((m + n + 1) / (12 * m * n)))
+def _shares(figures: dict[str, Floats], measure: str) -> list[Floats]:
+    """The percentages of the pixels and of the errors that lie inside, over the last axis."""
+    sides = ("inside", "outside")
+    pixels = [figures[f"pixels_{side}"] for side in sides]
+    wrong = [figures[f"pixels_{side}"] * figures[f"{measure}_{side}"] for side in sides]
+    sums = [[np.nansum(each, axis=-1) for each in pair] for pair in (pixels, wrong)]
+    return [
+        100 * inner / np.where(inner + outer > 0, inner + outer, np.nan) for inner, outer in sums
+    ]
 
 
-def _note(
-    has_region: bool,
-    frames: int,
-    unscored: int,
-    assisted: int,
-    lacks_outside: bool,
-    lacks_difference: bool,
-    lacks_test: bool,
-) -> str:
-    if not frames:
+def _lack(basis: str, findings: int, frames: int, units: int, control_units: int) -> str:
+    if not frames or min(units, control_units) >= FEWEST_UNITS:
         lack = ""
-    elif lacks_outside:
-        lack = "no ground truth outside the regions" if has_region else "no control is scored"
-    elif lacks_difference:
-        lack = "no estimate on one side"
+    elif control_units:
+        lack = f"a test needs {FEWEST_UNITS} units with the entry and {FEWEST_UNITS} without"
+    elif basis == REGIONS:
+        lack = "no frame without the entry has a grid of errors at the same place"
     else:
-        lack = f"a test needs {FEWEST_SEQUENCES} sequences" if lacks_test else ""
-    return notes(
-        "" if has_region else "no region: tagged frames against controls",
-        lack,
-        f"{frames:,} of {frames + unscored:,} scored" if unscored else "",
-        f"{counted(assisted, 'assisted finding')} left out" if assisted else "",
-    )
+        lack = "no frame without the entry is scored"
+    return notes(lack, f"{frames:,} of {findings:,} scored" if frames < findings else "")

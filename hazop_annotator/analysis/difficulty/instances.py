@@ -3,10 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from hazop_annotator.analysis import records
-from hazop_annotator.analysis.difficulty.auc import Floats
+from hazop_annotator.analysis.difficulty.concordance import Codes, Floats
 from hazop_annotator.analysis.difficulty.samples import frame_ids, roles
-from hazop_annotator.analysis.tagging import findings
+from hazop_annotator.analysis.tagging import findings, unassisted
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.store import Store, derived, settings
 from hazop_annotator.store.evaluation import scores
@@ -24,18 +23,21 @@ def error_columns(store: Store) -> list[str]:
 
 
 @derived
-def instances(store: Store) -> pd.DataFrame:
-    """dataset, dataset_key, frame_key, sequence, hid, region, has_region, unassisted, is_ugly."""
-    found, checklist = findings.findings(store), settings.checklist(store)
+def instances(store: Store, is_blind: bool = False) -> pd.DataFrame:
+    """dataset, frame_key, hid, region, has_region, is_ugly; in frame order.
+
+    With `is_blind`, the findings are as they stood before anyone saw their frames' errors.
+    """
+    found = unassisted.findings(store) if is_blind else findings.findings(store)
+    checklist = settings.checklist(store)
     found = found.loc[
         found["counted"] & found["hid"].isin([entry.hid for entry in checklist]),
-        ["dataset", "frame_key", "hid", "region", "unassisted"],
-    ].reset_index(drop=True)
-    known, keys = roles(store), found["frame_key"].to_numpy()
+        ["dataset", "frame_key", "hid", "region"],
+    ]
+    order = np.argsort(roles(store).place[found["frame_key"].to_numpy()], kind="stable")
+    found = found.iloc[order].reset_index(drop=True)
     scores_regions = bool(study_task(store).region_figures)
     return found.assign(
-        dataset_key=records.frames(store)["dataset_key"].to_numpy()[known.place[keys]],
-        sequence=known.sequence[keys],
         has_region=(found["region"] != WHOLE_FRAME) & scores_regions,
         is_ugly=found["hid"].isin([each.hid for each in checklist if each.test_case == "ugly"]),
     )
@@ -50,24 +52,29 @@ def frame_measure(store: Store, algorithm: str, measure: str) -> Floats:
     return values
 
 
+def region_figures(store: Store, algorithm: str, keys: Codes, regions: Codes) -> dict[str, Floats]:
+    """Pixels and `error_columns`, for each frame and region; NaN without a score."""
+    scored, kept = scores.current(store, algorithm, True)
+    rows = pd.Index(kept["region"] ^ scored).get_indexer(regions ^ keys)
+    names = ("pixels_inside", "pixels_outside", *error_columns(store))
+    result = {name: np.full(len(keys), np.nan) for name in names}
+    if (is_scored := rows >= 0).any():
+        figures, stored = kept["figures"][rows[is_scored]], study_task(store).region_figures
+        for name, values in result.items():
+            values[is_scored] = figures[:, stored.index(name)]
+    return result
+
+
 @derived
-def errors(store: Store, algorithm: str) -> dict[str, Floats]:
-    """For the rows of `instances`: `error_columns`, and the leading measure by side.
+def errors(store: Store, algorithm: str, is_blind: bool = False) -> dict[str, Floats]:
+    """For the rows of `instances`: `region_figures`, and the leading measure by side.
 
     That is the last measure for an ugly entry, where giving no answer is right. Without a region,
     inside is the whole frame and there is no outside. What has no score is NaN.
     """
-    table = instances(store)
-    frame_keys, regions = table["frame_key"].to_numpy(), table["region"].to_numpy()
-    has_region = table["has_region"].to_numpy()
-    keys, kept = scores.current(store, algorithm, True)
-    rows = pd.Index(kept["region"] ^ keys).get_indexer(regions ^ frame_keys)
-    is_scored = has_region & (rows >= 0)
-    names = study_task(store).region_figures
-    figures, named = kept["figures"][rows[is_scored]], measures(store)
-    result = {name: np.full(len(table), np.nan) for name in error_columns(store)}
-    for name, values in result.items() if is_scored.any() else ():
-        values[is_scored] = figures[:, names.index(name)]
+    table, named = instances(store, is_blind), measures(store)
+    frame_keys, has_region = table["frame_key"].to_numpy(), table["has_region"].to_numpy()
+    result = region_figures(store, algorithm, frame_keys, table["region"].to_numpy())
     for measure in named:
         whole = frame_measure(store, algorithm, measure)[frame_keys[~has_region]]
         result[f"{measure}_inside"][~has_region] = whole
@@ -82,8 +89,8 @@ def frames_of_entry(
     store: Store, dataset: str, algorithm: str, hid: int, has_region: bool
 ) -> list[str]:
     """The frames behind a row of `impact`, worst first. It knows nothing of the blind."""
-    table = instances(store).assign(error=errors(store, algorithm)["inside"])
-    table = table[(table["hid"] == hid) & (table["has_region"] == has_region) & table["unassisted"]]
+    table = instances(store, True).assign(error=errors(store, algorithm, True)["inside"])
+    table = table[(table["hid"] == hid) & (table["has_region"] == has_region)]
     table = table[table["dataset"] == dataset].dropna(subset="error")
     worst_first = table.sort_values("error", ascending=False, kind="stable")
     return frame_ids(store, worst_first["frame_key"].to_numpy())

@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from hazop_annotator.analysis.difficulty.auc import SEED, Floats
+from hazop_annotator.analysis.difficulty.concordance import SEED, Floats
 from hazop_annotator.analysis.difficulty.samples import Sample, by_dataset, notes, samples
 from hazop_annotator.analysis.evaluation.scores import with_rules
 from hazop_annotator.errors import counted
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.store import Store, derived
 
-RANDOM, EASIEST, HAZARD = ORDERS = ("random", "easiest", "hazard")
+RANDOM, RANDOM_HARDEST, EASIEST, HAZARD = "random", "random-hardest", "easiest", "hazard"
 DRAWS = 201
 _BAND = [5, 100, 195]  # of the sorted draws: 2.5 %, the median, 97.5 %
 _EXACT_UP_TO = 500  # frames; past it the band is so smooth that it is interpolated
@@ -25,9 +25,8 @@ class Curves(NamedTuple):
     """Running means for k from 1 to the number of hazard frames; NaN past the frames there are."""
 
     sample: Sample
-    means: dict[str, Floats]  # by order; for random, the median of the draws
-    low: Floats
-    high: Floats
+    means: dict[str, Floats]  # by order; for the random ones, the median of the draws
+    bands: dict[str, tuple[Floats, Floats]]  # of the random orders: 95 % of the draws lie between
 
 
 @derived
@@ -47,6 +46,7 @@ def _rows(each: Curves) -> Iterator[pd.DataFrame]:
     sample = each.sample
     note = np.array([sample.progress_note, notes("too few frames yet", sample.progress_note)], "O")
     for order, means in each.means.items():
+        low, high = each.bands.get(order, (np.nan, np.nan))
         yield pd.DataFrame(
             {
                 "dataset": sample.dataset,
@@ -54,8 +54,8 @@ def _rows(each: Curves) -> Iterator[pd.DataFrame]:
                 "order": order,
                 "k": np.arange(1, len(means) + 1),
                 "mean": means,
-                "low": each.low if order == RANDOM else np.nan,
-                "high": each.high if order == RANDOM else np.nan,
+                "low": low,
+                "high": high,
                 "note": note[np.isnan(means).astype(int)],
             }
         )
@@ -65,26 +65,34 @@ def _curves(sample: Sample) -> Curves:
     hazards = np.sort(sample.difficulty[sample.is_hazard])[::-1]
     pool = sample.difficulty[sample.is_fair]
     reach = min(len(hazards), len(pool))
-    easiest, *band = np.full((4, len(hazards)), np.nan)
+    easiest = np.full(len(hazards), np.nan)
+    plain, hardest = np.full((2, 3, len(hazards)), np.nan)
     if reach:
         easiest[:reach] = _running_mean(np.sort(pool)[:reach])
-        for target, values in zip(band, _random_band(pool, reach), strict=True):
-            target[:reach] = values
-    low, median, high = band
-    means = {RANDOM: median, EASIEST: easiest, HAZARD: _running_mean(hazards)}
-    return Curves(sample, means, low, high)
+        plain[:, :reach] = _band(pool, _draws(len(pool), reach))
+    if reach == len(hazards):  # as many random frames as hazard frames, and sorted like them
+        hardest[:] = _band(-np.sort(-pool), _ordered_draws(len(pool), reach))
+    means = {
+        RANDOM: plain[1],
+        RANDOM_HARDEST: hardest[1],
+        EASIEST: easiest,
+        HAZARD: _running_mean(hazards),
+    }
+    bands = {RANDOM: (plain[0], plain[2]), RANDOM_HARDEST: (hardest[0], hardest[2])}
+    return Curves(sample, means, bands)
 
 
 def _running_mean(values: Floats) -> Floats:
     return np.cumsum(values) / np.arange(1, len(values) + 1)
 
 
-def _random_band(pool: Floats, reach: int) -> list[Floats]:
+def _band(pool: Floats, draws: NDArray[np.int32]) -> list[Floats]:
+    reach = draws.shape[1]
     sizes = np.arange(1, min(reach, _EXACT_UP_TO) + 1)
     if reach > _EXACT_UP_TO:
         sizes = np.union1d(sizes, np.geomspace(_EXACT_UP_TO, reach, 100).round().astype(int))
     starts = np.append(0, sizes[:-1])
-    sums = [np.add.reduceat(pool.take(draw), starts) for draw in _draws(len(pool), reach)]
+    sums = [np.add.reduceat(pool.take(draw), starts) for draw in draws]
     means = np.sort(np.cumsum(sums, axis=1) / sizes, axis=0)[_BAND]
     return [np.interp(np.arange(1, reach + 1), sizes, row) for row in means]
 
@@ -94,6 +102,11 @@ def _draws(frames: int, size: int) -> NDArray[np.int32]:
     """The same for every algorithm, as a real subset would be."""
     random = np.random.default_rng(SEED)
     return np.array([random.choice(frames, size, replace=False) for _ in range(DRAWS)], np.int32)
+
+
+@lru_cache(maxsize=2)
+def _ordered_draws(frames: int, size: int) -> NDArray[np.int32]:
+    return np.sort(_draws(frames, size))
 
 
 @derived

@@ -6,6 +6,7 @@ import pandas as pd
 from hazop_annotator.analysis import records
 from hazop_annotator.analysis.difficulty.samples import by_dataset, roles
 from hazop_annotator.analysis.evaluation.scores import with_rules
+from hazop_annotator.analysis.tagging.findings import findings
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.store import Store, derived
 from hazop_annotator.tasks import BINS, bin_numbers
@@ -26,7 +27,7 @@ def unexplained_table(store: Store) -> pd.DataFrame:
     known, frames = roles(store), records.frames(store)
     median = median_column(store)
     columns = ["dataset", "frame", "hard_for", "algorithms", median, "reviewed"]
-    parts = []
+    parts, tagged = [], findings(store)["frame_key"].unique()
     for group in by_dataset(store).values():
         difficulty = np.full((len(frames), len(group)), np.nan)
         hard_for = np.zeros(len(frames), int)
@@ -34,12 +35,12 @@ def unexplained_table(store: Store) -> pd.DataFrame:
             places = known.place[sample.keys]
             difficulty[places, column] = sample.difficulty
             is_hard = bin_numbers(sample.difficulty) >= BINS.index(FIRST_HARD_BIN)
-            hard_for[places] += is_hard & ~sample.has_finding
+            hard_for[places] += is_hard & ~np.isin(sample.keys, tagged)
         if (rows := np.flatnonzero(2 * hard_for > len(group))).size:
             part = frames.iloc[rows].assign(
                 hard_for=hard_for[rows],
                 algorithms=len(group),
-                reviewed=known.is_reviewed[frames.index[rows]],
+                reviewed=frames.index[rows].isin(records.reviews(store)["frame_key"]),
                 **{median: np.nanmedian(difficulty[rows], axis=1)},
             )
             parts.append(part[columns].sort_values(median, ascending=False, kind="stable"))

@@ -1,5 +1,8 @@
 """What all opinions on one frame and entry add up to."""
 
+from collections.abc import Collection
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
@@ -27,6 +30,14 @@ RULED_OUT, DISPUTED, TOO_SMALL, NO_GT, CONFIRMED, SINGLE = STATUSES = (
 FINDING = ["frame_key", "hid"]
 
 
+class Work(NamedTuple):
+    """What findings are made of: tables like `records.opinions` and `records.rulings`."""
+
+    opinions: pd.DataFrame
+    rulings: pd.DataFrame
+    tags: pd.DataFrame  # like `supporting_opinions`
+
+
 @derived
 def findings(store: Store) -> pd.DataFrame:
     """One row per finding, in frame order.
@@ -43,15 +54,20 @@ def findings(store: Store) -> pd.DataFrame:
     ruling_stale  whether the opinions have changed since that ruling
     note          what a reader should know about the row
     """
-    table = _votes(store)
-    ruled = records.rulings(store)[[*FINDING, "verdict", "outline"]]
+    return add_up(store, _work(store))
+
+
+def add_up(store: Store, work: Work) -> pd.DataFrame:
+    """The `findings` of any work."""
+    table = _votes(store, work)
+    ruled = work.rulings[[*FINDING, "verdict", "outline"]]
     ruled = ruled.astype({"outline": "Int64"})  # as floats the ids would lose digits
     table = table.merge(ruled, how="left", on=FINDING)
     table["verdict"] = table["verdict"].fillna("").astype(object)
     picked = table.pop("outline").fillna(WHOLE_FRAME).to_numpy(np.int64)
     table["region"] = np.where(picked != WHOLE_FRAME, picked, table["region"])
     _add_shares(store, table, picked != WHOLE_FRAME)
-    _add_likely_areas(store, table)
+    _add_likely_areas(store, table, work)
     _add_status(store, table)
     return records.named(store, table, "hid")
 
@@ -59,26 +75,38 @@ def findings(store: Store) -> pd.DataFrame:
 @derived
 def finding_outlines(store: Store) -> pd.DataFrame:
     """frame_key, hid, outline: a finding's region is the union of its rows. None: the frame."""
-    picked = records.rulings(store).query("outline != @WHOLE_FRAME")[[*FINDING, "outline"]]
-    drawn = supporting_opinions(store).query("outline != @WHOLE_FRAME")[[*FINDING, "outline"]]
+    return outlines_of(_work(store))
+
+
+def outlines_of(work: Work) -> pd.DataFrame:
+    picked = work.rulings.query("outline != @WHOLE_FRAME")[[*FINDING, "outline"]]
+    drawn = work.tags.query("outline != @WHOLE_FRAME")[[*FINDING, "outline"]]
     overruled = _index(drawn).isin(_index(picked))
-    stands = _index(picked).isin(_index(supporting_opinions(store)))
+    stands = _index(picked).isin(_index(work.tags))
     return pd.concat([drawn[~overruled], picked[stands]]).drop_duplicates(ignore_index=True)
 
 
 @derived
 def supporting_opinions(store: Store) -> pd.DataFrame:
     """The yes opinions, and again under their new HID those that a ruling relabelled."""
-    opinions = records.opinions(store)
+    opinions, removed = records.opinions(store), checklist_versions.in_force(store).removed
+    if removed:
+        return supporting(
+            opinions, records.kept_opinions(store), records.rulings(store, True), removed
+        )
+    return supporting(opinions, opinions, records.rulings(store), removed)
+
+
+def supporting(
+    opinions: pd.DataFrame, kept: pd.DataFrame, rulings: pd.DataFrame, removed: Collection[int]
+) -> pd.DataFrame:
+    """`kept` and `rulings` include removed entries: a relabelled tag outlives its first entry."""
     tags = opinions[opinions["says"] == YES]
-    removed = checklist_versions.in_force(store).removed
-    rulings = records.rulings(store, True) if removed else records.rulings(store)
     relabelled = rulings.loc[rulings["verdict"] == RELABEL, [*FINDING, "new_hid"]]
     if relabelled.empty:
         return tags
-    if removed:  # a tag that was relabelled outlives the entry that it was given under
-        opinions = records.kept_opinions(store)[opinions.columns]
-    lent = opinions[opinions["says"] == YES].merge(relabelled, on=FINDING).sort_values("hid")
+    lent = kept.loc[kept["says"] == YES, opinions.columns]
+    lent = lent.merge(relabelled, on=FINDING).sort_values("hid")
     lent["hid"] = lent.pop("new_hid").astype(np.int64)
     lent = lent[~lent["hid"].isin(removed)]
     return pd.concat([tags, lent]).drop_duplicates([*FINDING, "analyst"], ignore_index=True)
@@ -93,9 +121,13 @@ def _index(table: pd.DataFrame) -> pd.MultiIndex:
     return pd.MultiIndex.from_frame(table[FINDING])
 
 
-def _votes(store: Store) -> pd.DataFrame:
+def _work(store: Store) -> Work:
+    return Work(records.opinions(store), records.rulings(store), supporting_opinions(store))
+
+
+def _votes(store: Store, work: Work) -> pd.DataFrame:
     """Per finding: the counts, and the extents of its distinct outlines, pooled."""
-    tags = supporting_opinions(store)[[*FINDING, "outline", "severity", "assisted"]]
+    tags = work.tags[[*FINDING, "outline", "severity", "assisted"]]
     tags = tags.merge(records.extents(store), how="left", on=["frame_key", "outline"])
     tags = tags.sort_values([*FINDING, "outline"], ignore_index=True)
     starts = np.flatnonzero(~tags.duplicated(FINDING))
@@ -116,8 +148,7 @@ def _votes(store: Store) -> pd.DataFrame:
     pixels = over_parts(np.add, tags["pixels"])
     table["truth_share"] = over_parts(np.add, tags["truth_pixels"]) / np.maximum(pixels, 1)
 
-    opinions = records.opinions(store)
-    rejections = opinions[opinions["says"] != YES].groupby(FINDING).size()
+    rejections = work.opinions[work.opinions["says"] != YES].groupby(FINDING).size()
     table["no"] = rejections.reindex(_index(table), fill_value=0).to_numpy()
     return table
 
@@ -138,11 +169,11 @@ def _add_shares(store: Store, table: pd.DataFrame, is_picked: np.ndarray) -> Non
     table["truth_share"] = own_share.mask(is_pooled, table["truth_share"])
 
 
-def _add_likely_areas(store: Store, table: pd.DataFrame) -> None:
+def _add_likely_areas(store: Store, table: pd.DataFrame, work: Work) -> None:
     """So that a speck does not count as a hazard merely because the files are away."""
     lacking = table.loc[table["area"].isna(), FINDING]
     if len(lacking):
-        drawn = lacking.reset_index(names="row").merge(finding_outlines(store), on=FINDING)
+        drawn = lacking.reset_index(names="row").merge(outlines_of(work), on=FINDING)
         largest = _likely_areas(store, drawn).groupby(drawn["row"]).max()
         table["area"] = table["area"].fillna(largest)
 

@@ -9,9 +9,8 @@ from PySide6.QtCore import QRectF
 
 from hazop_annotator.analysis.answers import p_text, sentence
 from hazop_annotator.analysis.difficulty.auc import FEWEST_SEQUENCES
+from hazop_annotator.analysis.difficulty.concordance import EASIER, HARDER
 from hazop_annotator.analysis.difficulty.correlation import (
-    EASIER,
-    HARDER,
     OTHERS,
     REVIEWED,
     correlation_table,

@@ -7,7 +7,7 @@ import pandas as pd
 from PySide6.QtCore import QRectF
 
 from hazop_annotator.analysis.answers import p_text
-from hazop_annotator.analysis.difficulty.auc import ALPHA
+from hazop_annotator.analysis.difficulty.concordance import ALPHA
 from hazop_annotator.analysis.difficulty.impact import FRAMES, REGIONS, impact_table
 from hazop_annotator.analysis.evaluation.scores import difficulty_name, protocol_caption
 from hazop_annotator.errors import counted
@@ -41,7 +41,8 @@ def draw(figure: Figure, store: Store, selection: Selection) -> None:
         for basis in _HEADINGS:
             if len(block := rows[rows["basis"] == basis]):
                 heat_map.draw_block(basis, block)
-    caption = f"Mean {difficulty_name(store)} in %, by frame; the colour is the difference."
+    caption = f"Mean {difficulty_name(store)} in %, by frame; the colour is the effect:"
+    caption += " the difference, set against frames without the entry."
     if heat_map.step < _ROOM_FOR_TWO:
         caption += " There is room for the first number only."
     if (table["measure"] == heat_map.negative).any():
@@ -129,7 +130,7 @@ class _HeatMap:
         x, y = area.center().toTuple()
         values = [getattr(cell, f"{cell.measure}_{side}") for side in ("inside", "outside")]
         inside, outside = ("–" if np.isnan(value) else f"{value:.0f}" for value in values)
-        fill = _colour(row.theme, 0 if np.isnan(cell.difference) else cell.difference)
+        fill = _colour(row.theme, 0 if np.isnan(cell.effect) else cell.effect)
         row.box(area, fill)
         bar = " | " if self.step >= 58 else "|"
         label = f"{inside}{bar}{outside}" if self.step >= _ROOM_FOR_TWO else inside
@@ -149,5 +150,5 @@ class _HeatMap:
 
 
 def _worst_first(cells: list[Any]) -> float:
-    known = [cell.difference for cell in cells if not np.isnan(cell.difference)]
+    known = [cell.effect for cell in cells if not np.isnan(cell.effect)]
     return -sum(known) / len(known) if known else np.inf

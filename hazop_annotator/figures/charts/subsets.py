@@ -31,12 +31,14 @@ def draw(figure: Figure, store: Store, selection: Selection) -> None:
     for name in dict.fromkeys(each.sample.dataset for each in shown):
         group = [each for each in shown if each.sample.dataset == name]
         notes = [each.sample.progress_note for each in group if each.sample.progress_note]
-        facts = [counted(max(len(each.low) for each in group), "hazard frame"), *notes[:1]]
+        facts = [
+            counted(max(len(each.means[HAZARD]) for each in group), "hazard frame"),
+            *notes[:1],
+        ]
         figure.heading(name, dataset_facts(store, name, "; ".join(facts)))
         chart = partial(_chart, group, colours, measure)
         panels = [
-            Panel(partial(chart, order), _HEIGHT, _AXIS, 8, 35, _TITLES[order])
-            for order in subsets.ORDERS
+            Panel(partial(chart, order), _HEIGHT, _AXIS, 8, 35, _TITLES[order]) for order in _TITLES
         ]
         figure.plots(panels, len(panels), _GAP, shares_y=True)
         if name in rankings:
@@ -50,13 +52,15 @@ def draw(figure: Figure, store: Store, selection: Selection) -> None:
 def _chart(
     group: list[Curves], colours: dict[str, str], measure: str, order: str, plot: Plot
 ) -> None:
-    longest = max(len(each.low) for each in group)
+    longest = max(len(each.means[HAZARD]) for each in group)
     is_logarithmic = longest > _LONGEST_LINEAR
     sizes = xs = np.arange(1, longest + 1)
     if is_logarithmic:
         sizes = np.unique(np.geomspace(1, longest, _MOST_POINTS).round().astype(int))
         xs = np.log10(sizes)
-    peak = np.nanmax([value for each in group for value in (each.means[HAZARD][0], each.high[0])])
+    peak = np.nanmax(
+        [value for each in group for value in (each.means[HAZARD][0], each.bands[RANDOM][1][0])]
+    )
     top = min(max(1.08 * peak, 1), 100)
     plot.show_range((xs[0], xs[-1]) if longest > 1 else (0.5, 1.5), (0, top))
     plot.axis("left", title=f"mean {measure} (%)", grid=True)
@@ -73,7 +77,8 @@ def _chart(
             continue
         x, y, colour = xs[: len(known)], means[known], colours[algorithm]
         if order == RANDOM:
-            plot.band(x, each.low[known], each.high[known], colour, 0.2 / len(group) ** 0.5)
+            low, high = each.bands[RANDOM]
+            plot.band(x, low[known], high[known], colour, 0.2 / len(group) ** 0.5)
         plot.line(x, y, colour)
         ends.append(Dot(x[-1], y[-1], 4.8, colour))
         for place, value in enumerate(y):

@@ -8,10 +8,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from hazop_annotator.datasets.model import TRUTH, Frame
 from hazop_annotator.errors import UserError
 from hazop_annotator.store.datasets.references import StoredDataset
 from hazop_annotator.store.db.canonical_json import each_to_json, to_json
+from hazop_annotator.store.db.columns import Integers
 from hazop_annotator.store.db.database import Store, derived
 
 _ROWS_AT_ONCE = 250  # one statement for many rows takes half the time
@@ -52,6 +55,17 @@ def index(store: Store, dataset: int) -> FrameIndex:
         [dataset],
     )
     return FrameIndex(*zip(*rows, strict=True)) if rows else FrameIndex((), (), (), ())
+
+
+@derived
+def sequence_ends(store: Store, dataset: int) -> Integers:
+    """The keys of the frames with ground truth that have no frame of their sequence on one side."""
+    found = index(store, dataset)
+    has_truth = np.array(found.has_truth, bool)
+    names = np.array(found.sequences, object)[has_truth]
+    is_end = np.ones(len(names), bool)
+    is_end[1:-1] = (names[1:-1] != names[:-2]) | (names[1:-1] != names[2:])
+    return np.array(found.keys, np.int64)[has_truth][is_end]
 
 
 def keys_of(store: Store, dataset: StoredDataset, frames: str | Iterable[str] | None) -> list[int]:

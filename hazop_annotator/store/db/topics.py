@@ -43,6 +43,8 @@ OF_TABLE: dict[str, str] = {
     "algorithms": Topic.SCORES,
     "last_evaluation": Topic.SCORES,
     "scores": Topic.SCORES,
+    "error_grids": Topic.SCORES,
+    "signatures": Topic.SCORES,
     "failures": Topic.SCORES,
     "search_ranges": Topic.SCORES,
     "search_ranges.sample": _STAMPS,
@@ -61,6 +63,7 @@ OF_ROWS: dict[str, tuple[str, ...]] = {
     "revisions": (*_OF_WORK, Topic.SETTING, Topic.ALIAS, Topic.SERIES, Topic.CHECKLIST),
     "followed": _OF_WORK,
     "scores": (EVERY_SCORE_SET,),
+    "error_grids": (EVERY_SCORE_SET,),
 }
 
 # For watchers: work reads otherwise under another checklist, and a synthetic dataset is listed

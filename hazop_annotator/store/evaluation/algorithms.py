@@ -102,5 +102,5 @@ def forget_scores(store: Store, algorithm: StoredAlgorithm, frames: Iterable[int
     with store.writing():
         for score_set in (*algorithm.score_set_ids(), *algorithm.score_set_ids(of_regions=True)):
             parameters, only = {"set": score_set, "keys": keys}, [topics.of_score_set(score_set)]
-            for table in ("scores", "failures"):
+            for table in ("scores", "error_grids", "failures"):
                 store.execute(f"DELETE FROM {table} WHERE {condition}", parameters, only)

@@ -42,10 +42,15 @@ class Score(NamedTuple):
     seconds: float
     remarks: int
     figures: Sequence[float]  # the task's; a frame's begin with its difficulty
+    grid: bytes = b""  # of a frame's errors; it is kept beside the record
+
+    def head(self) -> bytes:
+        return _HEAD.pack(
+            self.content.encode(), self.basis, self.region, self.seconds, self.remarks
+        )
 
     def packed(self) -> bytes:
-        head = _HEAD.pack(self.content.encode(), *self[1:-1])
-        return head + np.asarray(self.figures, "<f8").tobytes()
+        return self.head() + np.asarray(self.figures, "<f8").tobytes()
 
 
 def load(store: Store, score_set: int, schema: str = "main") -> tuple[Keys, Records]:

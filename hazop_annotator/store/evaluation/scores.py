@@ -12,7 +12,7 @@ from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.db import topics
 from hazop_annotator.store.db.columns import numbers
 from hazop_annotator.store.db.database import Store, derived
-from hazop_annotator.store.evaluation import algorithms, result_files, score_records
+from hazop_annotator.store.evaluation import algorithms, error_grids, result_files, score_records
 from hazop_annotator.store.evaluation.algorithms import RESULTS
 from hazop_annotator.store.evaluation.score_records import Keys, Records, Remark, Score
 from hazop_annotator.store.settings import settings
@@ -142,7 +142,10 @@ def without_occluded_truth(store: Store, dataset_key: int) -> tuple[Keys, int]:
 
 def save(store: Store, scores: Iterable[tuple[int, int, Score]]) -> None:
     """Keep scores, each given with its score set and frame key."""
-    insert(store, [(score_set, key, each.region, each.packed()) for score_set, key, each in scores])
+    scores = list(scores)
+    with store.writing():
+        insert(store, [(series, key, each.region, each.packed()) for series, key, each in scores])
+        error_grids.save(store, scores)
 
 
 def save_failures(store: Store, messages: Iterable[tuple[int, int, str]]) -> None:

@@ -6,7 +6,13 @@ import numpy as np
 
 from hazop_annotator.store import freshness
 from hazop_annotator.store.db.database import Store
-from hazop_annotator.store.evaluation import algorithms, score_records, scores
+from hazop_annotator.store.evaluation import (
+    algorithms,
+    error_grids,
+    score_records,
+    scores,
+    signatures,
+)
 from hazop_annotator.store.evaluation.algorithms import RESULTS, StoredAlgorithm
 from hazop_annotator.store.evaluation.score_records import Keys
 
@@ -30,6 +36,9 @@ def copy_from(store: Store, schema: str, frame_keys: Mapping[int, int]) -> int:
             copied += _copy_score_set(store, schema, theirs, score_set, wanted)
         for score_set in theirs.score_set_ids(of_regions=True):
             _copy_score_set(store, schema, theirs, score_set, wanted)
+    if copied:
+        error_grids.copy_from(store, schema)
+        signatures.copy_from(store, schema)
     return copied
 
 

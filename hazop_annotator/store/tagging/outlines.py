@@ -37,10 +37,15 @@ def load(store: Store, outline: int) -> tuple[Region, ...]:
     return parse(store.rows("SELECT regions FROM outlines WHERE id = ?", [int(outline)])[0][0])
 
 
+def load_texts(store: Store, outlines: Collection[int]) -> dict[int, str]:
+    """Many at once, as `parse` takes them."""
+    query = "SELECT id, regions FROM outlines WHERE id IN (SELECT value FROM json_each(?))"
+    return dict(store.rows(query, [to_json(list(outlines))]))
+
+
 def load_data(store: Store, outlines: Collection[int]) -> dict[int, list[dict[str, Any]]]:
     """Many at once, with each region as `regions.to_data` gives it."""
-    query = "SELECT id, regions FROM outlines WHERE id IN (SELECT value FROM json_each(?))"
-    texts = dict(store.rows(query, [to_json(list(outlines))]))
+    texts = load_texts(store, outlines)
     return dict(zip(texts, json.loads(f"[{','.join(texts.values())}]"), strict=True))
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from hazop_annotator.errors import UserError
-from hazop_annotator.evaluation import captions
+from hazop_annotator.evaluation import captions, signatures
 from hazop_annotator.progress import Progress
 from hazop_annotator.store import Store
 from hazop_annotator.store.datasets import references
@@ -51,6 +51,7 @@ class RegionScorer:
 
     def score_new(self, progress: Progress) -> None:
         if (stamp := regions_stamp(self._store)) != self._stamp:
+            signatures.catch_up(self._store, progress)
             prepare_regions(self._store, jobs=1).run(progress)
             self._stamp = stamp
 

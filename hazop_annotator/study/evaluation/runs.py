@@ -8,7 +8,7 @@ import numpy as np
 
 from hazop_annotator.disk.names import AnyPath
 from hazop_annotator.errors import UserError, counted, listing
-from hazop_annotator.evaluation import planning
+from hazop_annotator.evaluation import planning, signatures
 from hazop_annotator.evaluation.added_results import adding, result_sources
 from hazop_annotator.evaluation.added_results.adding import Pairing
 from hazop_annotator.evaluation.added_results.checking import OtherConvention as OtherConvention
@@ -154,6 +154,7 @@ def add_results(
     names = [pairing.dataset.name for pairing in pairings]
     plan = Plan(store, [resolve(store, algorithm)], names, "all", _drawn(store))
     outcome = Evaluation(plan, _jobs_for(plan) if jobs is None else jobs).run(progress)
+    signatures.catch_up(store)  # a submission is scored as it is taken, and not by a plan
     keys, records = scores.current(store, algorithm)
     if is_new and outcome.failed and not len(keys):
         stored_algorithms.remove(store, algorithm)
@@ -225,12 +226,18 @@ def _drawn(store: Store) -> Drawn:
     has_regions = outlines.any_drawn(store)
     if not has_regions or not study_task(store).region_figures:  # no need for pandas then
         return {}
-    from hazop_annotator.analysis.tagging.findings import finding_outlines
+    from hazop_annotator.analysis.tagging import findings, unassisted
 
-    parts: dict[tuple[int, int], set[int]] = {}
-    for key, hid, outline in finding_outlines(store).to_numpy(np.int64).tolist():
-        parts.setdefault((key, hid), set()).add(outline)
+    # Each finding's region now and before any look, and all of a frame's hazard regions as one.
+    now, before = findings.finding_outlines(store), unassisted.finding_outlines(store)
+    tables = [now] if before is now else [now, before]
+    if before["frame_key"].duplicated().any():
+        tables.append(unassisted.counted_outlines(store).assign(hid=0))
+    parts: dict[tuple[int, int, int], set[int]] = {}
+    for number, table in enumerate(tables):
+        for key, hid, outline in table[["frame_key", "hid", "outline"]].to_numpy(np.int64).tolist():
+            parts.setdefault((key, hid, number), set()).add(outline)
     drawn: dict[int, dict[int, frozenset[int]]] = {}
-    for (key, _), joined in parts.items():
+    for (key, *_), joined in parts.items():
         drawn.setdefault(key, {})[outlines.union_id(joined)] = frozenset(joined)
     return drawn

@@ -14,6 +14,7 @@ from hazop_annotator.datasets import TRUTH, FrameLayers
 from hazop_annotator.datasets.decoding.labels import CLASSES, INVALID, UNLABELLED
 from hazop_annotator.errors import UserError
 from hazop_annotator.tasks.base import Columns, Figures, Scored, both_sides
+from hazop_annotator.tasks.grids import GridCounter
 from hazop_annotator.tasks.segmentation.submission import Prediction
 
 METRICS = ("iou", "uiou", "average_uiou")
@@ -69,6 +70,7 @@ class LabelScorer:
         self.shape: tuple[int, int] = (self._truth.shape[0], self._truth.shape[1])
         self._scored = self._truth != UNLABELLED
         self.pixels = int(np.count_nonzero(self._scored))
+        self._counter = GridCounter(self._scored)
         self._rows = self._truth  # of the histograms: the class, plus 19 where it is invalid
         if INVALID in layers:
             if layers[INVALID].shape != self.shape:
@@ -96,16 +98,19 @@ class LabelScorer:
 
     def score(
         self, result: Prediction, regions: Sequence[NDArray[np.bool_]] = ()
-    ) -> tuple[Figures, list[Figures]]:
+    ) -> tuple[Figures, list[Figures], bytes]:
         tally = self.tally(result)
         wrong = [100 * each[_COUNTS.index("fn")].sum() for each in (tally.plain, tally.marked)]
         rates = [count / self.pixels if self.pixels else np.nan for count in wrong]
         figures = np.concatenate([rates, tally.means, *tally], axis=None).tolist()
-        if not regions:
-            return figures, []
-        truth, marked = self._truth[self._scored], result.with_invalid[self._scored]
-        faults = result.labels[self._scored] != truth, (marked != truth) & (marked != UNLABELLED)
-        return figures, [both_sides(region[self._scored], *faults) for region in regions]
+        truth, marked, scored = self._truth, result.with_invalid, self._scored
+        images = (
+            (result.labels != truth) & scored,
+            (marked != truth) & (marked != UNLABELLED) & scored,
+        )
+        faults = [image[scored] for image in images] if regions else []
+        of_regions = [both_sides(region[scored], *faults) for region in regions]
+        return figures, of_regions, self._counter.grid(*images).tobytes()
 
 
 def error_map(

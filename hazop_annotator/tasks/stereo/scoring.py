@@ -9,6 +9,7 @@ from hazop_annotator.datasets import TRUTH, FrameLayers
 from hazop_annotator.errors import UserError
 from hazop_annotator.holes import fill_background
 from hazop_annotator.tasks.base import Figures, Scored, both_sides, percent
+from hazop_annotator.tasks.grids import GridCounter
 from hazop_annotator.tasks.stereo.views import seen_from_right
 
 MEASURES = ("bad1", "bad2", "bad3", "bad4", "wrong4", "d1", "rms", "mae", "density")
@@ -38,6 +39,7 @@ class StereoScorer:
             scored &= _visible(layers)
         self.shape: tuple[int, int] = (truth.shape[0], truth.shape[1])
         self.places = np.flatnonzero(scored)
+        self._counter = GridCounter(scored)
         self._protocol = protocol
         self._calibration = layers.calibration if protocol == "middlebury" else None
         self._truth = truth.take(self.places)
@@ -68,7 +70,7 @@ class StereoScorer:
 
     def score(
         self, result: np.ndarray, regions: Sequence[NDArray[np.bool_]] = ()
-    ) -> tuple[Figures, list[Figures]]:
+    ) -> tuple[Figures, list[Figures], bytes]:
         errors, estimated = self.errors(result)
         bad4, outliers = errors > 4, errors > self._d1_limit
         wrong4 = bad4 & estimated
@@ -80,7 +82,13 @@ class StereoScorer:
         figures = [*map(percent, rates), rms, mae, percent(estimated)]
         figures += [len(self.places), foreground.size, percent(foreground)]
         insides = [region.take(self.places) for region in regions]
-        return figures, [both_sides(inside, bad4, wrong4) for inside in insides]
+        grid = self._counter.grid(self._as_image(bad4), self._as_image(wrong4))
+        return figures, [both_sides(inside, bad4, wrong4) for inside in insides], grid.tobytes()
+
+    def _as_image(self, flags: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        image = np.zeros(self.shape, bool)
+        image.put(self.places[flags], True)
+        return image
 
 
 def error_map(

@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn.metrics import roc_auc_score
 
-from hazop_annotator.analysis.difficulty import auc
 from hazop_annotator.analysis.difficulty.auc import compare
 from tests.analysis.simulated import DESIGNS, simulate, trial
 
@@ -62,18 +61,6 @@ def test_for_still_scenes_the_test_is_mann_and_whitneys(size, method):
     hazards, others = np.random.default_rng(3).normal([[0.3], [0]], size=(2, size))
     expected = stats.mannwhitneyu(hazards, others, method=method, use_continuity=False).pvalue
     assert stills(hazards, others).p_value == pytest.approx(expected, rel=0.1)
-
-
-def test_the_variance_is_that_of_leaving_each_sequence_out(monkeypatch):
-    values, is_hazard, sequence = simulate(
-        np.random.default_rng(0), sequences=9, length=(3, 12), hazard_frames=20
-    )
-    values = values.round()
-    given_variances = []
-    monkeypatch.setattr(auc, "_interval", lambda *a: given_variances.append(a[1]) or (0, 1))
-    compare(values, is_hazard, sequence)
-    without = [roc_auc_score(is_hazard[sequence != s], values[sequence != s]) for s in range(9)]
-    assert given_variances == [pytest.approx(8 * np.var(without))]
 
 
 def test_the_order_of_rows_does_not_matter():

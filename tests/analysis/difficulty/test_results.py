@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 from hazop_annotator.analysis import answers
 from hazop_annotator.analysis.difficulty.bins import frames_of_bin
-from hazop_annotator.analysis.difficulty.impact import holm
+from hazop_annotator.analysis.difficulty.effects import holm
 from hazop_annotator.regions import Box
 from hazop_annotator.store.evaluation.scores import random_order
 from hazop_annotator.study import Study
@@ -19,6 +19,7 @@ from tests.result_studies import (
     BLANK,
     BOX,
     DARK,
+    FOG,
     UGLY,
     ids,
     plain_study,
@@ -27,8 +28,11 @@ from tests.result_studies import (
     tag_and_score,
 )
 
-SCORED = ("bins", "correlation", "impact", "subsets", "ranking", "unexplained")
-HAZARDS, CONTROLS = BAD4[:6], BAD4[6:12]
+SCORED = (
+    *("bins", "correlation", "trend", "units", "impact", "hazards", "shares", "subsets"),
+    *("ranking", "unexplained"),
+)
+HAZARDS, CONTROLS = BAD4[:6], BAD4[6:]
 
 
 @pytest.fixture
@@ -47,8 +51,9 @@ def test_tables_keep_their_columns_without_datasets_tags_or_scores(tmp_path, stu
             assert empty.table(name).empty
             assert list(empty.table(name)) == list(study.table(name))
         assert len(empty.table("missing")) == len(empty.table("coverage")) == 117
-        assert answers.three_answers(empty.store)[2].headline == "Not evaluated yet"
+        assert answers.three_answers(empty.store)[2].headline == "Nothing to score yet"
         empty.add(tmp_path / "data0")
+        assert answers.explained(empty.store).headline == "Not evaluated yet"
         score(empty, "one", BAD4)
         row = first(empty, "correlation")
         assert (row.hazard_frames, row.other_frames) == (0, 14)
@@ -70,27 +75,27 @@ def test_bins_are_closed_below(study):
     assert frames_of_bin(study.store, "road", "one", "E", hazard_only=True) == ids(2, 0)
 
 
-def test_correlation_leaves_out_uncounted_and_assisted_frames(study):
+def test_correlation_leaves_out_only_disputed_frames(study):
     row = first(study, "correlation")
-    assert (row.against, row.hazard_frames, row.other_frames, row.left_out) == ("others", 6, 6, 2)
+    assert (row.against, row.hazard_frames, row.other_frames, row.left_out) == ("others", 6, 8, 0)
     assert (row.mean_hazard, row.mean_other) == pytest.approx((np.mean(HAZARDS), np.mean(CONTROLS)))
-    assert row.auc == pytest.approx(roc_auc_score([1] * 6 + [0] * 6, HAZARDS + CONTROLS))
+    assert row.auc == pytest.approx(roc_auc_score([1] * 6 + [0] * 8, BAD4))
     assert "only one analyst" in row.note
 
     bob = study.desk("Bob")
     bob.blind.see_errors(None, ids(0, 11))
     bob.tag(None, ids(0, 11), BLANK, [BOX])
     bob.reject(None, ids(7), BLANK)
-    bob.mark_reviewed(None, ids(0, 6, 7, 8, 12))
+    bob.reject(None, ids(13), FOG)
+    bob.mark_reviewed(None, ids(0, 6, 7, 8, 11, 13))
     others, reviewed = study.table("correlation").itertuples()
-    assert (others.hazard_frames, others.other_frames, others.left_out) == (6, 5, 3)
+    assert (others.hazard_frames, others.other_frames, others.left_out) == (6, 7, 1)
     assert (reviewed.against, reviewed.other_frames) == ("reviewed", 3)
     assert reviewed.auc == pytest.approx(17.5 / 18)
     assert np.isnan(reviewed.auc_low)
     assert "5 sequences" in reviewed.note
     assert study.table("bins")["hazard_frames"].sum() == 6
-    impact = first(study, "impact")
-    assert (impact.frames, impact.note) == (5, "1 assisted finding left out")
+    assert first(study, "impact").frames == 5
 
 
 @pytest.mark.parametrize(
@@ -104,9 +109,6 @@ def test_correlation_leaves_out_uncounted_and_assisted_frames(study):
 def test_the_sentence_follows_the_interval(study, values, claim):
     score(study, "one", values)
     assert claim in answers.sentence(first(study, "correlation"))
-    assert answers.explained(study.store).headline.lower() == claim
-    score(study, "two", [3] * 14)
-    assert "no clear difference for" in answers.explained(study.store).details[0]
 
 
 def test_many_frames_of_few_sequences_claim_nothing(tmp_path):
@@ -128,7 +130,7 @@ def test_a_partial_evaluation_takes_all_frames_from_its_random_part(tmp_path):
         study.desk("Ann").tag(None, tagged, DARK)
         put_scores(study, None, "one", dict.fromkeys([*tagged, opened], 90), in_progress=True)
         assert study.table("bins")["frames"].sum() == 0
-        assert study.table("subsets")["mean_bad4"].notna().tolist() == [False] * 6 + [True] * 3
+        assert study.table("subsets")["mean_bad4"].notna().tolist() == [False] * 9 + [True] * 3
         put_scores(study, None, "one", dict.fromkeys(order[:4], 1))
         bins, row = study.table("bins"), first(study, "correlation")
         assert bins["frames"].tolist() == [4, 0, 0, 0, 0]
@@ -144,7 +146,8 @@ def test_results_do_not_depend_on_the_files_keys(tmp_path, study):
         other.add(tmp_path / "data0", "road")
         tag_and_score(other, "road")
         for name in SCORED:
-            pd.testing.assert_frame_equal(other.table(name), study.table(name))
+            theirs = other.table(name).query("dataset != 'first'").reset_index(drop=True)
+            pd.testing.assert_frame_equal(theirs, study.table(name))
 
 
 def test_subsets_are_running_means(study):
@@ -159,6 +162,10 @@ def test_subsets_are_running_means(study):
     draws = np.random.default_rng(0).permuted(np.tile(BAD4, (5000, 1)), axis=1)[:, :6].mean(axis=1)
     band = curve["random"][["low", "mean_bad4", "high"]].iloc[-1].tolist()
     assert band == pytest.approx(np.percentile(draws, [2.5, 50, 97.5]), abs=4)
+    drawn = np.random.default_rng(0).permuted(np.tile(BAD4, (5000, 1)), axis=1)[:, :6]
+    fair = np.cumsum(-np.sort(-drawn), axis=1) / sizes
+    band = curve["random-hardest"][["low", "mean_bad4", "high"]].to_numpy().T
+    assert band[:, 2:] == pytest.approx(np.percentile(fair, [2.5, 50, 97.5], axis=0)[:, 2:], abs=5)
 
 
 def test_the_ranking_agrees_with_scipy(study):
@@ -186,10 +193,10 @@ def test_impact_keeps_regions_and_whole_frames_apart(study):
     ]
     blank, ugly, dark = rows[BLANK, "regions"], rows[UGLY, "regions"], rows[DARK, "frames"]
     assert (blank.frames, blank.bad4_inside, blank.bad4_outside) == (5, 60, 2)
-    assert blank.p_value == pytest.approx(stats.binomtest(5, 5).pvalue)
+    assert blank.effect == pytest.approx(58, abs=0.01)  # the controls' errors are spread evenly
     assert (ugly.measure, ugly.difference, ugly.bad4_inside) == ("wrong4", 30, 80)
-    assert "5 sequences" in ugly.note
-    assert (dark.bad4_inside, dark.bad4_outside) == pytest.approx((5, np.mean(CONTROLS)))
+    assert "5 units" in ugly.note
+    assert (dark.bad4_inside, dark.bad4_outside) == pytest.approx((5, (sum(BAD4) - 5) / 13))
 
 
 def test_assisted_findings_alone_give_no_impact(tmp_path):
@@ -197,21 +204,22 @@ def test_assisted_findings_alone_give_no_impact(tmp_path):
         score(study, "one", BAD4)
         study.desk("Ann").blind.see_errors(None, None)
         study.desk("Ann").tag(None, ids(0, 1), DARK)
-        row = first(study, "impact")
-        assert (row.frames, np.isnan(row.bad4_inside)) == (0, True)
-        assert "2 assisted findings left out" in row.note
-        assert first(study, "correlation").left_out == 2
+        assert study.table("impact").empty
+        assert first(study, "correlation").other_frames == 14
+        assert "after a look at the errors" in answers.explained(study.store).details[0]
 
 
 def test_entries_are_tested_together(study):
     study.desk("Ann").tag(None, ids(0, 1, 2, 3, 4, 5), DARK)
-    score(study, "one", [*BAD4[:5], 5.5, *BAD4[6:]])
+    values = [50, 52, 54, 56, 58, 60, *range(8)]
+    score(study, "one", values)
     blank, dark = study.table("impact").itertuples()
-    expected = stats.mannwhitneyu(
-        [*HAZARDS[:5], 5.5], CONTROLS, method="asymptotic", use_continuity=False
-    )
+    expected = stats.mannwhitneyu(values[:6], values[6:], method="asymptotic", use_continuity=False)
     assert dark.p_value == pytest.approx(expected.pvalue)
     assert (dark.p_holm, blank.p_holm) == pytest.approx((2 * dark.p_value, blank.p_value))
+    welch = stats.ttest_ind(values[:6], values[6:], equal_var=False).confidence_interval()
+    assert (dark.effect, dark.verdict) == (51.5, "harder")
+    assert welch.low - 1 < dark.low <= welch.low < welch.high <= dark.high < welch.high + 1
     corrected = holm(np.array([0.04, np.nan, 0.01, 0.03, 0.005, 0.9]))
     assert corrected == pytest.approx([0.09, np.nan, 0.04, 0.09, 0.025, 0.9], nan_ok=True)
 
@@ -240,6 +248,8 @@ def test_blank_surfaces_in_middlebury_hold_the_errors(tmp_path, real_data):
         study.evaluate("sad", jobs=1)
         row = first(study, "impact")
         assert row.bad4_inside > 1.5 * row.bad4_outside
+        assert row.effect > 10
+        assert answers.explained(study.store).headline == "Frames with more hazard are harder"
 
         box = Box(20, 200, 200, 100)
         study.desk("Ann").tag(None, "Aloe", DARK, [box])
