@@ -63,11 +63,11 @@ def impact(study: Study, width: int) -> list[Block]:
         if study.task.region_figures
         else "The frames that are tagged with each entry are set against those without it."
     )
-    if len(drawn := table[(table["basis"] == REGIONS) & (table["effect"] > 0)]):
-        worst = drawn.loc[drawn["effect"].idxmax()]
+    if len(drawn := table[(table["basis"] == REGIONS) & (table["difference"] > 0)]):
+        worst = drawn.loc[drawn["difference"].idxmax()]
         inside, outside = (worst[f"{worst['measure']}_{side}"] for side in ("inside", "outside"))
         text += (
-            f" The largest effect is for {worst['algorithm']} on “{worst['title']}” (HID "
+            f" The widest gap is for {worst['algorithm']} on “{worst['title']}” (HID "
             f"{worst['hid']}) in {worst['dataset']}: {inside:.1f} % of the pixels are wrong inside "
             f"and {outside:.1f} % outside, on {counted(worst['frames'], 'frame')}."
         )

@@ -64,7 +64,12 @@ def work_and_score(study):
 def test_it_leads_with_the_answers_and_stands_alone(study, tmp_path):
     work_and_score(study)
     shown = page(study)
-    order = ["4 of 117 entries covered", "113 entries missing", "AUC 1.00", "A good test set"]
+    order = [
+        "4 of 117 entries covered",
+        "113 entries missing",
+        "The frames to compare show 6 scenes. A test needs 8",
+        "A good test set",
+    ]
     assert sorted(order, key=shown.text.index) == order
     assert all(link.startswith(("data:", "#")) for link in shown.links)
     assert (len(shown.embedded("jpeg")), len(shown.embedded("svg+xml"))) == (4, 5)

@@ -26,6 +26,8 @@ def test_it_gives_the_tables_that_it_gave_then(sample, tmp_path):
             if saved.stem == "impact":  # assisted findings now change no row, and tests count units
                 then = then[~then["note"].str.contains("assisted")].reset_index(drop=True)
                 then = then.drop(columns="sequences")
+                # Whole frames are now set against all frames without the entry.
+                now.loc[now["basis"] == "frames", now.filter(like="_outside").columns] = None
             facts = then.columns.drop(["note", "reading"] * (saved.stem != "tags"), errors="ignore")
             pd.testing.assert_frame_equal(now[facts], then[facts], obj=saved.name)
 

@@ -27,12 +27,9 @@ def likeness(first: Signatures, second: Signatures) -> Floats:
 
     All street scenes have a bright sky over a dark road, so it must also hold within the rows.
     """
-    found = []
-    for axes in ((1, 2), (2,)):
-        a, b = (each - each.mean(axes, np.float32, keepdims=True) for each in (first, second))
-        ab, aa, bb = (np.einsum("ijk,ijk->i", *pair) for pair in ((a, b), (a, a), (b, b)))
-        found.append(ab / (np.sqrt(aa * bb) + 1e-6))
-    return np.minimum(*found)
+    a, b = first.astype(np.float32), second.astype(np.float32)
+    ab, aa, bb = _covariances(a, b), _covariances(a, a), _covariances(b, b)
+    return (ab / (np.sqrt(aa * bb) + 1e-6)).min(axis=0)
 
 
 def look_alike(first: Signatures, second: Signatures) -> NDArray[np.bool_]:
@@ -119,3 +116,11 @@ def runs_of(sequence: Codes, length: int) -> Codes:
     return np.unique(stream * len(stream) + earlier_equals(stream) // length, return_inverse=True)[
         1
     ]
+
+
+def _covariances(a: NDArray, b: NDArray) -> Floats:
+    """Sums of products: about each picture's mean, and about the means of its rows."""
+    products = np.einsum("ijk,ijk->i", a, b).astype(float)
+    rows_a, rows_b = (np.einsum("ijk->ij", each).astype(float) for each in (a, b))
+    of_pictures = np.einsum("ij->i", rows_a) * np.einsum("ij->i", rows_b) / np.prod(a.shape[1:])
+    return products - [of_pictures, np.einsum("ij,ij->i", rows_a, rows_b) / a.shape[2]]

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from hazop_annotator.store.db.columns import Integers, integers
 from hazop_annotator.store.db.database import Store
-from hazop_annotator.store.log import current
+from hazop_annotator.store.log import current, hindsight
 from hazop_annotator.store.log.objects import WHOLE_FRAME, Kind
 from hazop_annotator.store.tagging import outlines
 
 Wanted = dict[tuple[int, int], set[frozenset[int]]]  # (dataset, frame) -> outlines to join
+_MEASURED = "SELECT 1 FROM extents WHERE frame = ? AND outline = ?"
 
 
 class Extent(NamedTuple):
@@ -56,6 +57,12 @@ def unmeasured(store: Store, only: tuple[int, int] | None = None) -> Wanted:
     )
     kinds = (Kind.OPINION, Kind.UNPROMPTED, Kind.RULING)
     rows = current.rows(store, kinds, query, only or (), with_removed=True)
+    for kind in () if only else (Kind.OPINION, Kind.RULING):  # comparisons use these instead
+        rows += [
+            (key.dataset, key.frame, state.outline)
+            for key, state in hindsight.earlier_states(store, kind).items()
+            if state.value and not store.rows(_MEASURED, (key.frame, state.outline))
+        ]
     wanted: Wanted = defaultdict(set)
     for dataset, frame, outline in rows:
         wanted[dataset, frame].add(frozenset({outline}))
@@ -79,8 +86,7 @@ def undecided_unions(store: Store, min_truth: float, only: tuple[int, int] | Non
     wanted: Wanted = defaultdict(set)
     for dataset, frame, listed in rows:
         parts = frozenset(map(int, listed.split(",")))
-        query = "SELECT 1 FROM extents WHERE frame = ? AND outline = ?"
-        if not store.rows(query, (frame, outlines.union_id(parts))):
+        if not store.rows(_MEASURED, (frame, outlines.union_id(parts))):
             wanted[dataset, frame].add(parts)
     return wanted
 

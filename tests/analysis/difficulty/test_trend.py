@@ -101,12 +101,13 @@ def test_with_two_loads_it_is_the_auc(tmp_path):
 def test_the_headline_is_among_the_reviewed_frames_whatever_the_result(tmp_path):
     with scored_study(tmp_path) as study:
         score(study, "one", [50, 51, 52, 53, 54, 55, 60, 61, 1, 2, 3, 4, 5, 6])
+        study.desk("Ann").tag(None, ids(5), NIGHT)
         study.desk("Ann").mark_reviewed(None, ids(*range(7)))
         assert trend.headline(study.store).among == "all"
         assert "Nobody has looked at 5 of" in answers.explained(study.store).details[1]
         study.desk("Ann").mark_reviewed(None, ids(7))
         row, answer = trend.headline(study.store), answers.explained(study.store)
-        assert (row.among, row.concordance) == ("reviewed", pytest.approx(0))
+        assert (row.among, row.concordance) == ("reviewed", pytest.approx(5 / 17))
         assert (answer.headline, answer.step) == ("No clear link between hazard and errors", None)
         assert "rests on 8 reviewed frames, 6 of them with a hazard" in answer.details[1]
 
