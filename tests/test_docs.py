@@ -103,7 +103,7 @@ def test_every_command_is_listed():
 def test_every_link_leads_to_a_file_and_a_heading():
     broken = []
     for page in PAGES:
-        for link in re.findall(r"\]\(([^)]+)\)", page.read_text(encoding="utf-8")):
+        for link in re.findall(r"\]\((?!https://)([^)]+)\)", page.read_text(encoding="utf-8")):
             name, _, anchor = link.partition("#")
             target = page.parent / name if name else page
             if not target.exists() or (anchor and anchor not in anchors(target)):
