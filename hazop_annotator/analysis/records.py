@@ -13,7 +13,7 @@ from hazop_annotator.store.datasets.references import synthetic_keys
 from hazop_annotator.store.log import current
 from hazop_annotator.store.log.objects import Kind
 from hazop_annotator.store.tagging import extents as stored_extents
-from hazop_annotator.store.team import analysts
+from hazop_annotator.store.team import analysts, part_searches
 
 _OPINION = {"says": object, "severity": "Int64", "note": object, "origin": object, "assisted": bool}
 _FRAME = {
@@ -84,8 +84,12 @@ def reviews(store: Store) -> pd.DataFrame:
 
 @derived
 def searches(store: Store) -> pd.DataFrame:
-    """dataset_key, analyst, hid: searched for, and none found."""
-    return _objects(store, Kind.SEARCH, ("dataset", "name", "hid"), {})
+    """dataset_key, analyst, hid: searched for, and none found. Parts count once they add up."""
+    whole = _objects(store, Kind.SEARCH, ("dataset", "name", "hid"), {})
+    if parts := part_searches.completed(store):
+        both = [whole, pd.DataFrame(parts, columns=whole.columns).astype(whole.dtypes)]
+        return pd.concat(both).drop_duplicates(ignore_index=True)
+    return whole
 
 
 @derived

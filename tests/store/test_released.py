@@ -14,6 +14,7 @@ from hazop_annotator.store.log.objects import Kind
 
 SAMPLES = Path(__file__).with_name("released")
 NEWEST = max(SAMPLES.glob("format-*-stereo"))
+NOT_YET_IN_SAMPLE = {Kind.PART_SEARCH}
 
 
 @pytest.mark.parametrize("sample", sorted(SAMPLES.glob("format-*")), ids=lambda path: path.name)
@@ -39,7 +40,8 @@ def test_the_newest_sample_has_every_kind_of_record_and_can_be_worked_on(tmp_pat
         empty = [name for (name,) in tables if not db.execute(f"SELECT 1 FROM {name}").fetchall()]
         assert set(empty) <= {"error_grids", "signatures"}  # not yet in the sample
     with Study.open(path) as study:
-        assert {kind for (kind,) in study.store.rows("SELECT kind FROM revisions")} == set(Kind)
+        kinds = {kind for (kind,) in study.store.rows("SELECT kind FROM revisions")}
+        assert kinds == set(Kind) - NOT_YET_IN_SAMPLE
         assert study.desk("Simulated Ada").redo().label == "Tag 5 on 000004_10"
 
 

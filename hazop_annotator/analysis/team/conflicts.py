@@ -8,7 +8,7 @@ from hazop_annotator.store.datasets import references
 from hazop_annotator.store.log import revisions
 from hazop_annotator.store.log.history import describe
 from hazop_annotator.store.log.objects import NO_HID
-from hazop_annotator.store.team import analysts
+from hazop_annotator.store.team import analysts, name_conflicts
 
 _SHOWN = ["dataset", "frame", "hid", "kind", "name", "counts", "outvoted"]
 _STATES = ["counting_state", "outvoted_state"]
@@ -33,7 +33,7 @@ def conflicts(store: Store) -> pd.DataFrame:
             counts,
             outvoted,
         )
-        for key, counts, outvoted in revisions.conflicts(store)
+        for key, counts, outvoted in revisions.conflicts(store) + name_conflicts.conflicts(store)
     ]
     table = pd.DataFrame(rows, columns=[*_SHOWN, "frame_key", "key", *_STATES])
     return table.sort_values(_SHOWN, ignore_index=True)

@@ -70,8 +70,8 @@ def snapshot(path: Path, copy: Path) -> None:
         file.recognise(source, path)
         file.copy(source, copy)
 
-    if path.is_dir():
-        raise UserError(f"{path} is a folder, not a study. Choose a .hazop file.")
+    if not path.is_file():
+        raise UserError(f"There is no study at {path}. Choose a .hazop file.")
     with os_errors.explained(path, "read"), file.explained(path):
         read_steadily(path.resolve(), write)
 

@@ -52,6 +52,10 @@ def describe(store: Store, kind: str, state: State) -> str:
         parts = [f"{value['verdict']}{target}", drawn, _quoted(value["reason"])]
     elif kind == Kind.REVIEW:
         parts = ["reviewed", value["origin"], value["assisted"] and "assisted"]
+    elif kind == Kind.ALIAS:
+        parts = [f"one person with {value}" if isinstance(value, str) else f"named {value[-1]}"]
+    elif kind == Kind.PART_SEARCH:
+        parts = [f"searched {counted(len(value), 'frame')}"]
     elif kind == Kind.SERIES:
         parts = [
             f"{counted(len(value['strengths']) - 1, 'level')} up to {value['strengths'][-1]} %"

@@ -17,6 +17,7 @@ class Kind(StrEnum):
     UNPROMPTED = "unprompted"  # the same, as it stood before a prompt changed or removed it
     REVIEW = "review"  # dataset, frame, analyst: checklist, origin, assisted
     SEARCH = "search"  # dataset, analyst, hid: true
+    PART_SEARCH = "part-search"  # from a merge; dataset, first frame, analyst, hid: frame ids
     RULING = "ruling"  # dataset, frame, hid: verdict, reviewer, reason, seen, new_hid
     SAW_TAGS = "saw-tags"  # dataset, frame or none for all, analyst, hid or none for all: true
     SAW_ERRORS = "saw-errors"  # dataset, frame or none for all, analyst: true
@@ -24,12 +25,14 @@ class Kind(StrEnum):
     SERIES = "series"  # dataset, frame, effect and seed, hid: effect, seed, strengths
     DISMISSAL = "dismissal"  # of a candidate; dataset, frame, analyst, hid: true
     SETTING = "setting"  # its name, and a dataset if it has one: any value
-    ALIAS = "alias"  # a spelling of an analyst's name: the name that it stands for
+    ALIAS = "alias"  # a spelling of an analyst's name: the one it is joined to, or its later names
     CHECKLIST = "checklist"  # nothing: the list in force, and its merged entries
 
 
+SEARCHES = (Kind.SEARCH, Kind.PART_SEARCH)
+NOT_OF_ANALYST = (Kind.SETTING, Kind.ALIAS, Kind.SERIES)  # their names are no analyst's
 # These go with their entry when it is merged into another.
-OF_ENTRY = (Kind.OPINION, Kind.UNPROMPTED, Kind.RULING, Kind.SEARCH, Kind.SAW_TAGS, Kind.DISMISSAL)
+OF_ENTRY = (Kind.OPINION, Kind.UNPROMPTED, Kind.RULING, *SEARCHES, Kind.SAW_TAGS, Kind.DISMISSAL)
 EXPOSURES = (Kind.SAW_TAGS, Kind.SAW_ERRORS)
 _NOT_WORK: dict[str, Topic] = {
     **dict.fromkeys(EXPOSURES, Topic.EXPOSURE),

@@ -18,6 +18,7 @@ from hazop_annotator.store.log.objects import (
     ABSENT,
     EXPOSURES,
     IS_KEY,
+    NOT_OF_ANALYST,
     WHOLE_FRAME,
     Key,
     Kind,
@@ -30,7 +31,11 @@ from hazop_annotator.store.log.revision_state import (
     EXISTS,
     OUTVOTED,
     REPLACED,
+    Lineage,
+    Revision,
+    settle,
 )
+from hazop_annotator.store.team import analysts
 
 _HEADS = (
     "SELECT arrival, action, value, outline FROM revisions "
@@ -51,6 +56,7 @@ class Action:
         self.checklist = rules.digest
         self._has_merged = bool(rules.merged)
         self._synthetic = references.synthetic_keys(store)
+        self._stored_names = analysts.naming(store).stored
         self.id = secrets.token_bytes(ACTION_BYTES)
         self.kinds: set[str] = set()
 
@@ -67,7 +73,7 @@ class Action:
         self.store.execute_many(
             f"INSERT INTO revisions VALUES (NULL, ?, ?, ?, ?, ?, x'{self.id.hex()}', ?, ?, x'', "
             f"{COUNTS})",
-            (key + state for key, state in states.items()),
+            (self._as_stored(key) + state for key, state in states.items()),
             topics_of(*kinds),
         )
 
@@ -81,6 +87,7 @@ class Action:
 
     def write(self, key: Key, state: State) -> bool:
         """The state also takes the place of the work on entries that were merged into its own."""
+        key = self._as_stored(key)
         joined = self._has_merged and merged_entries.joined(self.store, key)
         if not joined:
             return self.write_as_given(key, state)
@@ -114,6 +121,30 @@ class Action:
         )
         return True
 
+    def reverse(
+        self, key: Key, head: Revision, state: State, lineage: Lineage, *, is_undo: bool
+    ) -> None:
+        """Replace that one revision, and leave those that are concurrent with it."""
+        self.kinds.add(key.kind)
+        ((arrival,),) = self.store.execute(
+            f"INSERT INTO revisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, {COUNTS}) "
+            "RETURNING arrival",
+            (*key, self.id, *state, head.action),
+            topics_of(key.kind),
+        )
+        made = Revision(arrival, self.id, *state, head.action, COUNTS)
+        settle(
+            self.store, key.kind, [*lineage.by_action.values(), made], self.id if is_undo else b""
+        )
+
+    def stored_name(self, analyst: str) -> str:
+        """Work stays under one spelling, whatever its analyst is called later."""
+        return self._stored_names.get(analyst, analyst)
+
+    def _as_stored(self, key: Key) -> Key:
+        is_renamed = key.name in self._stored_names and key.kind not in NOT_OF_ANALYST
+        return key._replace(name=self._stored_names[key.name]) if is_renamed else key
+
     def _require_real(self, key: Key) -> None:
         if key.dataset in self._synthetic and key.kind not in (Kind.SETTING, *EXPOSURES):
             raise UserError(_NO_WORK_ON_SYNTHETIC)
@@ -137,6 +168,7 @@ def action(store: Store, author: str, label: str, *, undoable: bool = True) -> I
         if store.thread.before_work is None:
             store.thread.before_work = before
         merged_entries.catch_up(store, before, made.kinds)
+        author = made.stored_name(author)
         now = datetime.now(UTC).isoformat(timespec="seconds")
         store.execute(
             "INSERT INTO actions VALUES (?, ?, ?, ?, ?)",

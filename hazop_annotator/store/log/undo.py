@@ -4,8 +4,15 @@ from typing import NamedTuple
 
 from hazop_annotator.store.db.database import Store
 from hazop_annotator.store.log import revisions
-from hazop_annotator.store.log.objects import ABSENT, EXPOSURES, Key, Kind, State
-from hazop_annotator.store.log.revision_state import COLUMNS, Revision, revisions_of, winner
+from hazop_annotator.store.log.objects import EXPOSURES, Key, Kind, State
+from hazop_annotator.store.log.revision_state import (
+    COLUMNS,
+    REDO,
+    UNDO,
+    Lineage,
+    Revision,
+    revisions_of,
+)
 from hazop_annotator.store.team import analysts
 
 _QUICK_REVISIONS = 500
@@ -64,22 +71,37 @@ def undo_or_redo(store: Store, author: str, *, redo: bool) -> UndoResult | None:
             (step.first, step.last),
         )
         changed, skipped = [], 0
-        label = f"{'Redo' if redo else 'Undo'}: {step.label}"
+        spellings = analysts.spellings(store, author)
+        label = f"{REDO if redo else UNDO}{step.label}"
         with revisions.action(store, author, label, undoable=False) as action:
             for row in rows:
                 key, made = Key(*row[:5]), Revision(*row[5:])
                 if key.kind in EXPOSURES:  # what was seen cannot be unseen
                     continue
-                before = _state_before(made, revisions_of(store, key) if made.replaces else [])
-                expected, wanted = (before, made.state) if redo else (made.state, before)
-                if revisions.state_of(store, key) != expected:
-                    skipped += 1
-                elif action.write_as_given(key, wanted):
+                lineage = Lineage(store, revisions_of(store, key))
+                if reversal := _reversal(lineage, made, spellings, redo=redo):
+                    action.reverse(key, *reversal, lineage, is_undo=not redo)
                     changed.append(key)
+                else:
+                    skipped += 1
         store.execute("UPDATE steps SET undone = ? WHERE id = ?", (not redo, step.id))
         return UndoResult(step.label, changed, skipped)
 
 
-def _state_before(made: Revision, history: list[Revision]) -> State:
-    replaced = [revision for revision in history if revision.action in made.replaced_actions]
-    return winner(replaced).state if replaced else ABSENT
+def _reversal(
+    lineage: Lineage, made: Revision, spellings: list[str], *, redo: bool
+) -> tuple[Revision, State] | None:
+    """The revision to replace, and the state to give. None if somebody has changed it since."""
+    before = lineage.state_before(made)
+    expected, wanted = (before, made.state) if redo else (made.state, before)
+    for head in lineage.heads:
+        rivals = [] if redo else lineage.reopened(head)
+        if made in rivals:
+            return head, head.state
+        is_own = head == made
+        if not is_own and head.state == expected and made in lineage.ancestors(head):
+            is_undone = redo and lineage.is_reversal(head)
+            is_own = is_undone or lineage.author(lineage.origin(head)) in spellings
+        if is_own:
+            return head, rivals[0].state if rivals else wanted
+    return None

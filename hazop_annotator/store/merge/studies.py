@@ -18,10 +18,10 @@ from hazop_annotator.store.evaluation import algorithms
 from hazop_annotator.store.log import revision_state, revisions
 from hazop_annotator.store.log.objects import Kind, topics_of
 from hazop_annotator.store.log.revision_state import COUNTS, OUTVOTED, REPLACED, Revision
-from hazop_annotator.store.merge import compatibility, score_merging
+from hazop_annotator.store.merge import compatibility, score_merging, searches
 from hazop_annotator.store.merge.validation import check_files, refusing
 from hazop_annotator.store.settings import IS_ORIGIN
-from hazop_annotator.store.team import analysts
+from hazop_annotator.store.team import analysts, name_conflicts
 
 _MOST_ATTACHED = 8  # SQLite attaches ten files, and lets none go during a transaction
 _KeysHere = dict[int, list[int]]  # our keys for each of their datasets; the first takes the rest
@@ -30,6 +30,7 @@ _NOUNS = {
     Kind.OPINION: ("tag or rejection", "tags and rejections"),
     Kind.REVIEW: ("reviewed frame", ""),
     Kind.SEARCH: ("search", "searches"),
+    Kind.PART_SEARCH: ("search of part of a dataset", "searches of parts of datasets"),
     Kind.RULING: ("ruling", ""),
     Kind.ASSIGNMENT: ("assignment", ""),
     Kind.DISMISSAL: ("dismissed candidate", ""),
@@ -114,8 +115,9 @@ def merge(target: Store, others: Sequence[Incoming], *, preview: bool = False) -
 
 def _map_frames(store: Store, schema: str, here: _KeysHere) -> None:
     """Fill the temporary tables that turn the other's dataset and frame keys into ours."""
-    for table in ("dataset_keys", "frame_keys"):
-        store.execute(f"CREATE TEMP TABLE IF NOT EXISTS {table} (theirs INTEGER PRIMARY KEY, ours)")
+    for table, key in (("dataset_keys", "theirs, ours"), ("frame_keys", "theirs")):
+        columns = f"theirs INTEGER, ours, PRIMARY KEY ({key})"
+        store.execute(f"CREATE TEMP TABLE IF NOT EXISTS {table} ({columns})")
         store.execute(f"DELETE FROM {table}")
         store.execute(f"INSERT INTO {table} VALUES (0, 0)")
     pairs = [(theirs, ours) for theirs, keys in here.items() for ours in keys]
@@ -229,13 +231,15 @@ def _take_log(store: Store, schema: str) -> None:
         "INSERT INTO revisions SELECT NULL, kind, coalesce(own.dataset, dataset_keys.ours), "
         f"frame_keys.ours, name, hid, action, value, outline, replaces, {COUNTS} "
         f"FROM {schema}.revisions AS other "
-        "CROSS JOIN dataset_keys ON dataset_keys.theirs = other.dataset "
+        # What is said of a whole dataset goes to each of its scenes here.
+        "CROSS JOIN dataset_keys ON dataset_keys.theirs = iif(frame, 0, other.dataset) "
         "CROSS JOIN frame_keys ON frame_keys.theirs = frame "
         "LEFT JOIN main.frames AS own ON own.key = frame_keys.ours "
-        f"WHERE {is_new} ORDER BY arrival "
+        f"WHERE {is_new} AND NOT {searches.IS_SEARCH} ORDER BY arrival "
         "ON CONFLICT DO NOTHING",  # one action on two of their datasets that are one here
-        only=topics_of(*kinds),
+        only=topics_of(*kinds, Kind.ALIAS),
     )
+    searches.take(store, schema)
     for table in ("actions", "outlines"):
         store.execute(f"INSERT OR IGNORE INTO {table} SELECT * FROM {schema}.{table}")
     rows = store.rows(
@@ -270,6 +274,12 @@ def add_notes(store: Store, merged: Merged) -> None:
     """Add what is left to settle. It reads the whole log, so it is no part of the transaction."""
     if store.rows(f"SELECT 1 FROM revisions WHERE standing = {OUTVOTED} LIMIT 1"):
         merged.conflicts = len({key for key, _, _ in revisions.conflicts(store)})
+    merged.conflicts += len({key for key, _, _ in name_conflicts.conflicts(store)})
+    merged.notes += [
+        f"{name} was renamed to {given[-1]}, which another analyst is called too, so is {name} "
+        "again. If they are one person, join their names."
+        for name, given in analysts.naming(store).clashes.items()
+    ]
     if merged.revisions:
         for _, group in groupby(sorted(analysts.names(store), key=str.casefold), str.casefold):
             if len(alike := list(group)) > 1:

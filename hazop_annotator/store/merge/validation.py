@@ -15,7 +15,7 @@ from hazop_annotator.store import settings
 from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.store.db import file, formats
 from hazop_annotator.store.injection.recipes import is_recipe
-from hazop_annotator.store.log.objects import NO_HID, WHOLE_FRAME, Kind
+from hazop_annotator.store.log.objects import NO_HID, SEARCHES, WHOLE_FRAME, Kind
 from hazop_annotator.store.log.revision_state import ACTION_BYTES
 from hazop_annotator.store.review.rulings import RELABEL, VERDICTS, Ruling
 from hazop_annotator.store.tagging import outlines
@@ -44,7 +44,7 @@ def _among(*kinds: Kind) -> str:
 
 
 _ON_FINDING = (Kind.OPINION, Kind.UNPROMPTED, Kind.RULING)
-_ON_FRAME = (Kind.REVIEW, Kind.ASSIGNMENT, Kind.DISMISSAL, Kind.SERIES)
+_ON_FRAME = (Kind.PART_SEARCH, Kind.REVIEW, Kind.ASSIGNMENT, Kind.DISMISSAL, Kind.SERIES)
 # What holds for every row of each table.
 _RULES = {
     "study": _typed("text", "key", "value"),
@@ -159,7 +159,8 @@ def _check_log(db: sqlite3.Connection, checklists: dict[str, Checklist]) -> None
         Kind.CHECKLIST: lambda value: _is_change(value, checklists, hids),
         Kind.SERIES: is_recipe,
         Kind.RULING: lambda value: _is_ruling(Ruling(**value), hids) and len(value) == 5,
-        Kind.ALIAS: lambda value: analysts.tidy_name(value) == value,
+        Kind.ALIAS: lambda value: _is_names([value] if isinstance(value, str) else value),
+        Kind.PART_SEARCH: lambda value: [*map(str, value)] == value,
     }
     # Reading text is the check that it is UTF-8.
     db.execute("SELECT DISTINCT author || installation || label || made_at FROM actions").fetchall()
@@ -169,8 +170,12 @@ def _check_log(db: sqlite3.Connection, checklists: dict[str, Checklist]) -> None
             _require(isinstance(text, str) and check(json.loads(text)), f"a bad {kind}")
             if kind == Kind.SETTING:
                 _check_setting(name, json.loads(text))
-    query = f"SELECT DISTINCT hid FROM revisions WHERE +{_among(*_ON_FINDING, Kind.SEARCH)}"
+    query = f"SELECT DISTINCT hid FROM revisions WHERE +{_among(*_ON_FINDING, *SEARCHES)}"
     _require({hid for (hid,) in db.execute(query)} <= hids - {NO_HID}, "an unknown HID")
+
+
+def _is_names(value: Any) -> bool:
+    return bool(value) and [*map(analysts.tidy_name, value)] == value
 
 
 def _is_opinion(value: Any) -> bool:

@@ -86,9 +86,10 @@ def held(action: "Action", key: Key, spellings: Sequence[str]) -> State:
 
 
 def set_own(action: "Action", key: Key, spellings: Sequence[str], state: State) -> bool:
-    """Set an analyst's object under their current name, and drop it under their others."""
-    dropped = [action.delete(key._replace(name=spelling)) for spelling in spellings[1:]]
-    return action.write(key._replace(name=spellings[0]), state) or any(dropped)
+    """Set an analyst's object under one spelling of their name, and drop it under the others."""
+    own, *others = dict.fromkeys(map(action.stored_name, spellings))
+    dropped = [action.delete(key._replace(name=spelling)) for spelling in others]
+    return action.write(key._replace(name=own), state) or any(dropped)
 
 
 def write(

@@ -21,6 +21,7 @@ from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.db import damage, file
 from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.db.database import Store, derived
+from hazop_annotator.store.log.objects import Kind
 
 SUFFIX = ".hazop-packet"
 MOST_BYTES = 2**31
@@ -127,6 +128,7 @@ def _fill(db: sqlite3.Connection, actions: Collection[str], whole: list[int]) ->
         "FROM source.datasets",
         "INSERT INTO frames SELECT key, dataset, id, position, sequence, has_truth, files, "
         f"details, gone, NULL, content FROM source.frames WHERE dataset IN ({listed}) "
+        f"OR dataset IN (SELECT dataset FROM main.revisions WHERE kind = '{Kind.SEARCH}') "
         "OR key IN (SELECT frame FROM main.revisions)",
         "INSERT INTO frame_details SELECT * FROM source.frame_details "
         "WHERE key IN (SELECT details FROM main.frames)",

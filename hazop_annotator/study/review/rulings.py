@@ -122,6 +122,10 @@ def settle_conflict(desk: Desk, key: Key, state: State) -> None:
     """Keep that version of something that was changed in two places at once."""
     with desk.action("Settle a conflict") as action:
         action.write_as_given(key, state)
+        if key.kind == Kind.OPINION:  # the other version may be under a joined spelling
+            for spelling in analysts.spellings(desk.store, key.name):
+                if action.stored_name(spelling) != key.name:
+                    action.delete(key._replace(name=spelling))
 
 
 def _key(desk: Desk, dataset: str | None, frame: str, hid: int) -> Key:

@@ -13,7 +13,7 @@ from hazop_annotator.store import Store, settings
 from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.store.datasets import references
 from hazop_annotator.store.datasets.frames import keys_of
-from hazop_annotator.store.log import revisions
+from hazop_annotator.store.log import current, revisions
 from hazop_annotator.store.log.objects import ABSENT, Key, Kind
 from hazop_annotator.store.log.undo import UndoResult, is_slow, last_author, next_step, undo_or_redo
 from hazop_annotator.store.tagging import opinions
@@ -34,7 +34,7 @@ class Desk:
 
     def __init__(self, store: Store, analyst: str, *, measures: bool = True) -> None:
         self.store = store
-        self._spelling = analysts.tidy_name(analyst)
+        self._spelling = analysts.stored_name(store, analysts.tidy_name(analyst))
         self._measures = measures  # a window does that in the background instead
         self._unmeasured: set[tuple[int, int]] = set()
         self.blind = Blind(store, self._spelling)
@@ -137,9 +137,11 @@ class Desk:
         entry = settings.checklist(self.store)[hid]
         key = Key(Kind.SEARCH, references.dataset(self.store, dataset).key, hid=entry.hid)
         with self.action(f"Mark {hid} as {'' if searched else 'not '}searched") as action:
-            return opinions.set_own(
-                action, key, self.spellings, opinions.SAID if searched else ABSENT
-            )
+            own: dict[str, Any] = {"dataset": key.dataset, "hid": key.hid, "names": self.spellings}
+            parts = [] if searched else current.records(self.store, Kind.PART_SEARCH, **own)
+            dropped = [action.delete(Key(*part[:5])) for part in parts]
+            state = opinions.SAID if searched else ABSENT
+            return opinions.set_own(action, key, self.spellings, state) or any(dropped)
 
     def undo(self) -> UndoResult | None:
         return self._undo_or_redo(redo=False)

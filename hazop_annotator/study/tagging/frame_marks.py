@@ -66,7 +66,9 @@ class Overview:
                 return False
             news = revisions.arrived_after(self.desk.store, self._arrival)
             lifted = (Kind.SAW_TAGS, self._key, _DATASET)
-            if any(row[0] in (Kind.ALIAS, Kind.CHECKLIST) or row == lifted for row in news):
+            if any(row[0] == Kind.CHECKLIST or row == lifted for row in news):
+                return False
+            if analysts.aliases(self.desk.store) != self._aliases:
                 return False
             if changed := {frame for _, dataset, frame in news if dataset == self._key}:
                 self._read(changed)
@@ -75,10 +77,11 @@ class Overview:
 
     def _read(self, only: set[int] | None) -> None:
         store, me = self.desk.store, self.desk.analyst
-        aliases, seen = analysts.aliases(store), self.desk.blind.tags_seen(self.dataset)
+        self._aliases: dict[str, str] = analysts.aliases(store)
+        seen = self.desk.blind.tags_seen(self.dataset)
         by_frame: dict[int, list[tuple[str, str, int, str]]] = defaultdict(list)
         for frame, kind, spelling, hid, says in tags.marks(store, self._key, only):
-            name = aliases.get(spelling, spelling)
+            name = self._aliases.get(spelling, spelling)
             if name == me or kind == Kind.REVIEW or (says and seen.covers(frame, hid)):
                 by_frame[frame].append((kind, name, hid, says))
         for frame in list(by_frame) if only is None else only:

@@ -18,7 +18,7 @@ def rename_analyst(desk: Desk, old: str, new: str, *, join: bool = False) -> Non
     """Work that arrives later under the old name follows too. One step to undo.
 
     If the new name is another analyst's, `join` must say that the two are one person. Where
-    both have an opinion on one finding, the one under the new name then counts.
+    both have an opinion on one finding, one counts, and the other is listed as a conflict.
     """
     store = desk.store
     old, new = analysts.current_name(store, tidy_name(old)), tidy_name(new)
@@ -33,8 +33,17 @@ def rename_analyst(desk: Desk, old: str, new: str, *, join: bool = False) -> Non
         )
     if new == old:
         return
+    naming, is_taken = analysts.naming(store), new in analysts.taken_spellings(store)
+    spelling, other = (analysts.stored_name(store, name) for name in (old, holder))
+    if other == new and not is_taken:
+        other = spelling
+    kept = new if is_taken else other
+    earlier = [name for each in (spelling, other) for name in naming.given.get(each, ())]
+    names = [*dict.fromkeys(name for name in earlier if name != new), new]
     with desk.action(f"Rename {old} to {new}") as action:
-        for spelling in dict.fromkeys((old, holder)):
-            if spelling != new:
-                action.put(Key(Kind.ALIAS, name=spelling), new)
-        action.delete(Key(Kind.ALIAS, name=new))
+        for joined in sorted({spelling, other} - {kept}):
+            action.put(Key(Kind.ALIAS, name=joined), kept)
+        if names == [kept]:
+            action.delete(Key(Kind.ALIAS, name=kept))
+        else:
+            action.put(Key(Kind.ALIAS, name=kept), names)

@@ -142,6 +142,10 @@ def every_write(study, folder):
     with Study.open(study.path) as other_program:
         yield other_program.desk("Ann").tag("road", FRAMES[0], BLANK, note="here")
     yield study.merge(folder / "copy.hazop")
+    with Study.create(folder / "part.hazop") as part:
+        part.add(kitti_dataset(folder / "part", frames=2))
+        part.desk("Cy").mark_searched(None, GLARE)
+    yield study.merge(part.path)
     write_result(results, FRAMES[1], 40)
     yield study.refresh()
     write_kitti_disparity(
