@@ -61,7 +61,7 @@ def test_an_evaluation_that_fails_keeps_the_settings_and_so_the_scores(cli, stud
 def test_results_of_which_none_can_be_scored_are_not_added(cli, study, tmp_path):
     write_image(tmp_path / "net" / f"{kitti_id(0)}.png", np.full((64, 96), 5, np.uint8))
     failed = cli("add-results", study, tmp_path / "net", "-a", "net", "--protocol", "strict")
-    assert failed.code == 1 and "Give the scale" in failed.err
+    assert failed.code == 1 and "`--scale 1`" in failed.err
     assert table(cli, study, "algorithms").empty
     assert "protocol: filled" in cli("settings", study).out
 

@@ -77,7 +77,7 @@ def test_the_option_that_reads_them_is_named(rig, tmp_path, option):
 
 
 def test_a_user_can_insist_and_other_options_outdate_the_scores(rig, tmp_path):
-    folder = saved(tmp_path, TRUTH * 16)
+    folder = saved(tmp_path, TRUTH * 16, ".npz")
     rig.add_results(folder, "net", insist=True)
     assert rig.table("scores")["bad4"].tolist() == [100]
     with pytest.raises(UserError, match="`--scale 16`, without your --flip both"):
