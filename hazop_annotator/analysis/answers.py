@@ -54,17 +54,25 @@ def covered(store: Store) -> Answer:
     details = []
     if (alone := table.loc[table["analysts"] == 1, "dataset"]).size:
         details.append(f"Only one analyst worked on {listing(alone)}; the method asks for two.")
-    if not hids:
+    seen = statuses.unscorable_hids(store)
+    if not hids and not seen:
         details.append("No finding is counted yet.")
-    elif len(table) == 1:
+    elif len(table) == 1 and hids:
         details.insert(0, f"{_titles(store, hids)}.")
     else:
         details += [
             f"{row.dataset} covers {row.covered}"
             + (f" ({row.only_here} only there)." if row.covered else ".")
             for row in table.itertuples()
+            if row.covered or not row.unscorable
         ]
-    headline = f"{len(hids)} of {counted(len(checklist), 'entry', 'entries')} covered"
+    details += [
+        f"{name} shows {len(own)} that cannot be scored, for want of ground truth: "
+        f"{_titles(store, own)}."
+        for name in table["dataset"]
+        if (own := statuses.unscorable_hids(store, name))
+    ]
+    headline = statuses.coverage_words(len(hids), len(seen), len(checklist))
     return Answer("Which hazards does the test set cover?", headline, tuple(details))
 
 
@@ -77,7 +85,11 @@ def missed(store: Store) -> Answer:
         statuses.ABSENT: "searched for and not found",
         statuses.NOT_SEARCHED: "not searched for yet",
     }
-    details = [f"{states[state]} {text}." for state, text in wording.items() if state in states]
+    details = []
+    if seen := len(statuses.unscorable_hids(store)):
+        states[statuses.UNUSABLE] -= seen
+        details.append(f"{seen} {statuses.UNSCORABLE}, so they cannot be scored.")
+    details += [f"{states[state]} {text}." for state, text in wording.items() if states.get(state)]
     if len(table):
         kinds = counted(len(table) - ugly, "border case"), counted(ugly, "negative case")
         details.insert(0, f"{kinds[0]} and {kinds[1]}.")

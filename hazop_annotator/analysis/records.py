@@ -10,12 +10,20 @@ import pandas as pd
 from hazop_annotator.store import Store, derived
 from hazop_annotator.store.datasets.frames import every_frame
 from hazop_annotator.store.datasets.references import synthetic_keys
+from hazop_annotator.store.freshness import pictures
 from hazop_annotator.store.log import current
 from hazop_annotator.store.log.objects import Kind
 from hazop_annotator.store.tagging import extents as stored_extents
 from hazop_annotator.store.team import analysts, part_searches
 
-_OPINION = {"says": object, "severity": "Int64", "note": object, "origin": object, "assisted": bool}
+_OPINION = {
+    "says": object,
+    "severity": "Int64",
+    "note": object,
+    "origin": object,
+    "assisted": bool,
+    "picture": object,
+}
 _FRAME = {
     "frame_key": np.int64,
     "dataset_key": np.int64,
@@ -56,9 +64,23 @@ def first_that_applies(texts: Mapping[str, Any], otherwise: str = "") -> np.ndar
     return np.array([*texts, otherwise], object)[places]
 
 
+def is_of_other_picture(store: Store, work: pd.DataFrame) -> np.ndarray:
+    """For each row, whether its frame now shows another picture than it was given on."""
+    if not pictures.any_in_doubt(store):
+        return np.zeros(len(work), bool)
+    pairs = list(zip(work["frame_key"].tolist(), work["picture"].fillna(""), strict=True))
+    changed = pictures.changed(store, pairs)
+    return np.fromiter((pair in changed for pair in pairs), bool, len(pairs))
+
+
+def on_its_picture(store: Store, work: pd.DataFrame) -> pd.DataFrame:
+    is_other = is_of_other_picture(store, work)
+    return work[~is_other].reset_index(drop=True) if is_other.any() else work
+
+
 @derived
 def opinions(store: Store) -> pd.DataFrame:
-    """frame_key, analyst, hid, outline, says, severity, note, origin, assisted."""
+    """frame_key, analyst, hid, outline, says, severity, note, origin, assisted, picture."""
     return _objects(store, Kind.OPINION, ("frame", "name", "hid", "outline"), _OPINION)
 
 
@@ -77,8 +99,14 @@ def unprompted_opinions(store: Store) -> pd.DataFrame:
 
 @derived
 def reviews(store: Store) -> pd.DataFrame:
-    """frame_key, analyst, checklist (its digest), origin, assisted."""
-    fields = {"checklist": object, "origin": object, "assisted": bool}
+    """frame_key, analyst, checklist (its digest), origin, assisted, picture."""
+    return on_its_picture(store, kept_reviews(store))
+
+
+@derived
+def kept_reviews(store: Store) -> pd.DataFrame:
+    """Like `reviews`, with those of another picture than their frame's."""
+    fields = {"checklist": object, "origin": object, "assisted": bool, "picture": object}
     return _objects(store, Kind.REVIEW, ("frame", "name"), fields)
 
 
@@ -100,13 +128,14 @@ def assignments(store: Store) -> pd.DataFrame:
 
 @derived
 def rulings(store: Store, with_removed: bool = False) -> pd.DataFrame:
-    """frame_key, hid, outline, verdict, reviewer, reason, new_hid, seen."""
+    """frame_key, hid, outline, verdict, reviewer, reason, new_hid, seen, picture."""
     fields = {
         "verdict": object,
         "reviewer": object,
         "reason": object,
         "new_hid": "Int64",
         "seen": object,
+        "picture": object,
     }
     return _objects(store, Kind.RULING, ("frame", "hid", "outline"), fields, with_removed)
 

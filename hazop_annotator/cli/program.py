@@ -33,6 +33,7 @@ COMMANDS = {
     "report": "results:report",
     "remove-algorithm": "evaluation:remove_algorithm",
     "relink": "datasets:relink",
+    "pictures": "pictures:pictures",
     "check": "datasets:check",
     "merge": "team:merge",
     "hand-out": "team:hand_out",

@@ -35,9 +35,10 @@ def print_rows(headers: Sequence[str], rows: Iterable[Sequence["Cell"]]) -> None
     write_csv(Table.from_rows("", headers, rows), sys.stdout)
 
 
-def open_study(path: Path, *, refresh: bool = True) -> "Study":
+def open_study(path: Path, *, refresh: bool = True, warns: bool = True) -> "Study":
     """The study, brought up to date with its datasets' files unless the command needs none."""
     from hazop_annotator.study import Study
+    from hazop_annotator.study.pictures import changes as pictures
 
     study = Study.open(path, refresh=False)
     if refresh:
@@ -47,6 +48,8 @@ def open_study(path: Path, *, refresh: bool = True) -> "Study":
         for changes in results:
             for warning in changes.warnings:
                 say(f"Warning: {warning}")
+        for name, count in pictures.changed_frames(study.store).items() if warns else ():
+            say(f"Warning: {pictures.warning(name, count)} See `pictures`.")
     return study
 
 

@@ -1,7 +1,7 @@
 """Measuring tagged areas once, so that the rules can be applied with the datasets unplugged."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -15,9 +15,13 @@ from hazop_annotator.progress import Progress, in_batches, in_threads
 from hazop_annotator.regions import Region, drawn_pixels
 from hazop_annotator.store import Store, freshness, settings
 from hazop_annotator.store.datasets import frames, references
+from hazop_annotator.store.freshness import pictures
+from hazop_annotator.store.log.objects import WHOLE_FRAME
 from hazop_annotator.store.tagging import extents, outlines
 from hazop_annotator.store.tagging.extents import Extent, Wanted
 from hazop_annotator.tasks import Task
+
+_Job = tuple[Path, int, frames.Frame, dict[int, list[Region]]]  # the regions by outline
 
 
 def measure(
@@ -25,6 +29,7 @@ def measure(
 ) -> None:
     """Measure what is new, on one (dataset, frame) or on all, as far as the files are there."""
     if not store.read_only:
+        pictures.read_new(store, only and only[1], progress)
         measure_these(store, extents.unmeasured(store, only), progress)
         min_truth = settings.settings(store).min_truth
         measure_these(store, extents.undecided_unions(store, min_truth, only), progress)
@@ -62,20 +67,22 @@ def extent_of(
 def measure_these(store: Store, wanted: Wanted, progress: Progress | None = None) -> None:
     task = study_task(store)
     folders = {dataset.key: dataset.folder for dataset in references.datasets(store)}
-    jobs = [
-        (
-            folder,
-            frame,
-            frames.frame(store, frame),
-            {outlines.union_id(parts): _regions(store, parts) for parts in unions},
-        )
-        for (dataset, frame), unions in wanted.items()
-        if (folder := folders.get(dataset))
-    ]
+    regions_of = cache(partial(_regions, store))
+    with store.reading():
+        present = frames.some(store, (key for dataset, key in wanted if folders.get(dataset)))
+        jobs: list[_Job] = [
+            (
+                folder,
+                key,
+                present[key],
+                # The frame's own share of ground truth decides how much a region needs.
+                {WHOLE_FRAME: []} | {outlines.union_id(each): regions_of(each) for each in unions},
+            )
+            for (dataset, key), unions in wanted.items()
+            if key in present and (folder := folders[dataset])
+        ]
 
-    def measure_frame(
-        job: tuple[Path, int, frames.Frame, dict[int, list[Region]]],
-    ) -> freshness.MeasuredExtents | None:
+    def measure_frame(job: _Job) -> freshness.MeasuredExtents | None:
         folder, key, frame, regions = job
         stamp = freshness.stamp(folder, frame)
         try:

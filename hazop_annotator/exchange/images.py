@@ -56,7 +56,7 @@ class Image:
     file: str  # from the dataset's folder
     size: tuple[int, int] | None
     shapes: list[Shape]
-    others: list[Record]  # rejections and reviews
+    others: list[Record]  # rejections, reviews, and tags of an earlier picture
     orientation: int
 
     @property
@@ -91,8 +91,8 @@ def tagged_images(store: Store, progress: Progress | None = None) -> Iterator[Im
             (key,) = frames.keys_of(store, references.dataset(store, dataset), frame)
             known[dataset, frame] = key, frames.frame(store, key).files
         key, files = known.get((dataset, frame), (0, {}))
-        shapes = [Shape(_region(each), each) for each in records if each["opinion"] == YES]
-        others = [each for each in records if each["opinion"] != YES]
+        shapes = [Shape(_region(each), each) for each in records if _is_shape(each)]
+        others = [each for each in records if not _is_shape(each)]
         size = sizes.of(key) if shapes else None
         file = files.get(view) or files.get(IMAGE, "")
         folder = folders.get(dataset)
@@ -123,6 +123,10 @@ def _as_shown(shape: Shape, orientation: int, size: tuple[int, int]) -> Shape:
     if isinstance(region, Polygon):
         return Shape(region, shape.record | {"polygon": polygon_text(region)})
     return Shape(region, shape.record)
+
+
+def _is_shape(record: Record) -> bool:
+    return record["opinion"] == YES and "earlier_picture" not in record
 
 
 def _region(record: Record) -> Region | None:

@@ -13,11 +13,14 @@ from hazop_annotator.exchange.statements import Statement, Statements
 from hazop_annotator.progress import Progress
 from hazop_annotator.regions import Box, Mask, Polygon, Region
 from hazop_annotator.store import Store
+from hazop_annotator.store.datasets import references
 from hazop_annotator.store.db.canonical_json import to_json
+from hazop_annotator.store.freshness import pictures
 from hazop_annotator.store.log import current, revisions
 from hazop_annotator.store.log.history import history
 from hazop_annotator.store.log.objects import ABSENT, NO_HID, Key, Kind, State
 from hazop_annotator.store.log.revision_state import revisions_of
+from hazop_annotator.store.pictures.values import with_picture
 from hazop_annotator.store.review import rulings
 from hazop_annotator.store.review.rulings import Ruling
 from hazop_annotator.store.tagging import opinions, outlines
@@ -85,6 +88,21 @@ class Joiner:
         self.counting = {(*row[:3], aliases.get(row[3], row[3]), row[4]): row[5:] for row in rows}
         self.fresh: dict[Key, State] = {}  # what the study has never had, to be written in bulk
         self.state_of = cache(self._state_of)
+        self.pictures = self._note_pictures()
+
+    def _note_pictures(self) -> dict[int, str]:
+        """By frame key. A file's rows are about the present pictures, unless they name another."""
+        said = self.said
+        rows = (*said.opinions.values(), *said.reviews.values(), *said.carried.values())
+        pictures.name_pixels(self.store, {each.picture for each in rows if each and each.picture})
+        keys = (*(key for key, _ in said.opinions), *said.reviews, *said.carried)
+        return {
+            frame: picture
+            for dataset in references.datasets(self.store)
+            for frame, picture in pictures.note(
+                self.store, dataset, {key.frame for key in keys if key.dataset == dataset.key} - {0}
+            ).items()
+        }
 
     def write(self, progress: Progress | None) -> None:
         said = self.said
@@ -95,7 +113,7 @@ class Joiner:
             if is_prompted or (key, True) not in said.opinions:
                 self._write_opinion(key, made)
             else:
-                first = self._joined(key, made, None)
+                first = replace(self._joined(key, made, None), picture=made.picture)
                 said.carried.setdefault(key._replace(kind=Kind.UNPROMPTED), first)
         reviewed = cache(opinions.review_state)
         for done, (key, made) in enumerate(said.reviews.items(), len(said.opinions)):
@@ -103,6 +121,7 @@ class Joiner:
                 progress(done, total)
             under = made.checklist or self.action.checklist
             state = reviewed(under, made.origin or BLIND, self._assisted(key, made))
+            state = with_picture(state, made.picture or self.pictures[key.frame])
             if key in self.counting:
                 self._add(key, state)
             else:
@@ -117,7 +136,8 @@ class Joiner:
             self.result.remarks.append(f"{remark}: {listing(tags, 10)}.")
 
     def _write_opinion(self, key: Key, made: Statement) -> None:
-        state = self.state_of(*self._parts(key, made))
+        picture = made.picture or self.pictures[key.frame]
+        state = with_picture(self.state_of(*self._parts(key, made)), picture)
         if key not in self.counting:
             self.fresh[key] = state
             self.result.added[_NOUNS[made.says]] += 1
@@ -140,7 +160,9 @@ class Joiner:
             self.result.added[_NOUNS[made.says]] += 1
         else:
             self.result.changed += 1
-        state = opinions.to_state(self.action, new)
+        if old and old.says == new.says and set(old.regions) <= set(new.regions):
+            picture = old.picture  # a file cannot confirm what was said here
+        state = opinions.to_state(self.action, replace(new, picture=picture))
         opinions.write(self.action, key, spellings, state, prompted=new.origin == PROMPTED)
 
     def _parts(self, key: Key, made: Statement) -> tuple[Any, ...]:
@@ -222,11 +244,15 @@ class Joiner:
         return not is_undone and self._was_replaced(key, opinion)
 
     def _write_carried(self, key: Key, record: Opinion | Ruling | None) -> None:
+        if record and not record.picture:
+            record = replace(record, picture=self.pictures[key.frame])
         if isinstance(record, Ruling):
             held = rulings.ruling(self.store, key)
             if held and replace(held, seen=()) != replace(record, seen=()):
                 self._remark("Kept the study's ruling, which differs from the file's", key)
             value = {name: part for name, part in vars(record).items() if name != "regions"}
+            if not record.picture:
+                del value["picture"]
             self._add(key, State(to_json(value), outlines.save(self.store, record.regions)))
         else:
             self._add(key, opinions.to_state(self.action, record) if record else opinions.SAID)

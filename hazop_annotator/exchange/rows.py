@@ -39,6 +39,7 @@ HEADERS = {
     "origin": (),
     "assisted": (),
     "entry_change": (),
+    "earlier_picture": (),
     "also": (),
 }
 _COLUMNS = {plain(name): column for column, more in HEADERS.items() for name in (column, *more)}

@@ -1,6 +1,7 @@
 """Checking a file's rows against a study, and joining those that make up one tag."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -66,6 +67,7 @@ class Statement:
     origin: str | None
     assisted: bool | None
     checklist: str = ""  # the digest of the list that it was given under, if not the one in force
+    picture: str = ""  # the pixels that it was given on, if not those of its frame
     severity: int | None = None
     regions: dict[Region, None] = field(default_factory=dict)  # an ordered set
     notes: dict[str, None] = field(default_factory=dict)
@@ -145,6 +147,7 @@ class Statements:
         says, origin = _word(cells, "opinion", YES), _word(cells, "origin", None)
         assisted = _word(cells, "assisted", None)
         change = cells.get("entry_change", "").casefold()
+        picture = _pixels(cells.get("earlier_picture", ""))
         if says == REVIEWED:
             if "hid" in cells or row.regions or not SHAPE_COLUMNS.isdisjoint(cells):
                 raise UserError(
@@ -152,7 +155,9 @@ class Statements:
                 )
             key = Key(Kind.REVIEW, dataset, frame, analyst)
             under = self.entries.list_of_review(change)
-            self.reviews.setdefault(key, Statement(row.place, says, origin, assisted, under))
+            self.reviews.setdefault(
+                key, Statement(row.place, says, origin, assisted, under, picture)
+            )
             return
         if "hid" not in cells:
             raise UserError("It has no hid. Give one, or the opinion “reviewed” if there is none.")
@@ -160,7 +165,7 @@ class Statements:
         for hid in self._hids(cells["hid"], change == REMOVED):
             key = Key(Kind.OPINION, dataset, frame, analyst, hid)
             under = self.entries.list_of_opinion(change)
-            made = Statement(row.place, says, origin, assisted, under)
+            made = Statement(row.place, says, origin, assisted, under, picture)
             made = self.opinions.setdefault((key, origin == PROMPTED), made)
             if made.says != says:
                 raise UserError(f"It says {says} where {made.place} says {made.says}. Remove one.")
@@ -177,7 +182,7 @@ class Statements:
         if not SHAPE_COLUMNS.isdisjoint(row.cells):
             mark = self._source.decimal_mark
             regions.append(region_of(row.cells, view, mark, lambda: self._image_size(frame)))
-        if not regions:
+        if not regions or "earlier_picture" in row.cells:
             return regions
         size = self._image_size(frame)
         masks = [(each.width, each.height) for each in regions if isinstance(each, Mask)]
@@ -216,6 +221,7 @@ class Statements:
                 is_removed = bool(record.pop(REMOVED, False))
                 (hid,) = self._hids(str(record.pop("hid")), is_removed)
                 regions = tuple(map(from_data, record.pop("regions", ())))
+                _pixels(record.get("picture", ""))
                 key = Key(kind, dataset, hid=hid)
                 if kind != Kind.SEARCH:
                     key = key._replace(frame=self._images.find(dataset, frame, None).frame)
@@ -240,6 +246,12 @@ class Statements:
         ]
         reviewer, reason = str(given.reviewer), str(given.reason)
         return replace(given, reviewer=reviewer, reason=reason, new_hid=new_hid, seen=seen)
+
+
+def _pixels(text: str) -> str:
+    if not re.fullmatch("([0-9a-f]{16,20})?", text):
+        raise UserError("Its earlier_picture was altered. Export it again, or empty it.")
+    return text
 
 
 def _word(cells: Mapping[str, str], column: str, default: T) -> T | Any:

@@ -39,6 +39,7 @@ EXTENSIONS = [
     "shell.study_commands:StudyCommands",
     "shell.backups:Backups",
     "datasets.extension:Datasets",
+    "pictures.extension:ChangedPictures",
     "evaluation.extension:Evaluator",
     "exchange.extension:Exchange",
     "team.extension:Team",

@@ -57,6 +57,13 @@ def matrix(study: Study, width: int) -> list[Block]:
         return []
     covered = len(statuses.covered_hids(study.store))
     text = "A dataset covers an entry if it has a counted finding of it."
+    if seen := len(statuses.unscorable_hids(study.store)):
+        text += (
+            f" {counted(seen, 'entry was', 'entries were')} seen only on frames without ground "
+            "truth, where algorithms cannot be scored."
+        )
+    if seen and not covered:
+        return [Paragraph(text), Chart(draw(study, "coverage", width=width), is_indivisible=True)]
     if not covered:
         return [Paragraph(text), Notice("No finding is counted yet, so no entry is covered.")]
     frames = len(compact_table(study.store))

@@ -55,7 +55,8 @@ def rerun(study: Study) -> list[Block]:
             "Counted findings",
             f"{'Confirmed and single' if rules.count_single else 'Confirmed'} ones that cover at "
             f"least {share(rules.min_area)} of the image, with ground truth on at least "
-            f"{share(rules.min_truth)} of their region.",
+            f"{share(rules.min_truth)} of their region, or half of the frame's share where that "
+            "is under 10 %.",
         ),
         ("Blind", f"Analysts {'may ask to' if rules.allow_unblinding else 'cannot'} lift it."),
         ("Scoring", f"Scores use {protocol_caption(store)}."),

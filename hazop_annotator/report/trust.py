@@ -10,6 +10,7 @@ from hazop_annotator.analysis.evaluation.scores import scoring_progress
 from hazop_annotator.analysis.tagging.findings import (
     DISPUTED,
     FINDING,
+    IMAGE_CHANGED,
     NO_GT,
     RULED_OUT,
     SINGLE,
@@ -89,10 +90,12 @@ def left_out(study: Study) -> list[Block]:
     statuses = uncounted["status"].value_counts()
     scoring, changes = scoring_progress(store), entry_changes.of_tags(store)["entry_change"]
     reasons = {
+        IMAGE_CHANGED: "The frame no longer shows the picture that was tagged.",
         RULED_OUT: "A reviewer rejected or relabelled them.",
         DISPUTED: "One analyst said yes and another no, and nobody has ruled.",
         TOO_SMALL: f"They cover less than {share(rules.min_area)} of the image.",
-        NO_GT: f"Less than {share(rules.min_truth)} of the region has ground truth.",
+        NO_GT: f"Less than {share(rules.min_truth)} of the region has ground truth (on a frame "
+        "with under 10 %, less than half of the frame's share), or it is not measured yet.",
         SINGLE: "Only one analyst said yes, and this study counts only confirmed findings.",
     }
     lines = [
@@ -125,7 +128,7 @@ def doubts(study: Study) -> list[Block]:
     key = ["frame_key", "hid"]
     reworded = tags.loc[tags["entry_change"] == REWORDED, key].drop_duplicates()
     counts = {
-        "counted without a check of size and ground truth, for want of the dataset's files": (
+        "counted without a check of the frame's ground truth, for want of the dataset's files": (
             found["counted"] & found["truth_share"].isna()
         ),
         "ruled on before the analysts' opinions changed": found["ruling_stale"],
@@ -199,6 +202,8 @@ def _detail(row: Any) -> str:
         return f"“{shortened(row.reason)}”" if row.reason else "no reason given"
     if row.status == TOO_SMALL:
         return f"{row.area * 100:.2f} % of the image"
+    if row.status == IMAGE_CHANGED or (row.status == NO_GT and pd.isna(row.truth_share)):
+        return str(row.note)
     if row.status == NO_GT:
         return f"{row.truth_share * 100:.1f} % has ground truth"
     return f"{row.yes} yes, {row.no} no"

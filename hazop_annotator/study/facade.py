@@ -41,7 +41,10 @@ from hazop_annotator.study.datasets.refresh import Changes
 from hazop_annotator.study.evaluation import runs
 from hazop_annotator.study.exchange import exports
 from hazop_annotator.study.injection import series
+from hazop_annotator.study.pictures import changes as picture_changes
+from hazop_annotator.study.pictures.changes import Change
 from hazop_annotator.study.settings import change_settings
+from hazop_annotator.study.tagging.blind import Frames
 from hazop_annotator.study.tagging.desk import Desk
 from hazop_annotator.study.team import merging
 from hazop_annotator.tasks import Task, get_task
@@ -259,6 +262,24 @@ class Study:
         """Measure the tagged areas that are new, as far as their datasets can be reached."""
         measure(self.store, progress=progress)
 
+    def changed_pictures(
+        self, dataset: str | None = None, progress: Progress | None = None
+    ) -> list[Change]:
+        """The work on frames that now show another picture, and where its own picture is."""
+        return picture_changes.find(self.store, dataset, progress)
+
+    def move_tags(
+        self, dataset: str | None = None, frames: Frames = None, *, by: str | None = None
+    ) -> int:
+        """Move the work on those frames, or on all, to the frames that now show its pictures."""
+        return picture_changes.move(self.desk(by), dataset, frames)
+
+    def keep_tags(
+        self, dataset: str | None = None, frames: Frames = None, *, by: str | None = None
+    ) -> int:
+        """Confirm that the work on those frames, or on all, holds for their new pictures."""
+        return picture_changes.keep(self.desk(by), dataset, frames)
+
     def rename_dataset(self, dataset: str, new_name: str) -> None:
         key = references.require_real(self.dataset(dataset)).key
         add.require_name(new_name)
@@ -292,7 +313,7 @@ class Study:
         if done.is_news and not options.get("trial"):
             self.measure(options.get("progress"))
             self.score_regions(options.get("progress"))
-            done.remarks += out_of_reach(self.store)
+            done.remarks += out_of_reach(self.store) + picture_changes.unread(self.store)
         return done
 
     def hand_out(self, path: AnyPath) -> None:

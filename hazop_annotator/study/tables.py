@@ -29,7 +29,7 @@ TABLES = {
     "truth": Table("datasets.truth:truth_table", "Each frame's size and ground truth"),
     "tags": Table("tagging.tags:tags_table", "Every tag, rejection and review, by region"),
     "findings": Table("tagging.unassisted:findings_table", "What the opinions add up to"),
-    "agreement": Table("team.agreement:agreement", "How far the analysts agree", needs_files=False),
+    "agreement": Table("team.agreement:agreement", "How far the analysts agree"),
     "confusions": Table("team.agreement:confusions", "Entries given to the same region"),
     "review": Table("review.queues:review_table", "What waits for a reviewer"),
     "rulings": Table("review.queues:rulings_table", "Reviewers' decisions"),

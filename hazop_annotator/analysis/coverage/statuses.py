@@ -8,6 +8,7 @@ from hazop_annotator.analysis.injection.synthetic import injected_hids
 from hazop_annotator.analysis.tagging.findings import (
     CONFIRMED,
     DISPUTED,
+    IMAGE_CHANGED,
     NO_GT,
     RULED_OUT,
     SINGLE,
@@ -20,8 +21,9 @@ from hazop_annotator.store.datasets import references
 
 ABSENT, NONE = "absent", "none"
 SYNTHETIC = "synthetic"  # in a synthetic dataset's column; it never counts
-BEST_FIRST = (CONFIRMED, SINGLE, DISPUTED, TOO_SMALL, NO_GT, ABSENT, NONE)
+BEST_FIRST = (CONFIRMED, SINGLE, DISPUTED, TOO_SMALL, NO_GT, IMAGE_CHANGED, ABSENT, NONE)
 UNUSABLE, NOT_SEARCHED = "unusable", "not-searched"
+UNSCORABLE = "seen without ground truth"
 ONE_ANALYST = "only one analyst worked on it"
 
 _FIXED_COLUMNS = ("hid", "title", "location")
@@ -33,7 +35,10 @@ def dataset_names(store: Store) -> list[str]:
 
 @derived
 def cells(store: Store) -> pd.DataFrame:
-    """dataset, hid, status, counted, frames (with any finding), counted_frames: every cell."""
+    """dataset, hid, status, counted, frames (with any finding), counted_frames: every cell.
+
+    It is `unscorable` if it has a finding that would count, but that its frame has no truth.
+    """
     names, hids = dataset_names(store), [entry.hid for entry in settings.checklist(store)]
     found = findings(store)
     found = found[(found["status"] != RULED_OUT) & found["hid"].isin(hids)]
@@ -50,6 +55,7 @@ def cells(store: Store) -> pd.DataFrame:
     place = places(found["dataset"], found["hid"])
     np.minimum.at(best, place, pd.Index(BEST_FIRST).get_indexer(found["status"]))
     counted_frames = np.bincount(place[found["counted"].to_numpy()], minlength=len(best))
+    is_seen = np.bincount(place[found["unscorable"].to_numpy()], minlength=len(best)) > 0
     return pd.DataFrame(
         {
             "dataset": np.repeat(np.array(names, object), len(hids)),
@@ -58,6 +64,7 @@ def cells(store: Store) -> pd.DataFrame:
             "counted": counted_frames > 0,
             "frames": np.bincount(place, minlength=len(best)),
             "counted_frames": counted_frames,
+            "unscorable": is_seen & (counted_frames == 0),
         }
     )
 
@@ -67,6 +74,21 @@ def covered_hids(store: Store, dataset: str | None = None) -> set[int]:
     table = cells(store)
     table = table if dataset is None else table[table["dataset"] == dataset]
     return set(table.loc[table["counted"], "hid"].tolist())
+
+
+def unscorable_hids(store: Store, dataset: str | None = None) -> set[int]:
+    """The entries that are not covered there, but were seen on frames without ground truth."""
+    table = cells(store)
+    table = table if dataset is None else table[table["dataset"] == dataset]
+    return set(table.loc[table["unscorable"], "hid"].tolist()) - covered_hids(store, dataset)
+
+
+def coverage_words(covered: int, unscorable: int, entries: int) -> str:
+    """So that data without ground truth never reads as covering nothing."""
+    of_all = f"of {counted(entries, 'entry', 'entries')}"
+    if unscorable and not covered:
+        return f"{unscorable} {of_all} seen, but not scorable"
+    return f"{covered} {of_all} covered" + (f", {unscorable} more seen" if unscorable else "")
 
 
 def frames_of_cell(store: Store, dataset: str, hid: int) -> list[str]:
@@ -99,8 +121,9 @@ def missing_table(store: Store) -> pd.DataFrame:
     """The paper's Table 3: the entries that are counted in no dataset."""
     table, covered = cells(store), covered_hids(store)
     statuses: dict[int, dict[str, str]] = {}
-    for dataset, hid, status in table[["dataset", "hid", "status"]].itertuples(index=False):
-        statuses.setdefault(hid, {})[dataset] = status
+    for cell in table.itertuples():
+        words = UNSCORABLE if cell.unscorable else cell.status
+        statuses.setdefault(cell.hid, {})[cell.dataset] = words
     rows = []
     for entry in settings.checklist(store):
         if entry.hid not in covered:
@@ -138,16 +161,22 @@ def contributions_table(store: Store) -> pd.DataFrame:
     for name in dataset_names(store):
         own, analysts = table[table["dataset"] == name], analysts_per_dataset(store)[name]
         only_here = alone.loc[alone["dataset"] == name, "hid"]
+        unscorable = int(own["unscorable"].sum())
+        notes = [{0: "nobody has worked on it", 1: ONE_ANALYST}.get(analysts, "")]
+        if unscorable:
+            entries = counted(unscorable, "entry was", "entries were")
+            notes.insert(0, f"{entries} {UNSCORABLE}, and cannot be scored")
         rows.append(
             (
                 name,
                 int(own["counted"].sum()),
+                unscorable,
                 int(((own["frames"] > 0) & ~own["counted"]).sum()),
                 len(only_here),
                 " ".join(map(str, only_here)),
                 analysts,
-                {0: "nobody has worked on it", 1: ONE_ANALYST}.get(analysts, ""),
+                "; ".join(filter(None, notes)),
             )
         )
-    columns = ["dataset", "covered", "unusable", "only_here", "only_here_hids", "analysts", "note"]
-    return pd.DataFrame(rows, columns=columns)
+    counts = ["covered", "unscorable", "unusable", "only_here"]
+    return pd.DataFrame(rows, columns=["dataset", *counts, "only_here_hids", "analysts", "note"])

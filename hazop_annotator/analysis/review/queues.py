@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from hazop_annotator.analysis import records
-from hazop_annotator.analysis.tagging.findings import DISPUTED, FINDING, findings
+from hazop_annotator.analysis.tagging.findings import DISPUTED, FINDING, IMAGE_CHANGED, findings
 from hazop_annotator.analysis.team import overlap
 from hazop_annotator.analysis.team.ratings import FINAL, ratings, stated_units
 from hazop_annotator.store import Store
@@ -43,6 +43,11 @@ def _stale(store: Store) -> pd.DataFrame:
     return table.loc[table["ruling_stale"], FINDING]
 
 
+def _image_changed(store: Store) -> pd.DataFrame:
+    table = findings(store)
+    return table.loc[table["status"] == IMAGE_CHANGED, FINDING]
+
+
 def _ruled(store: Store) -> pd.DataFrame:
     return records.rulings(store)[FINDING]
 
@@ -53,6 +58,7 @@ QUEUES = {
     "low-overlap": _barely_overlapping,
     "other-hid": _mixed_up,
     "stale-ruling": _stale,
+    IMAGE_CHANGED: _image_changed,
     "ruled": _ruled,
 }
 

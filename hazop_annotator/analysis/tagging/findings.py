@@ -16,10 +16,12 @@ from hazop_annotator.store.log.objects import WHOLE_FRAME
 from hazop_annotator.store.review.rulings import ACCEPT, RELABEL
 from hazop_annotator.store.settings import settings
 from hazop_annotator.store.tagging import outlines
+from hazop_annotator.store.tagging.extents import least_truth
 from hazop_annotator.store.tagging.opinions import YES
 from hazop_annotator.store.team import analysts
 
-RULED_OUT, DISPUTED, TOO_SMALL, NO_GT, CONFIRMED, SINGLE = STATUSES = (
+IMAGE_CHANGED, RULED_OUT, DISPUTED, TOO_SMALL, NO_GT, CONFIRMED, SINGLE = STATUSES = (
+    "image-changed",
     "ruled-out",
     "disputed",
     "too-small",
@@ -46,6 +48,7 @@ def findings(store: Store) -> pd.DataFrame:
     yes, no       how many analysts say so
     counted       whether it makes its frame a hazard frame
     unassisted    whether some yes was given without a look at the frame's errors
+    unscorable    whether it would count, but that its frame has no ground truth
     severity      the highest given
     region        the id of its region (see `finding_outlines`); 0 for the whole frame
     area          the share of the image that the too-small rule looked at
@@ -68,7 +71,7 @@ def add_up(store: Store, work: Work) -> pd.DataFrame:
     table["region"] = np.where(picked != WHOLE_FRAME, picked, table["region"])
     _add_shares(store, table, picked != WHOLE_FRAME)
     _add_likely_areas(store, table, work)
-    _add_status(store, table)
+    _add_status(store, table, _of_other_pictures(store, work))
     return records.named(store, table, "hid")
 
 
@@ -170,7 +173,7 @@ def _add_shares(store: Store, table: pd.DataFrame, is_picked: np.ndarray) -> Non
 
 
 def _add_likely_areas(store: Store, table: pd.DataFrame, work: Work) -> None:
-    """So that a speck does not count as a hazard merely because the files are away."""
+    """So that a speck is known as one even before it can be measured."""
     lacking = table.loc[table["area"].isna(), FINDING]
     if len(lacking):
         drawn = lacking.reset_index(names="row").merge(outlines_of(work), on=FINDING)
@@ -178,24 +181,47 @@ def _add_likely_areas(store: Store, table: pd.DataFrame, work: Work) -> None:
         table["area"] = table["area"].fillna(largest)
 
 
-def _add_status(store: Store, table: pd.DataFrame) -> None:
+def _of_other_pictures(store: Store, work: Work) -> pd.MultiIndex:
+    """The findings with an opinion or a ruling on another picture than their frame's."""
+    return _index(
+        pd.concat(each[records.is_of_other_picture(store, each)][FINDING] for each in work)
+    )
+
+
+def _truth_needed(store: Store, table: pd.DataFrame) -> np.ndarray:
+    whole = records.extents(store).query("outline == @WHOLE_FRAME").set_index("frame_key")
+    shares = (whole["truth_pixels"] / whole["pixels"]).reindex(table["frame_key"])
+    return least_truth(settings(store).min_truth, shares)
+
+
+def _add_status(store: Store, table: pd.DataFrame, of_other_pictures: pd.MultiIndex) -> None:
     rules = settings(store)
     frames = records.frames(store).loc[table["frame_key"]]
     gone = frames["gone"].to_numpy()
     table["truth_share"] = table["truth_share"].mask(gone | ~frames["has_gt"].to_numpy(), 0.0)
     accepted = table["verdict"] == ACCEPT
+    # A tag of the whole frame is the analyst's word, but a region has to be measured.
+    is_unmeasured = table["truth_share"].isna() & (table["region"] != WHOLE_FRAME)
     statuses = {
+        IMAGE_CHANGED: _index(table).isin(of_other_pictures) & ~gone,
         RULED_OUT: (table["verdict"] != "") & ~accepted,
         DISPUTED: (table["no"] > 0) & ~accepted,
         TOO_SMALL: table["area"] < rules.min_area,
-        NO_GT: table["truth_share"] < rules.min_truth,
+        NO_GT: (table["truth_share"] < _truth_needed(store, table)) | is_unmeasured | gone,
         CONFIRMED: (table["yes"] >= 2) | accepted,
     }
     table["status"] = pd.Series(first_that_applies(statuses, SINGLE), dtype=object)
     table["counted"] = table["status"].isin([CONFIRMED, SINGLE][: 1 + rules.count_single])
+    table["unscorable"] = (
+        (table["status"] == NO_GT)
+        & ~(gone | frames["has_gt"].to_numpy())
+        & (statuses[CONFIRMED] | rules.count_single)
+    )
     table["ruling_stale"] = _index(table).isin(_stale_rulings(store))
     notes = {
         "the frame is no longer in its dataset": gone,
+        "the frame shows another picture than was tagged": statuses[IMAGE_CHANGED],
+        "seen, but its frame has no ground truth to score it by": table["unscorable"],
         "not measured yet, for want of the dataset's files": table["truth_share"].isna(),
         "the opinions have changed since the ruling": table["ruling_stale"],
     }
@@ -219,12 +245,11 @@ def _likely_areas(store: Store, drawn: pd.DataFrame) -> pd.Series:
     """For rows of frame_key and outline, the share of the image; NaN where nothing tells.
 
     It is exact for a frame whose size the study knows. Others get their dataset's usual size.
-    Datasets that are plugged in are left out, since their regions are about to be measured.
     """
     areas = pd.Series(np.nan, drawn.index)
     owners = records.frames(store)["dataset_key"]
     sizes = records.extents(store).groupby("frame_key")[["width", "height"]].first()
-    for dataset in (each for each in references.datasets(store) if each.folder is None):
+    for dataset in references.datasets(store):
         known = sizes[owners.loc[sizes.index].to_numpy() == dataset.key]
         if known.empty:
             continue

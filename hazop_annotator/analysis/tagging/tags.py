@@ -14,8 +14,10 @@ from hazop_annotator.store import Store, derived
 from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.db.canonical_json import to_json
+from hazop_annotator.store.freshness import pictures
 from hazop_annotator.store.log import current
 from hazop_annotator.store.log.objects import WHOLE_FRAME, Kind
+from hazop_annotator.store.pictures.values import picture_of
 from hazop_annotator.store.tagging import outlines
 from hazop_annotator.store.tagging.opinions import NO
 from hazop_annotator.store.team import analysts
@@ -27,7 +29,8 @@ _BOX = ["x", "y", "width", "height"]
 _SHAPE = ["view", *_BOX, "polygon", "mask", "mask_size"]
 _COLUMNS = [
     *("dataset", "frame", "analyst", "hid", "opinion", "view", *_BOX, "polygon", "mask"),
-    *("severity", "note", "origin", "assisted", "mask_size", "entry_change", "also"),
+    *("severity", "note", "origin", "assisted", "mask_size", "entry_change"),
+    *("earlier_picture", "also"),
 ]
 
 
@@ -35,16 +38,28 @@ _COLUMNS = [
 def tags_table(store: Store) -> pd.DataFrame:
     said = records.kept_opinions(store).rename(columns={"says": "opinion"})
     said["entry_change"] = entry_changes.of_opinions(store, said)
+    said["earlier_picture"] = _earlier_pictures(store, said)
     said = said.merge(_regions(store, set(said["outline"].tolist())), how="left", on="outline")
-    reviews = records.reviews(store).assign(opinion=REVIEWED, part=0)
+    reviews = records.kept_reviews(store).assign(opinion=REVIEWED, part=0)
+    reviews["earlier_picture"] = _earlier_pictures(store, reviews)
     reviews["entry_change"] = entry_changes.of_reviews(store, reviews)
     parts = [said.drop(columns="outline").astype({"hid": "Int64"}), reviews]
     table = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
     table = records.named(store, table.reindex(columns=parts[0].columns), "analyst", "hid", "part")
     table = _with_carried(store, table).reindex(columns=_COLUMNS)
-    for column in ("view", "polygon", "mask", "mask_size", "note", "entry_change", "also"):
+    for column in ("view", "polygon", "mask", "note", *_COLUMNS[_COLUMNS.index("mask_size") :]):
         table[column] = table[column].astype(object).where(table[column].notna(), "")
     return table.astype({"hid": "Int64", "severity": "Int64", **dict.fromkeys(_BOX, float)})
+
+
+def _earlier_pictures(store: Store, work: pd.DataFrame) -> np.ndarray:
+    """The pixels that each row was given on, where its frame no longer shows them."""
+    cells, is_other = np.full(len(work), "", object), records.is_of_other_picture(store, work)
+    other = work[is_other]
+    pairs = list(zip(other["frame_key"].tolist(), other["picture"].fillna(""), strict=True))
+    were = pictures.made_on(store, pairs)
+    cells[is_other] = [were[pair][-1] for pair in pairs]
+    return cells
 
 
 def _regions(store: Store, wanted: set[int]) -> pd.DataFrame:
@@ -69,6 +84,8 @@ def _carried(store: Store) -> list[dict[str, Any]]:
     names = {dataset.key: dataset.name for dataset in references.datasets(store)}
     aliases, removed = analysts.aliases(store), checklist_versions.in_force(store).removed
     carried = current.records(store, *CARRIED, with_removed=True)
+    named = ((each.frame, picture_of(each.value)) for each in carried)
+    earlier = pictures.made_on(store, pictures.changed(store, named))
     found: dict[tuple[Any, ...], dict[str, Any]] = {}
     for kind, dataset, frame, name, hid, value, outline in sorted(
         carried, key=lambda each: (each.name in aliases, each.name)
@@ -78,6 +95,8 @@ def _carried(store: Store) -> list[dict[str, Any]]:
         record = {**key, "analyst": aliases.get(name, name), "kind": kind}
         details = {} if kind == Kind.SEARCH else json.loads(value)
         details.pop("checklist", None)
+        if (given_on := (frame, details.pop("picture", ""))) in earlier:
+            details["picture"] = earlier[given_on][-1]
         if not removed.isdisjoint((hid, details.get("new_hid"))):
             details[checklist_versions.REMOVED] = True
         if kind == Kind.RULING:

@@ -55,7 +55,7 @@ def counted_outlines(store: Store) -> pd.DataFrame:
 
 @derived
 def reviews(store: Store) -> pd.DataFrame:
-    return _as_before(store, Kind.REVIEW, records.reviews(store))
+    return records.on_its_picture(store, _as_before(store, Kind.REVIEW, records.reviews(store)))
 
 
 def findings_table(store: Store) -> pd.DataFrame:

@@ -65,8 +65,9 @@ def _anyone_prompted(store: Store) -> bool:
 
 @derived
 def _ratings(store: Store, mode: str) -> Ratings:
-    opinions, reviews = records.opinions(store), records.reviews(store)
-    earlier = records.unprompted_opinions(store)
+    opinions = records.on_its_picture(store, records.opinions(store))
+    earlier = records.on_its_picture(store, records.unprompted_opinions(store))
+    reviews = records.reviews(store)
     checklists = checklist_versions.checklists(store)
     frames = records.frames(store).index
     names = pd.Index(

@@ -10,7 +10,14 @@ from PySide6.QtCore import QRectF
 from hazop_annotator.analysis.coverage import statuses
 from hazop_annotator.analysis.coverage.statuses import ABSENT, NONE, SYNTHETIC
 from hazop_annotator.analysis.injection.synthetic import injected_hids, synthetic_names
-from hazop_annotator.analysis.tagging.findings import CONFIRMED, DISPUTED, NO_GT, SINGLE, TOO_SMALL
+from hazop_annotator.analysis.tagging.findings import (
+    CONFIRMED,
+    DISPUTED,
+    IMAGE_CHANGED,
+    NO_GT,
+    SINGLE,
+    TOO_SMALL,
+)
 from hazop_annotator.checklist import Entry
 from hazop_annotator.errors import counted
 from hazop_annotator.figures.figure import MARGIN, Figure
@@ -23,13 +30,22 @@ from hazop_annotator.store import Store, settings
 from hazop_annotator.study.results.links import Link
 
 _ROW, _GAP, _FEWEST_ROWS, _NARROWEST_CELL = 16, 20, 12, 11
-_MARKS = {SINGLE: "1", DISPUTED: "?", TOO_SMALL: "s", NO_GT: "g", ABSENT: "–", SYNTHETIC: "*"}
+_MARKS = {
+    SINGLE: "1",
+    DISPUTED: "?",
+    TOO_SMALL: "s",
+    NO_GT: "g",
+    IMAGE_CHANGED: "!",
+    ABSENT: "–",
+    SYNTHETIC: "*",
+}
 _MEANINGS = {
     CONFIRMED: "confirmed",
     SINGLE: "single",
     DISPUTED: "disputed",
     TOO_SMALL: "too small",
     NO_GT: "no ground truth",
+    IMAGE_CHANGED: "image changed",
     ABSENT: "searched, none found",
     NONE: "not searched",
     SYNTHETIC: "synthetic, never counted",
@@ -75,7 +91,8 @@ def _keys(store: Store, theme: Theme) -> list[Key]:
     return [
         Key(text, _fill(theme, status, status in solid, theme.muted), mark=_MARKS.get(status, ""))
         for status, text in _MEANINGS.items()
-        if status != SYNTHETIC or injected_hids(store)
+        if (status != SYNTHETIC or injected_hids(store))
+        and (status != IMAGE_CHANGED or status in statuses.cells(store)["status"].to_numpy())
     ]
 
 
@@ -194,9 +211,11 @@ def _totals(
     theme, shown = figure.theme, {entry.hid for entry in entries}
     covered = {name: statuses.covered_hids(store, name) for name in statuses.dataset_names(store)}
     together = set().union(*(covered[name] for name in names)) & shown
-    heading = f"{len(together)} of {counted(len(shown), 'entry', 'entries')} covered"
+    seen = {name: statuses.unscorable_hids(store, name) & shown for name in names}
+    only_seen = set().union(*seen.values()) - together
+    heading = statuses.coverage_words(len(together), len(only_seen), len(shown))
     if len(names) == 1:
-        heading += f" by {labels[0]}"
+        heading += f" ({labels[0]})" if only_seen else f" by {labels[0]}"
     with figure.painting(34, may_break=False) as row:
         row.text(MARGIN, 20, heading, size=LARGE, bold=True, room=figure.room)
     if len(covered) == 1:
@@ -212,9 +231,16 @@ def _totals(
             start, unit = left + label_width + 8, (width - label_width - 128) / len(shown)
             for count, colour in (
                 (len(shown), blend(theme.border, theme.surface, 0.4)),
+                (len(own | seen[name]), blend(theme.muted, theme.surface, 0.5)),
                 (len(own), blend(theme.accent, theme.surface, 0.45)),
                 (len(alone), theme.accent),
             ):
                 bars.box(QRectF(start, y - 4, count * unit, 9), colour)
             summary = f"{len(own)} ({len(alone)} only here)"
+            if seen[name]:
+                summary = (
+                    f"{len(own)}, {len(seen[name])} more seen"
+                    if own
+                    else f"{len(seen[name])} seen, no truth"
+                )
             bars.text(start + len(shown) * unit + 6, y, summary, theme.muted, size=SMALL)

@@ -67,7 +67,7 @@ class ReviewWorkspace(Workspace):
         ]
 
     def refresh(self, topics: frozenset[str]) -> None:
-        if Topic.DATASETS in topics:
+        if not topics.isdisjoint((Topic.DATASETS, Topic.FRAMES)):
             self.findings.forget_pictures()
         if not topics.isdisjoint(_TOPICS):
             self.findings.refresh()

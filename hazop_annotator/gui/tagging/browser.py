@@ -153,7 +153,9 @@ class Browser(QObject):
             self._follow_datasets()
         if not self.dataset:
             return
-        if Topic.LOG in topics and self.overview is not None:
+        if Topic.FRAMES in topics and self.overview is not None:  # a review may not hold now
+            self._read_overview()
+        elif Topic.LOG in topics and self.overview is not None:
             if self.overview.catch_up():
                 self.marked.emit()
             else:

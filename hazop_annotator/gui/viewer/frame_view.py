@@ -92,6 +92,7 @@ class FrameView(QWidget):
         self.viewport.fit()
 
     def reload(self) -> None:
+        self._context.desk.forget_shown()
         for loader in self._loaders:
             loader.forget()
         self.load()
@@ -159,6 +160,7 @@ class FrameView(QWidget):
             return
         self._patience.stop()
         self.loaded = made
+        self._context.desk.note_shown(request.dataset, request.frame, made.stamp)
         self._show_pictures()
         self._arrange()
         self._show_regions()

@@ -11,6 +11,7 @@ from hazop_annotator.figures.frames.pictures import AS_STORED, Tone
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.viewer.loader import Loader
 from hazop_annotator.gui.viewer.picture import Picture
+from hazop_annotator.study.pictures.changes import stamp_of
 
 _DECODED_BYTES_PER_PIXEL = 12  # of all layers, which may be decoded later
 
@@ -35,6 +36,7 @@ class Room(NamedTuple):
 class Loaded(NamedTuple):
     layers: FrameLayers
     pictures: tuple[Picture, ...]  # one for each layer that was asked for
+    stamp: str = ""  # of the files that its views were read from
 
     @property
     def nbytes(self) -> int:
@@ -49,6 +51,7 @@ class FrameLoader(Loader[Request, Loaded]):
         super().__init__(self._load, budget, parent=parent)
         self._study, self._desk = context.study, context.desk
         self._decoded: WeakValueDictionary[tuple[str, str], FrameLayers] = WeakValueDictionary()
+        self._stamps: dict[tuple[str, str], str] = {}  # of those, taken before they were read
         self.room = Room(1, 1, None, 1.0)  # so that pictures can be reduced ahead too
 
     def forget(self) -> None:
@@ -59,11 +62,14 @@ class FrameLoader(Loader[Request, Loaded]):
         dataset, frame, names, tone, algorithm = request
         layers = self._decoded.get((dataset, frame))
         if layers is None:
-            layers = self._decoded[dataset, frame] = self._study.layers(dataset, frame)
+            layers = self._study.layers(dataset, frame)
+            self._stamps[dataset, frame] = stamp_of(layers)
+            self._decoded[dataset, frame] = layers
+        stamp = self._stamps[dataset, frame]
         sources = Sources(self._study, self._desk, dataset, layers, tone, algorithm)
         table = LAYERS[self._study.task.name]
         pictures = tuple(Picture(*table[name].draw(sources)) for name in names)
         width, height, zoom, ratio = self.room
         for picture in pictures:
             picture.image(picture.painted_width(zoom or picture.zoom_to_fit(width, height), ratio))
-        return Loaded(layers, pictures)
+        return Loaded(layers, pictures, stamp)

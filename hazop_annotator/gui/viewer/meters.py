@@ -70,7 +70,7 @@ class Meters(QWidget):
             self.gauge.say()
         elif loaded and not loaded.layers.frame.has_truth:
             self.gauge.say(
-                ("This frame has no ground truth, so its tags will not count.", "warning")
+                ("Without ground truth, its tags show as seen but cannot be scored.", "muted")
             )
         else:
             self.gauge.say((tool.hint if loaded else "", "muted"))
@@ -97,7 +97,7 @@ class Meters(QWidget):
                 (f"{area}: too small, needs {found.min_area:.2%}", "warning"), (truth, "muted")
             )
         elif not found.has_enough_truth:
-            truth = f"Ground truth {found.truth_share:.1%}: too little, needs {found.min_truth:.0%}"
+            truth = f"Ground truth {found.truth_share:.1%}: too little, needs {found.min_truth:.1%}"
             self.gauge.say((area, "muted"), (truth, "warning"))
         else:
             self.gauge.say(("Will count", "good"), (area, "muted"), (truth, "muted"))

@@ -13,6 +13,7 @@ from hazop_annotator.gui.viewer.loader import Loader
 from hazop_annotator.gui.viewer.picture import to_qimage
 from hazop_annotator.gui.widgets import tooltip
 from hazop_annotator.study import Study
+from hazop_annotator.study.pictures.changes import stamp_of
 
 ROW_BUDGET = 8 * 2**20  # bytes
 PAGE_BUDGET = 96 * 2**20
@@ -33,6 +34,7 @@ class Wanted(NamedTuple):
 
 class Thumbnail(NamedTuple):
     image: QImage
+    stamp: str = ""  # of its frame's files, before they were read
 
     @property
     def nbytes(self) -> int:
@@ -51,10 +53,12 @@ def thumbnail_loader(
     study: Study, parent: QObject, threads: int = 1, budget: int = ROW_BUDGET
 ) -> Loader[Wanted, Thumbnail]:
     def make(wanted: Wanted) -> Thumbnail:
-        image = pictures.toned(study.layers(wanted.dataset, wanted.frame)[study.task.image_layer])
+        layers = study.layers(wanted.dataset, wanted.frame)
+        stamp = stamp_of(layers)
+        image = pictures.toned(layers[study.task.image_layer])
         height, width = image.shape[:2]
         fitting = max(1, min(wanted.width, round(wanted.height * width / height)))
-        return Thumbnail(to_qimage(pictures.resized(image, fitting)))
+        return Thumbnail(to_qimage(pictures.resized(image, fitting)), stamp)
 
     return Loader(make, budget, threads, parent)
 

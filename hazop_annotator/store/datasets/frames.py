@@ -111,6 +111,24 @@ def frames(store: Store, dataset: int) -> dict[int, Frame]:
     return _load(store, "+dataset = ? AND NOT gone", dataset)
 
 
+def some(store: Store, keys: Iterable[int], dataset: int | None = None) -> dict[int, Frame]:
+    """Those of them that have not gone, and are in that dataset if one is given."""
+    condition = "frames.key IN (SELECT value FROM json_each(?)) AND NOT gone"
+    if dataset is not None:
+        condition += f" AND +dataset = {dataset:d}"
+    return _load(store, condition, to_json(list(keys)))
+
+
+def add_gone(store: Store, like: int, suffix: str) -> int:
+    """The key of a frame without files, whose id is another's with that suffix."""
+    return store.execute(
+        "INSERT INTO frames (dataset, id, position, sequence, has_truth, files, details, gone) "
+        "SELECT dataset, id || ?, position, sequence, 0, '{}', details, 1 FROM frames "
+        "WHERE key = ? ON CONFLICT DO UPDATE SET gone = 1 RETURNING key",
+        (suffix, like),
+    )[0][0]
+
+
 def replace(store: Store, dataset: int, found: Sequence[Frame]) -> None:
     """Make these the dataset's frames. Those that are missing stay, marked as gone."""
     details_keys: dict[int, int] = {}
@@ -146,7 +164,7 @@ def _details_key(store: Store, details: Mapping[str, Any]) -> int:
     return store.rows("SELECT key FROM frame_details WHERE details = ?", [text])[0][0]
 
 
-def _load(store: Store, condition: str, parameter: int) -> dict[int, Frame]:
+def _load(store: Store, condition: str, parameter: int | str) -> dict[int, Frame]:
     rows = store.rows(
         "SELECT frames.key, id, sequence, files, frame_details.details FROM frames "
         f"JOIN frame_details ON frame_details.key = frames.details WHERE {condition} "
@@ -154,7 +172,8 @@ def _load(store: Store, condition: str, parameter: int) -> dict[int, Frame]:
         [parameter],
     )
     details = {text: json.loads(text) for text in {row[4] for row in rows}}
+    files = json.loads(f"[{','.join(row[3] for row in rows)}]")  # at once, in a third of the time
     return {
-        key: Frame(name, sequence, json.loads(files), details[text])
-        for key, name, sequence, files, text in rows
+        key: Frame(name, sequence, own, details[text])
+        for (key, name, sequence, _, text), own in zip(rows, files, strict=True)
     }

@@ -40,6 +40,10 @@ OF_TABLE: dict[str, str] = {
     "frames.content": Topic.SCORES,
     "frame_details": Topic.FRAMES,
     "extents": Topic.EXTENTS,
+    "pictures": Topic.EXTENTS,
+    "frame_pictures": Topic.EXTENTS,
+    "frame_pictures.stamp": Topic.FRAMES,  # so that views read the files again
+    "old_files": _STAMPS,
     "algorithms": Topic.SCORES,
     "last_evaluation": Topic.SCORES,
     "scores": Topic.SCORES,

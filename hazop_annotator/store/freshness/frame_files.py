@@ -8,6 +8,7 @@ from hazop_annotator.progress import Progress, in_threads
 from hazop_annotator.store.datasets import frames
 from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.db.database import Store
+from hazop_annotator.store.freshness import pictures
 from hazop_annotator.store.freshness.stamps import Seen, content, stamp
 
 _REPORT_EVERY = 200  # frames
@@ -77,6 +78,7 @@ def redefine_frames(store: Store, dataset: int, wanted: Sequence[Frame]) -> None
 def forget_stamps(store: Store) -> None:
     """For a copy that goes to another machine."""
     store.execute("UPDATE frames SET stamp = NULL")
+    pictures.forget_unread(store)
 
 
 def adopt_contents(store: Store, contents: Iterable[tuple[str, int]]) -> None:

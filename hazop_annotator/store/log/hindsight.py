@@ -4,11 +4,13 @@ A merge keeps the order in which revisions arrived, so that order tells what cam
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
+from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.db.database import Store, derived
 from hazop_annotator.store.log.objects import ABSENT, Key, Kind, State, topics_of
 from hazop_annotator.store.log.revision_state import COLUMNS, COUNTS, Revision, revisions_of, winner
+from hazop_annotator.store.pictures.origins import Placed, carried_along, origins
 from hazop_annotator.store.team import analysts
 
 Looks = Mapping[tuple[int, int, str], int]  # (dataset, frame or 0, analyst) -> its arrival
@@ -20,29 +22,43 @@ def earlier_states(store: Store, kind: Kind) -> dict[Key, State]:
 
     An opinion or review that has been assisted from its start says so itself, and is not listed.
     """
-    looks = _looks(store)
+    looks, carried = _looks(store), origins(store, kind)
     rows = store.rows(
         f"SELECT kind, dataset, frame, name, hid, {COLUMNS} FROM revisions WHERE kind = ? "
-        f"AND standing = {COUNTS} AND (length(replaces) OR kind = '{Kind.RULING}') "
+        f"AND standing = {COUNTS} AND (length(replaces) OR kind = '{Kind.RULING}' "
+        "OR arrival IN (SELECT value FROM json_each(?))) "
         "AND (arrival > ? OR value ->> 'assisted')",
-        (kind, min(looks.values(), default=2**62)),
+        (kind, to_json(list(carried)), min(looks.values(), default=2**62)),
         topics_of(kind),
     )
     found = {}
     for row in rows:
         key, last = Key(*row[:5]), Revision(*row[5:])
-        if _is_assisted(store, looks, key, last):
-            found[key] = _state_before(store, looks, key, last)
+        lineage = _lineage(store, carried, key, last)
+        if (given := next(lineage, None)) and _is_assisted(store, looks, *given):
+            earlier = next(
+                (each for each in lineage if not _is_assisted(store, looks, *each)), None
+            )
+            found[key] = carried_along(store, earlier, (key, last)) if earlier else ABSENT
     return found
 
 
-def _state_before(store: Store, looks: Looks, key: Key, revision: Revision) -> State:
-    history = {each.action: each for each in revisions_of(store, key)}
-    while replaced := [history.pop(each) for each in revision.replaced_actions if each in history]:
-        revision = winner(replaced)
-        if not _is_assisted(store, looks, key, revision):
-            return revision.state
-    return ABSENT
+def _lineage(
+    store: Store, carried: Mapping[int, Placed | None], key: Key, revision: Revision
+) -> Iterator[Placed]:
+    """The revision and those before it, without the ones that only followed a picture."""
+    met = set()  # a file that was altered by hand may have a cycle
+    while revision.arrival not in met:
+        met.add(revision.arrival)
+        if origin := carried.get(revision.arrival):
+            key, revision = origin
+            continue
+        if revision.arrival in carried and revision.value is None:
+            return
+        yield key, revision
+        history = revisions_of(store, key)
+        if replaced := [each for each in history if each.action in revision.replaced_actions]:
+            revision = winner(replaced)
 
 
 def _is_assisted(store: Store, looks: Looks, key: Key, revision: Revision) -> bool:

@@ -23,7 +23,7 @@ class Kind(StrEnum):
     SAW_ERRORS = "saw-errors"  # dataset, frame or none for all, analyst: true
     ASSIGNMENT = "assignment"  # dataset, frame, analyst: true
     SERIES = "series"  # dataset, frame, effect and seed, hid: effect, seed, strengths
-    DISMISSAL = "dismissal"  # of a candidate; dataset, frame, analyst, hid: true
+    DISMISSAL = "dismissal"  # of a candidate; dataset, frame, analyst, hid: true, or its picture
     SETTING = "setting"  # its name, and a dataset if it has one: any value
     ALIAS = "alias"  # a spelling of an analyst's name: the one it is joined to, or its later names
     CHECKLIST = "checklist"  # nothing: the list in force, and its merged entries
@@ -33,6 +33,8 @@ SEARCHES = (Kind.SEARCH, Kind.PART_SEARCH)
 NOT_OF_ANALYST = (Kind.SETTING, Kind.ALIAS, Kind.SERIES)  # their names are no analyst's
 # These go with their entry when it is merged into another.
 OF_ENTRY = (Kind.OPINION, Kind.UNPROMPTED, Kind.RULING, *SEARCHES, Kind.SAW_TAGS, Kind.DISMISSAL)
+# The values of these name the `picture` that they were given on (see pictures/values.py).
+OF_PICTURE = (Kind.OPINION, Kind.UNPROMPTED, Kind.REVIEW, Kind.RULING, Kind.DISMISSAL)
 EXPOSURES = (Kind.SAW_TAGS, Kind.SAW_ERRORS)
 _NOT_WORK: dict[str, Topic] = {
     **dict.fromkeys(EXPOSURES, Topic.EXPOSURE),

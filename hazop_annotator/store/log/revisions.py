@@ -231,7 +231,8 @@ def conflicts(store: Store) -> list[tuple[Key, State, State]]:
         "lost.outline FROM revisions AS lost JOIN revisions AS won "
         f"USING (kind, dataset, frame, name, hid) WHERE lost.standing = {OUTVOTED} "
         f"AND won.standing = {COUNTS} "
-        "AND (won.value IS NOT lost.value OR won.outline != lost.outline)"
+        "AND (json_remove(won.value, '$.picture') IS NOT json_remove(lost.value, '$.picture') "
+        "OR won.outline != lost.outline)"
     )
     return [(Key(*row[:5]), State(*row[5:7]), State(*row[7:])) for row in rows]
 

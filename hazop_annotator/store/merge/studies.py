@@ -15,6 +15,7 @@ from hazop_annotator.store.datasets import references
 from hazop_annotator.store.datasets.references import StoredDataset
 from hazop_annotator.store.db.database import Store
 from hazop_annotator.store.evaluation import algorithms
+from hazop_annotator.store.freshness import adopted_pictures
 from hazop_annotator.store.log import revision_state, revisions
 from hazop_annotator.store.log.objects import Kind, topics_of
 from hazop_annotator.store.log.revision_state import COUNTS, OUTVOTED, REPLACED, Revision
@@ -224,9 +225,10 @@ def _take_log(store: Store, schema: str) -> None:
     """An action's revisions always travel together, so those of a known action are known."""
     is_new = "action NOT IN (SELECT id FROM main.actions)"
     query = f"SELECT DISTINCT +kind FROM {schema}.revisions WHERE {is_new}"
-    if not (kinds := [kind for (kind,) in store.rows(query)]):
-        return
     before = revisions.last_arrival(store)
+    if not (kinds := [kind for (kind,) in store.rows(query)]):
+        adopted_pictures.from_study(store, schema, before)  # they may have been read since
+        return
     store.execute(
         "INSERT INTO revisions SELECT NULL, kind, coalesce(own.dataset, dataset_keys.ours), "
         f"frame_keys.ours, name, hid, action, value, outline, replaces, {COUNTS} "
@@ -240,6 +242,7 @@ def _take_log(store: Store, schema: str) -> None:
         only=topics_of(*kinds, Kind.ALIAS),
     )
     searches.take(store, schema)
+    adopted_pictures.from_study(store, schema, before)
     for table in ("actions", "outlines"):
         store.execute(f"INSERT OR IGNORE INTO {table} SELECT * FROM {schema}.{table}")
     rows = store.rows(

@@ -15,7 +15,7 @@ from hazop_annotator.store import settings
 from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.store.db import file, formats
 from hazop_annotator.store.injection.recipes import is_recipe
-from hazop_annotator.store.log.objects import NO_HID, SEARCHES, WHOLE_FRAME, Kind
+from hazop_annotator.store.log.objects import NO_HID, OF_PICTURE, SEARCHES, WHOLE_FRAME, Kind
 from hazop_annotator.store.log.revision_state import ACTION_BYTES
 from hazop_annotator.store.review.rulings import RELABEL, VERDICTS, Ruling
 from hazop_annotator.store.tagging import outlines
@@ -39,6 +39,11 @@ def _typed(kind: str, *columns: str) -> str:
     return " AND ".join(f"typeof({column}) = '{kind}'" for column in columns)
 
 
+def _hashes(*columns: str) -> str:
+    plain = (f"length({each}) <= 20 AND {each} NOT GLOB '*[^0-9a-f]*'" for each in columns)
+    return " AND ".join((_typed("text", *columns), *plain))
+
+
 def _among(*kinds: Kind) -> str:
     return "kind IN (" + ", ".join(f"'{kind}'" for kind in kinds) + ")"
 
@@ -58,11 +63,15 @@ _RULES = {
     "extents": _typed("integer", "outline", "width", "height", "drawn", "pixels", "truth_pixels")
     + " AND min(width, height) > 0 AND max(width, height) < 1e6"
     + " AND min(drawn, pixels, truth_pixels) >= 0",
+    "pictures": _hashes("stamp", "pixels"),
+    "frame_pictures": f"{_hashes('stamp')} AND (first IS NULL OR {_hashes('first')})",
     "outlines": f"{_typed('integer', 'x0', 'y0', 'x1', 'y1')} AND is_box IN (0, 1) "
     "AND view IN ('left', 'right', 'both')",
     "revisions": f"{_typed('integer', 'hid')} AND {_typed('text', 'name')} "
     f"AND {_typed('blob', 'replaces')} AND length(replaces) % {ACTION_BYTES} = 0 "
     "AND action IN (SELECT id FROM actions) "
+    f"AND (NOT {_among(*OF_PICTURE)} OR value ->> 'picture' IS NULL "
+    "OR json_type(value, '$.picture') = 'text' AND value ->> 'picture' NOT GLOB '*[^0-9a-f ]*') "
     f"AND (outline = {WHOLE_FRAME} OR outline IN (SELECT id FROM outlines)) "
     "AND CASE WHEN frame != 0 THEN dataset = (SELECT dataset FROM frames WHERE key = frame) "
     f"ELSE NOT {_among(*_ON_FINDING, *_ON_FRAME)} "
@@ -164,7 +173,8 @@ def _check_log(db: sqlite3.Connection, checklists: dict[str, Checklist]) -> None
     }
     # Reading text is the check that it is UTF-8.
     db.execute("SELECT DISTINCT author || installation || label || made_at FROM actions").fetchall()
-    for kind, name, text in db.execute("SELECT DISTINCT kind, name, value FROM revisions"):
+    value = f"iif({_among(*OF_PICTURE)}, json_remove(value, '$.picture'), value)"
+    for kind, name, text in db.execute(f"SELECT DISTINCT kind, name, {value} FROM revisions"):
         check = checks.get(Kind(kind), lambda value: True)
         if text is not None:
             _require(isinstance(text, str) and check(json.loads(text)), f"a bad {kind}")

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from hazop_annotator.regions import Region
@@ -27,6 +27,7 @@ class Ruling:
     regions: tuple[Region, ...] = ()  # none: the union of what the analysts drew
     new_hid: int | None = None
     seen: Sequence[Sequence[str | int]] = ()  # analyst, says and outline of each opinion then
+    picture: str = field(default="", compare=False)  # that it was made on
 
 
 def ruling(store: Store, key: Key) -> Ruling | None:
@@ -52,4 +53,6 @@ def write(store: Store, action: "Action", key: Key, made: Ruling) -> bool:
         "new_hid": made.new_hid,
         "seen": seen,
     }
+    if made.picture:
+        value["picture"] = made.picture
     return action.put(key, value, outlines.save(store, made.regions))

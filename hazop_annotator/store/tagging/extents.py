@@ -3,6 +3,9 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 from hazop_annotator.store.db.columns import Integers, integers
 from hazop_annotator.store.db.database import Store
 from hazop_annotator.store.log import current, hindsight
@@ -10,6 +13,7 @@ from hazop_annotator.store.log.objects import WHOLE_FRAME, Kind
 from hazop_annotator.store.tagging import outlines
 
 Wanted = dict[tuple[int, int], set[frozenset[int]]]  # (dataset, frame) -> outlines to join
+SPARSE = 0.1  # a frame with less ground truth than this share has its own threshold
 _MEASURED = "SELECT 1 FROM extents WHERE frame = ? AND outline = ?"
 
 
@@ -19,6 +23,12 @@ class Extent(NamedTuple):
     drawn: int
     pixels: int
     truth_pixels: int
+
+
+def least_truth(min_truth: float, of_frame: ArrayLike) -> NDArray[np.float64]:
+    """The share of ground truth that a region needs, given the share that its frame has."""
+    share = np.asarray(of_frame, np.float64)
+    return np.where((share > 0) & (share < SPARSE), np.minimum(share / 2, min_truth), min_truth)
 
 
 def columns(store: Store) -> dict[str, Integers]:
@@ -66,6 +76,14 @@ def unmeasured(store: Store, only: tuple[int, int] | None = None) -> Wanted:
     wanted: Wanted = defaultdict(set)
     for dataset, frame, outline in rows:
         wanted[dataset, frame].add(frozenset({outline}))
+    # Format 1 did not measure the frames of regions, which only those with little truth need.
+    query = (
+        "SELECT DISTINCT dataset, frame FROM extents AS part JOIN frames ON key = frame "
+        f"WHERE truth_pixels BETWEEN 1 AND {SPARSE} * pixels {_on(only)} AND NOT gone AND NOT "
+        f"EXISTS (SELECT 1 FROM extents WHERE frame = part.frame AND outline = {WHOLE_FRAME})"
+    )
+    for dataset, frame in store.rows(query, only or ()):
+        wanted[dataset, frame].add(frozenset({WHOLE_FRAME}))
     return wanted
 
 
@@ -76,17 +94,21 @@ def undecided_unions(store: Store, min_truth: float, only: tuple[int, int] | Non
     union's, so that a merge seldom has to read any files.
     """
     query = (
-        "SELECT dataset, frame, group_concat(outline) FROM current JOIN extents "
+        "SELECT dataset, frame, group_concat(outline), 1.0 * max(truth_pixels) / sum(pixels), "
+        "1.0 * sum(truth_pixels) / max(pixels) FROM current JOIN extents "
         f"USING (frame, outline) WHERE outline != {WHOLE_FRAME} {_on(only)} "
         "AND json_extract(value, '$.says') = 'yes' GROUP BY dataset, frame, hid "
         "HAVING min(outline) != max(outline) AND max(truth_pixels) < ? * sum(pixels) "
-        "AND sum(truth_pixels) >= ? * max(pixels)"
+        "AND sum(truth_pixels) > 0"
     )
-    rows = current.rows(store, [Kind.OPINION], query, (*(only or ()), min_truth, min_truth))
+    rows = current.rows(store, [Kind.OPINION], query, (*(only or ()), min_truth))
     wanted: Wanted = defaultdict(set)
-    for dataset, frame, listed in rows:
+    for dataset, frame, listed, lowest, highest in rows:
         parts = frozenset(map(int, listed.split(",")))
-        if not store.rows(_MEASURED, (frame, outlines.union_id(parts))):
+        query = "SELECT 1.0 * truth_pixels / pixels FROM extents WHERE frame = ? AND outline = ?"
+        (of_frame,) = next(iter(store.rows(query, (frame, WHOLE_FRAME))), (0,))
+        is_open = lowest < least_truth(min_truth, of_frame) <= highest
+        if is_open and not store.rows(_MEASURED, (frame, outlines.union_id(parts))):
             wanted[dataset, frame].add(parts)
     return wanted
 

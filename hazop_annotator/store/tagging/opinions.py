@@ -38,6 +38,7 @@ class Opinion:
     assisted: bool = False
     # The digest of the list whose criterion it was judged by. None yet: the one in force.
     checklist: str = field(default="", compare=False)
+    picture: str = field(default="", compare=False)  # that it was given on
 
     def __post_init__(self) -> None:
         if self.says not in (YES, NO):
@@ -76,7 +77,24 @@ def to_state(action: "Action", opinion: Opinion) -> State:
         "assisted": bool(opinion.assisted),
         "checklist": opinion.checklist or action.checklist,
     }
+    if opinion.picture:
+        value["picture"] = opinion.picture
     return State(to_json(value), outlines.save(action.store, opinion.regions))
+
+
+def untouched(store: Store, like: Key, spellings: Sequence[str], frames: Sequence[int]) -> set[int]:
+    """The frames on which the analyst has never had such an object, for `Action.create`."""
+    listed = "IN (SELECT value FROM json_each(?))"
+    query = (
+        f"SELECT frame FROM {{}} WHERE kind = ? AND dataset = ? AND frame {listed} "
+        f"AND +name {listed} AND +hid = ?"
+    )
+    parameters = (like.kind, like.dataset, to_json(frames), to_json(spellings), like.hid)
+    return set(frames).difference(
+        frame
+        for table in ("revisions", "followed")
+        for (frame,) in store.rows(query.format(table), parameters)
+    )
 
 
 def held(action: "Action", key: Key, spellings: Sequence[str]) -> State:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 
 from hazop_annotator.store.db.columns import Integers, numbers
 from hazop_annotator.store.db.database import Store, derived
+from hazop_annotator.store.freshness import pictures
 from hazop_annotator.store.log import current
 from hazop_annotator.store.log.objects import WHOLE_FRAME, Kind
 from hazop_annotator.store.log.revision_state import EXISTS
@@ -51,12 +52,20 @@ def tagged_frames(store: Store) -> Integers:
 def marks(
     store: Store, dataset: int, frames: Collection[int] | None
 ) -> list[tuple[int, str, str, int, str]]:
-    """Frame key, kind, analyst, HID and what an opinion says, on those frames or on all."""
+    """Frame key, kind, analyst, HID and what an opinion says, on those frames or on all.
+
+    A review of another picture than its frame's is left out.
+    """
     kinds = (Kind.OPINION, Kind.REVIEW, Kind.SEARCH, Kind.ASSIGNMENT)
-    query = f"SELECT frame, kind, name, hid, {_SAYS} FROM current WHERE dataset = ?"
+    query = (
+        f"SELECT frame, kind, name, hid, {_SAYS}, coalesce(value ->> 'picture', '') FROM current "
+        "WHERE dataset = ?"
+    )
     if frames is not None:
         query += f" AND frame IN ({', '.join('?' * len(frames))})"
-    return current.rows(store, kinds, query, [dataset, *(frames or ())])
+    rows = current.rows(store, kinds, query, [dataset, *(frames or ())])
+    changed = pictures.changed(store, ((row[0], row[5]) for row in rows if row[1] == Kind.REVIEW))
+    return [row[:5] for row in rows if row[1] != Kind.REVIEW or (row[0], row[5]) not in changed]
 
 
 def regions_version(store: Store) -> tuple[int, float]:

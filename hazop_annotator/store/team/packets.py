@@ -134,6 +134,12 @@ def _fill(db: sqlite3.Connection, actions: Collection[str], whole: list[int]) ->
         "WHERE key IN (SELECT details FROM main.frames)",
         "INSERT INTO extents SELECT * FROM source.extents "
         "WHERE frame IN (SELECT key FROM main.frames)",
+        "INSERT INTO frame_pictures SELECT * FROM source.frame_pictures "
+        "WHERE frame IN (SELECT frame FROM main.revisions)",
+        "INSERT INTO pictures SELECT * FROM source.pictures WHERE stamp IN "
+        "(SELECT stamp FROM main.frame_pictures UNION SELECT first FROM main.frame_pictures "
+        "UNION SELECT named.value FROM main.revisions, json_each("
+        "'[\"' || replace(revisions.value ->> 'picture', ' ', '\",\"') || '\"]') AS named)",
     ):
         db.execute(statement)
     db.execute("COMMIT")

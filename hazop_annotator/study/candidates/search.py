@@ -20,8 +20,10 @@ from hazop_annotator.store.checklist.checklist_versions import listed_entry
 from hazop_annotator.store.datasets import references
 from hazop_annotator.store.datasets.frames import keys_of
 from hazop_annotator.store.datasets.references import StoredDataset
+from hazop_annotator.store.freshness import pictures
 from hazop_annotator.store.log import current
 from hazop_annotator.store.log.objects import ABSENT, Key, Kind
+from hazop_annotator.store.pictures.values import picture_of, with_picture
 from hazop_annotator.store.tagging import opinions
 from hazop_annotator.study.tagging.desk import Desk
 from hazop_annotator.tasks import HasCues, Task
@@ -121,7 +123,8 @@ def dismiss(desk: Desk, dataset: str | None, frame: str, hid: int) -> None:
     entry = settings.checklist(desk.store)[hid]
     with desk.action(f"Dismiss {frame} for {hid}") as action:
         dismissal = Key(Kind.DISMISSAL, stored.key, key, hid=entry.hid)
-        opinions.set_own(action, dismissal, desk.spellings, opinions.SAID)
+        state = with_picture(opinions.SAID, desk.pictures(stored, [key])[key])
+        opinions.set_own(action, dismissal, desk.spellings, state)
 
 
 def restore_dismissed(desk: Desk, dataset: str | None, hid: int) -> int:
@@ -146,8 +149,10 @@ def _frames_with(
 ) -> dict[int, int]:
     """The keys of the frames where the analyst has such an object, each with its dataset's."""
     names = desk.spellings
-    return {
-        record.frame: each.key
+    found = {
+        (record.frame, picture_of(record.value)): each.key
         for each in _searched(desk.store, dataset)
         for record in current.records(desk.store, *kinds, dataset=each.key, hid=hid, names=names)
     }
+    changed = pictures.changed(desk.store, found)
+    return {work[0]: key for work, key in found.items() if work not in changed}

@@ -12,8 +12,10 @@ from hazop_annotator.progress import Progress
 from hazop_annotator.store import Store, freshness
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.datasets.references import StoredDataset
+from hazop_annotator.store.freshness import pictures
 from hazop_annotator.store.log.objects import WHOLE_FRAME
 from hazop_annotator.store.tagging import extents
+from hazop_annotator.study.pictures import changes as picture_changes
 
 _SURVEYED_FRAMES = 8
 
@@ -47,8 +49,8 @@ class Changes(NamedTuple):
         if self.other_data_at:
             return [
                 f"The images in {self.other_data_at} are not those that “{self.dataset}” was "
-                "tagged on. `relink` it to the right folder, or `add` this one again to accept "
-                "them."
+                "tagged on. `relink` it to the right folder, or `add` this one again if it is "
+                "the right one."
             ]
         return [
             f"“{self.dataset}” has the same images as “{twin}”, in some frames or all. Each keeps "
@@ -67,9 +69,9 @@ def relink(store: Store, name: str | None, folder: Path, progress: Progress | No
             "Choose the folder that the dataset was moved to, or `add` this one as a new dataset."
         )
     changes = take_in(store, stored, found, sample)
-    changed = freshness.check_frames(store, stored.key, found.folder, found.frames, progress)
+    changes = _check(store, changes, found, progress)
     _refresh_synthetic(store, progress)
-    return changes._replace(changed=changed)
+    return changes
 
 
 def refresh(store: Store, progress: Progress | None = None) -> list[Changes]:
@@ -85,12 +87,19 @@ def refresh(store: Store, progress: Progress | None = None) -> list[Changes]:
         sample = fingerprint(found)
         is_other = same_data(stored.fingerprint, sample) is False
         changes = take_in(store, stored, found, dict(stored.fingerprint) if is_other else sample)
-        changed = freshness.check_frames(store, stored.key, found.folder, found.frames, progress)
-        results.append(
-            changes._replace(changed=changed, other_data_at=found.folder if is_other else None)
-        )
+        changes = _check(store, changes, found, progress)
+        results.append(changes._replace(other_data_at=found.folder if is_other else None))
     _refresh_synthetic(store, progress)
     return results
+
+
+def check_worked_on(store: Store, progress: Progress | None) -> None:
+    """After a merge: compare the files here with those that the others tagged and measured."""
+    for stored in references.datasets(store):
+        if folder := stored.folder:
+            worked_on = frames.some(store, pictures.worked_on(store, stored.key))
+            freshness.check_frames(store, stored.key, folder, worked_on.values(), progress)
+            picture_changes.check_dataset(store, stored, progress, worked_on)
 
 
 def scan(stored: StoredDataset) -> Dataset:
@@ -138,6 +147,16 @@ def take_in(store: Store, stored: StoredDataset, found: Dataset, sample: dict[st
                 frames.replace(store, stored.key, found.frames)
     old, new = {frame.id for frame in before}, {frame.id for frame in found.frames}
     return Changes(stored.name, len(new), len(new - old), len(old - new), moved_to=moved_to)
+
+
+def _check(store: Store, changes: Changes, found: Dataset, progress: Progress | None) -> Changes:
+    stored = references.dataset(store, changes.dataset)
+    changed = freshness.check_frames(store, stored.key, found.folder, found.frames, progress)
+    keys = frames.index(store, stored.key).keys  # `take_in` has put them in the same order
+    picture_changes.check_dataset(
+        store, stored, progress, dict(zip(keys, found.frames, strict=True))
+    )
+    return changes._replace(changed=changed)
 
 
 def _refresh_synthetic(store: Store, progress: Progress | None = None) -> None:

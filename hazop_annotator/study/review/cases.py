@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hazop_annotator.errors import UserError
+from hazop_annotator.store import Store
 from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.store.datasets import references
+from hazop_annotator.store.freshness import pictures
 from hazop_annotator.store.log import current, revisions
 from hazop_annotator.store.log.history import Event, describe, history
 from hazop_annotator.store.log.objects import NO_HID, Key, Kind
+from hazop_annotator.store.pictures.values import picture_of
 from hazop_annotator.store.review import rulings
 from hazop_annotator.store.review.rulings import Ruling
 from hazop_annotator.store.tagging import opinions
@@ -64,7 +67,7 @@ def has_judged(desk: Desk, finding: Finding) -> bool:
     own = current.records(
         desk.store, Kind.REVIEW, Kind.OPINION, dataset=dataset, frame=finding.frame_key, names=names
     )
-    return any(each.hid in (NO_HID, finding.hid) for each in own)
+    return any(each.hid in (NO_HID, finding.hid) for each in _on_its_picture(desk.store, own))
 
 
 def may_skip_judging(desk: Desk) -> bool:
@@ -97,16 +100,21 @@ def open_case(desk: Desk, finding: Finding) -> Case:
         everyone = opinions.on_frame(store, dataset, finding.frame_key)
         given = [each for hid in finding.hids for each in everyone if each.hid == hid]
         checklists = checklist_versions.checklists(store)
+        reviews = current.records(store, Kind.REVIEW, dataset=dataset, frame=finding.frame_key)
         looked = {
             analysts.current_name(store, each.name)
-            for each in current.records(
-                store, Kind.REVIEW, dataset=dataset, frame=finding.frame_key
-            )
+            for each in _on_its_picture(store, reviews)
             if finding.hid in checklists[json.loads(each.value)["checklist"]]
         }
         key = Key(Kind.RULING, dataset, finding.frame_key, hid=finding.hid)
         passed = sorted(looked - {each.analyst for each in given})
         return Case(finding, given, passed, rulings.ruling(store, key), history(store, key))
+
+
+def _on_its_picture(store: Store, work: list[current.Record]) -> list[current.Record]:
+    named = {each: (each.frame, picture_of(each.value)) for each in work}
+    changed = pictures.changed(store, named.values())
+    return [each for each in work if named[each] not in changed]
 
 
 def answer(desk: Desk, finding: Finding, yes: bool, note: str) -> None:

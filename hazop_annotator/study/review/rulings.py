@@ -1,6 +1,7 @@
 """A reviewer's decisions on findings. They never alter the analysts' own tags."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -48,16 +49,16 @@ def rule(
     picked = tuple(regions)
     with desk.action(f"{verdict.capitalize()} {hid} on {frame}") as action:
         _drop_relabelled(desk, key)
+        picture = desk.pictures(references.dataset(desk.store, dataset), [key.frame])[key.frame]
+        ruled = partial(Ruling, reviewer=desk.analyst, reason=reason, picture=picture)
         if new_hid is None:
-            rulings.write(desk.store, action, key, Ruling(verdict, desk.analyst, reason, picked))
+            rulings.write(desk.store, action, key, ruled(verdict, regions=picked))
         else:
             new_hid = settings.checklist(desk.store)[new_hid].hid
             drawn = (each for tag in tags if tag.hid in (hid, new_hid) for each in tag.regions)
             picked = picked or tuple(dict.fromkeys(drawn))
-            rulings.write(
-                desk.store, action, key, Ruling(RELABEL, desk.analyst, reason, new_hid=new_hid)
-            )
-            accepted = Ruling(ACCEPT, desk.analyst, reason, picked)
+            rulings.write(desk.store, action, key, ruled(RELABEL, new_hid=new_hid))
+            accepted = ruled(ACCEPT, regions=picked)
             rulings.write(desk.store, action, key._replace(hid=new_hid), accepted)
         desk.measure_later(key.dataset, key.frame)
 

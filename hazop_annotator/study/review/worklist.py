@@ -41,6 +41,7 @@ _WORDS = {
     "low-overlap": ("Regions apart", "Two say yes, but their regions barely overlap."),
     "other-hid": ("Different HIDs", "Two analysts gave the same region different HIDs."),
     "stale-ruling": ("Changed since ruled", "The opinions changed after the ruling."),
+    "image-changed": ("Image changed", "The frame shows another picture than was tagged."),
     "ruled": ("Ruled", "A reviewer has decided these."),
 }
 QUEUES = (*(Queue.of(*_WORDS[name], find) for name, find in queues.QUEUES.items()), TO_CONFIRM)

@@ -1,8 +1,10 @@
 """One analyst's place in a study: all that they can say, and all that they may see."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from hazop_annotator.errors import UserError, counted
@@ -13,9 +15,12 @@ from hazop_annotator.store import Store, settings
 from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.store.datasets import references
 from hazop_annotator.store.datasets.frames import keys_of
+from hazop_annotator.store.datasets.references import StoredDataset
+from hazop_annotator.store.freshness import pictures
 from hazop_annotator.store.log import current, revisions
-from hazop_annotator.store.log.objects import ABSENT, Key, Kind
+from hazop_annotator.store.log.objects import ABSENT, Key, Kind, State
 from hazop_annotator.store.log.undo import UndoResult, is_slow, last_author, next_step, undo_or_redo
+from hazop_annotator.store.pictures.values import joined, picture_of, with_picture
 from hazop_annotator.store.tagging import opinions
 from hazop_annotator.store.tagging.opinions import BLIND, NO, PROMPTED, YES, Opinion
 from hazop_annotator.store.team import analysts
@@ -37,6 +42,8 @@ class Desk:
         self._spelling = analysts.stored_name(store, analysts.tidy_name(analyst))
         self._measures = measures  # a window does that in the background instead
         self._unmeasured: set[tuple[int, int]] = set()
+        self._unseen: set[tuple[int, int]] = set()  # frames whose pictures may be unread
+        self._shown: dict[str, dict[str, str]] = defaultdict(dict)
         self.blind = Blind(store, self._spelling)
 
     @property
@@ -61,13 +68,25 @@ class Desk:
         with revisions.action(self.store, self.analyst, label) as action:
             yield action
         if not self.store.in_transaction:
-            frames, self._unmeasured = self._unmeasured, set()
-            if frames and self._measures:
-                measure(self.store, frames.pop() if len(frames) == 1 else None)
+            self._measure()
 
     def measure_later(self, dataset_key: int, frame_key: int) -> None:
         """Have the frame's new outlines measured when the open action ends."""
         self._unmeasured.add((dataset_key, frame_key))
+
+    def note_shown(self, dataset: str, frame: str, picture: str, *, is_small: bool = False) -> None:
+        """Say which picture the analyst has before them, since its files may change meanwhile."""
+        if not (is_small and frame in self._shown[dataset]):
+            self._shown[dataset][frame] = picture
+
+    def forget_shown(self) -> None:
+        """When the views read their files again."""
+        self._shown.clear()
+
+    def pictures(self, dataset: StoredDataset, keys: Collection[int]) -> dict[int, str]:
+        """By frame key, the picture that the open action's work on it is done on."""
+        self._unseen.update((dataset.key, key) for key in keys)
+        return pictures.note(self.store, dataset, keys, self._shown[dataset.name])
 
     def tag(
         self,
@@ -119,18 +138,35 @@ class Desk:
         keys = keys_of(self.store, stored, frames)
         digest, spellings = settings.checklist(self.store).digest, self.spellings
         saw_tags, saw_errors = self.blind.tags_seen(dataset), self.blind.errors_seen(dataset)
-        changed = 0
+        review_state = cache(opinions.review_state)
+        changed, first = 0, {}
         with self.action(
             f"Mark {_these(frames, keys)} {'' if reviewed else 'un'}reviewed"
         ) as action:
+            now = self.pictures(stored, keys) if reviewed else {}
+            untouched = opinions.untouched(
+                self.store, Key(Kind.REVIEW, stored.key), spellings, keys
+            )
+            held = {
+                frame: opinions.held(action, Key(Kind.REVIEW, stored.key, frame), spellings).value
+                for frame in keys
+                if frame not in untouched
+            }
+            given_on = {frame: picture_of(value) for frame, value in held.items()}
+            outdated = {frame for frame, _ in pictures.changed(self.store, given_on.items())}
             for frame in keys:
-                key = Key(Kind.REVIEW, stored.key, frame)
-                if reviewed and digest in (opinions.held(action, key, spellings).value or ""):
+                if reviewed and digest in (held.get(frame) or "") and frame not in outdated:
                     continue  # the first pass stands, with its origin
                 origin = PROMPTED if saw_tags.touches(frame) else BLIND
-                state = opinions.review_state(digest, origin, saw_errors.covers(frame))
-                changed += opinions.set_own(action, key, spellings, state if reviewed else ABSENT)
-        return changed
+                state = review_state(digest, origin, saw_errors.covers(frame))
+                state = with_picture(state, now[frame]) if reviewed else ABSENT
+                key = Key(Kind.REVIEW, stored.key, frame, spellings[0])
+                if frame not in untouched:
+                    changed += opinions.set_own(action, key, spellings, state)
+                elif reviewed:
+                    first[key] = state
+            action.create(first)
+        return changed + len(first)
 
     def mark_searched(self, dataset: str | None, hid: int, searched: bool = True) -> int:
         """Record that one searched the whole dataset for the entry, and found none."""
@@ -197,7 +233,22 @@ class Desk:
             result = undo_or_redo(self.store, self.analyst, redo=redo)
             if result and any(key.kind == Kind.SERIES for key in result.changed):
                 follow_recipes(self.store)
+        for key in result.changed if result else ():
+            if key.kind in (Kind.OPINION, Kind.RULING):  # the frame's files may have changed since
+                self.measure_later(key.dataset, key.frame)
+        if not self.store.in_transaction:
+            self._measure()
         return result
+
+    def _measure(self) -> None:
+        frames, self._unmeasured = self._unmeasured, set()
+        unseen, self._unseen = self._unseen, set()
+        if self._measures and (either := frames | unseen):
+            only = either.pop() if len(either) == 1 else None
+            if frames:
+                measure(self.store, only)
+            else:
+                pictures.read_new(self.store, only and only[1])
 
     def _revise(
         self,
@@ -213,10 +264,31 @@ class Desk:
         blank = Opinion(self.analyst, settings.checklist(self.store)[hid].hid)
         spellings = self.spellings
         saw_tags, saw_errors = self.blind.tags_seen(dataset), self.blind.errors_seen(dataset)
-        changed = 0
+        like, changed = Key(Kind.OPINION, stored.key, 0, spellings[0], blank.hid), 0
         with self.action(f"{verb} {hid} on {_these(frames, keys)}") as action:
-            for frame in keys:
-                key = Key(Kind.OPINION, stored.key, frame, hid=blank.hid)
+            untouched = opinions.untouched(self.store, like, spellings, keys)
+            given = change(blank)
+            now = self.pictures(stored, keys) if given else {}
+
+            @cache
+            def first_state(given: Opinion, is_prompted: bool, assisted: bool) -> State:
+                made = replace(given, origin=PROMPTED if is_prompted else origin, assisted=assisted)
+                return opinions.to_state(action, made)
+
+            if given:
+                states = {
+                    like._replace(frame=frame): with_picture(
+                        first_state(given, saw_tags.covers(frame, hid), saw_errors.covers(frame)),
+                        now[frame],
+                    )
+                    for frame in keys
+                    if frame in untouched
+                }
+                action.create(states)
+                self._unmeasured.update((stored.key, frame) for frame in untouched)
+                changed += len(states)
+            for frame in (each for each in keys if each not in untouched):
+                key = like._replace(frame=frame)
                 held = opinions.held(action, key, spellings)
                 old = opinions.from_state(self.store, blank.analyst, blank.hid, held)
                 new, is_first = change(old), held == ABSENT
@@ -229,10 +301,17 @@ class Desk:
                     kept = origin if old.origin == BLIND else old.origin
                     assisted = old.assisted or saw_errors.covers(frame)
                     new = replace(new, origin=PROMPTED if prompted else kept, assisted=assisted)
+                    new = replace(new, picture=now[frame])
                     self.measure_later(stored.key, frame)
+                elif new == old and (len(keys) == 1 or not old.regions):  # it is said again
+                    new = self._on_picture(new, frame, now[frame])
                 state = ABSENT if new is None else opinions.to_state(action, new)
                 changed += opinions.write(action, key, spellings, state, prompted=prompted)
         return changed
+
+    def _on_picture(self, opinion: Opinion, frame: int, picture: str) -> Opinion:
+        is_changed = pictures.changed(self.store, [(frame, opinion.picture)])
+        return replace(opinion, picture=joined(opinion.picture, picture)) if is_changed else opinion
 
     def _is_reworded(self, opinion: Opinion) -> bool:
         return opinion.hid in checklist_versions.reworded_since(self.store, opinion.checklist)

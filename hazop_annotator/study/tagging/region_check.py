@@ -6,6 +6,7 @@ from typing import NamedTuple
 from hazop_annotator.datasets import FrameLayers
 from hazop_annotator.evaluation.measuring import extent_of, open_for_measuring
 from hazop_annotator.regions import Region
+from hazop_annotator.store.tagging.extents import least_truth
 from hazop_annotator.study.facade import Study
 
 
@@ -30,4 +31,5 @@ def gauge(study: Study, layers: FrameLayers, regions: Sequence[Region]) -> Gauge
     extent = extent_of(study.task, layers, regions, known)
     truth_share = extent.truth_pixels / max(extent.pixels, 1)
     rules = study.settings
-    return Gauge(extent.drawn / known.size, truth_share, rules.min_area, rules.min_truth)
+    needed = float(least_truth(rules.min_truth, known.mean()))
+    return Gauge(extent.drawn / known.size, truth_share, rules.min_area, needed)

@@ -131,7 +131,8 @@ class Gallery(QAbstractScrollArea):
             painter.drawRoundedRect(cell.adjusted(-3, -3, 3, 1), 4, 4)
         painter.fillRect(box, QColor(theme.canvas))
         painter.setPen(QColor(theme.text if is_current else theme.muted))
-        if isinstance(thumbnail := self.loader.get(self._wanted(place)), Thumbnail):
+        if isinstance(thumbnail := self.loader.get(wanted := self._wanted(place)), Thumbnail):
+            self._context.desk.note_shown(*wanted[:2], thumbnail.stamp, is_small=True)
             thumbnail.paint(painter, box)
         elif thumbnail:
             painter.drawText(box, _CENTRED, "No picture")

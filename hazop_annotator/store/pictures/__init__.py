@@ -1,0 +1,1 @@
+"""Work that belongs to a picture, and follows it."""

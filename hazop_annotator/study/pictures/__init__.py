@@ -1,0 +1,1 @@
+"""Tags whose frame now shows another picture."""
