@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from hazop_annotator.cli.terminal import (
+    By,
     Encoding,
     StudyPath,
     dataset_option,
@@ -29,6 +30,14 @@ def import_tags(
     ] = None,
     sheet: Annotated[str | None, typer.Option(help="If a workbook has several with tags.")] = None,
     encoding: Encoding = None,
+    blind: Annotated[
+        bool | None,
+        typer.Option(
+            "--blind/--assisted",
+            help="Whether the rows that do not say were made without seeing frames' errors. "
+            "Needed once those have been exported.",
+        ),
+    ] = None,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace regions and notes in place of adding.")
     ] = False,
@@ -46,6 +55,7 @@ def import_tags(
             dataset=dataset,
             sheet=sheet,
             encoding=encoding,
+            blind=blind,
             overwrite=overwrite,
             trial=dry_run,
             progress=progress,
@@ -61,6 +71,7 @@ def export(
     file: Annotated[
         Path | None, typer.Argument(help="Ends in .csv, .xlsx, .json, .md or .tex.")
     ] = None,
+    by: By = None,
 ) -> None:
     """Write a table: as CSV to standard output, or to FILE in the format of its extension.
 
@@ -69,6 +80,8 @@ def export(
 
     `all` is one workbook of them, `coco` a JSON file of the regions, and `labelme` and `masks` are
     new folders. The checklist can also be written as .yaml.
+
+    The study records who exports single frames' errors, as in scores, unexplained and all.
     """
     from hazop_annotator.study.exchange import exports
     from hazop_annotator.tabular import write_csv
@@ -78,8 +91,8 @@ def export(
     about = exports.TABLES.get(table.casefold())
     with open_study(study, refresh=about is None or about.needs_files) as opened:
         if file is None:
-            write_csv(exports.prepared(opened, table), sys.stdout)
+            write_csv(exports.prepared(opened, table, by), sys.stdout)
             return
         with progress_bar("Exporting") as progress:
-            opened.export(table, file, progress)
+            opened.export(table, file, progress, by=by)
     say(f"Wrote {file}")

@@ -8,7 +8,14 @@ from typing import Annotated
 import typer
 
 from hazop_annotator.cli import terminal
-from hazop_annotator.cli.terminal import StudyPath, dataset_option, open_study, progress_bar, say
+from hazop_annotator.cli.terminal import (
+    By,
+    StudyPath,
+    dataset_option,
+    open_study,
+    progress_bar,
+    say,
+)
 from hazop_annotator.errors import UserError, counted
 
 OneDataset = Annotated[str | None, dataset_option("Only this dataset.")]
@@ -114,12 +121,17 @@ def report(
     study: StudyPath,
     file: Annotated[Path, typer.Argument(help="Ends in .html or .pdf.")],
     title: Annotated[str | None, typer.Option(help="Instead of the study's name.")] = None,
+    keep_blind: Annotated[
+        bool,
+        typer.Option("--keep-blind", help="Name no hard frame, so that no export is recorded."),
+    ] = False,
+    by: By = None,
 ) -> None:
     """Write the study's results as one self-contained web page, or as a PDF."""
     from hazop_annotator.report import write_report
 
     with open_study(study) as opened, progress_bar("Writing the report") as progress:
-        write_report(opened, file, progress, title=title)
+        write_report(opened, file, progress, title=title, by=by, keep_blind=keep_blind)
     say(f"Wrote {file}")
 
 

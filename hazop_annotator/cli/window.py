@@ -41,7 +41,7 @@ def demo(
     with open_study(path, refresh=False) as study:
         if failed := len(study.table("failures")):
             say(f"Warning: {counted(failed, 'score')} failed. `export STUDY failures` says why.")
-        write_report(study, report)
+        write_report(study, report, keep_blind=True)
     print(f"Study:  {path}\nReport: {report}", flush=True)
     if no_window:
         return

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hazop_annotator.datasets.decoding.files import MAX_TEXT_BYTES, damaged
-from hazop_annotator.disk.reading import read_bytes
+from hazop_annotator.disk.reading import read_text
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,7 @@ _KITTI_CAMERAS = (("P_rect_02", "P_rect_03"), ("P0", "P1"))
 
 
 def read_calibration(path: Path) -> Calibration:
-    text = read_bytes(path, MAX_TEXT_BYTES).decode("utf-8-sig", "replace")
-    return parse_calibration(text, path)
+    return parse_calibration(read_text(path, MAX_TEXT_BYTES), path)
 
 
 def format_calibration(calibration: Calibration) -> str:

@@ -38,9 +38,8 @@ def appearing(path: Path) -> Iterator[Path]:
 @contextmanager
 def replacing(path: Path, study: Path | None = None) -> Iterator[Path]:
     """`appearing`, for a path that a user chose. It makes the folder, and spares any study."""
+    spare_study(path, study)
     with explained(path, "written"):
-        if path.suffix.lower() == ".hazop" or (study and path.exists() and path.samefile(study)):
-            raise UserError(f"{path} is a study, which this would destroy. Choose another name.")
         target = path.resolve()  # a link stays a link
     make_folder_for(target)
     with appearing(target) as draft:
@@ -67,6 +66,12 @@ def new_folder(path: Path) -> Iterator[Path]:
                 draft.rename(target)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
+
+
+def spare_study(path: Path, study: Path | None) -> None:
+    with explained(path, "written"):
+        if path.suffix.lower() == ".hazop" or (study and path.exists() and path.samefile(study)):
+            raise UserError(f"{path} is a study, which this would destroy. Choose another name.")
 
 
 def make_folder_for(path: Path) -> None:

@@ -74,9 +74,10 @@ class Joiner:
         said: Statements,
         result: Imported,
         overwrite: bool,
+        blind: bool | None,
     ) -> None:
         self.store, self.action, self.said = store, action, said
-        self.result, self.overwrite = result, overwrite
+        self.result, self.overwrite, self.blind = result, overwrite, blind
         self.spellings = {name: analysts.spellings(store, name) for name in result.analysts}
         self.concerned: dict[str, list[str]] = defaultdict(list)  # a remark -> whom it is about
         aliases = analysts.aliases(store)
@@ -269,6 +270,8 @@ class Joiner:
     def _assisted(self, key: Key, made: Statement) -> bool:
         if made.assisted is not None:
             return made.assisted
+        if self.blind is not None:
+            return not self.blind
         looks = ((key.dataset, key.frame, key.name), (key.dataset, 0, key.name))
         return not self.saw_errors.isdisjoint(looks)
 

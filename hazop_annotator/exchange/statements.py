@@ -76,7 +76,8 @@ class Statement:
         self, assisted: bool | None, severity: int, regions: list[Region], note: str | None
     ) -> None:
         """What one more row says of it."""
-        self.assisted = self.assisted or assisted
+        if self.assisted is False or assisted:  # it is blind only if every row says so
+            self.assisted = assisted
         self.severity = max(self.severity or 0, severity) or None
         self.regions.update(dict.fromkeys(regions))
         if note is not None:
@@ -114,6 +115,12 @@ class Statements:
             self.remarks.append(f"{shapes} left out, for want of an area: {listing(kinds)}.")
         read_rows(source.path, rows, self._take, source.noun)
         self.remarks += [f"“{a}” was taken to be {b}." for a, b in self._analysts.respelled.items()]
+
+    @property
+    def is_silent_on_assistance(self) -> bool:
+        return any(
+            each.assisted is None for each in (*self.opinions.values(), *self.reviews.values())
+        )
 
     def describe(self, key: Key) -> str:
         whose = f" by {key.name}" if key.name else ""

@@ -31,19 +31,27 @@ _PREFACE = (
 
 
 def describe(
-    study: Study, figure_width: int, title: str | None = None, progress: Progress | None = None
+    study: Study,
+    figure_width: int,
+    title: str | None = None,
+    progress: Progress | None = None,
+    keep_blind: bool = False,
 ) -> Report:
     parts = {
         "The test set": lambda: coverage.datasets(study),
         "Coverage": lambda: coverage.matrix(study, figure_width),
         "Missing hazards": lambda: coverage.missing(study),
         "Metrics": lambda: metrics.measures(study, figure_width),
-        "Difficulty": lambda: difficulty.correlation(study, figure_width),
+        "Difficulty": lambda: [
+            *difficulty.correlation(study, figure_width),
+            *difficulty.unexplained(study, keep_blind),
+        ],
         "Impact of each hazard": lambda: difficulty.impact(study, figure_width),
         "Small subsets": lambda: difficulty.subsets(study, figure_width),
         "Breaking points": lambda: breaking.points(study, figure_width),
         "Examples": lambda: examples.gallery(study),
         "Agreement": lambda: trust.agreement(study),
+        "The blind": lambda: trust.blindness(study),
         "What was left out": lambda: [*trust.left_out(study), *trust.doubts(study)],
         "What a rerun needs": lambda: provenance.rerun(study),
     }

@@ -50,7 +50,7 @@ def correlation(study: Study, width: int) -> list[Block]:
             ),
             Chart(draw(study, "correlation", width=width)),
         ]
-    return [*blocks, *_unexplained(study)]
+    return blocks
 
 
 def impact(study: Study, width: int) -> list[Block]:
@@ -115,11 +115,17 @@ def _whom(table: pd.DataFrame, some: pd.DataFrame) -> str:
     return listing(f"{row.algorithm} on {row.dataset}" for row in some.itertuples())
 
 
-def _unexplained(study: Study) -> list[Block]:
+def unexplained(study: Study, keep_blind: bool) -> list[Block]:
+    if correlation_table(study.store).empty:
+        return []
     table = unexplained_table(study.store)
     heading = Heading("Unexplained frames")
     if table.empty:
         return [heading, Paragraph("None: no untagged frame is hard for most algorithms.")]
+    if keep_blind:
+        number = counted(len(table), "untagged frame is", "untagged frames are")
+        text = f"{number} hard for most algorithms. To keep the blind, this report names none."
+        return [heading, Paragraph(text)]
     shown = table.assign(difficulty=table[median_column(study.store)])
     shown = shown.nlargest(_MOST_UNEXPLAINED, "difficulty")
     rows = [

@@ -33,6 +33,7 @@ from hazop_annotator.report.blocks import (
 )
 from hazop_annotator.report.provenance import share
 from hazop_annotator.store.checklist.checklist_versions import REMOVED, REWORDED
+from hazop_annotator.store.log import exposures
 from hazop_annotator.study import Study
 
 _MOST_PAIRS, _MOST_ENTRIES, _MOST_FINDINGS = 15, 5, 15
@@ -80,6 +81,28 @@ def agreement(study: Study) -> list[Block]:
         *rest_of(len(pairs), _MOST_PAIRS, "agreement"),
         *_unclear_entries(study, table),
     ]
+
+
+def blindness(study: Study) -> list[Block]:
+    """Tags that are made with the errors in mind would make the results circular."""
+    exports = exposures.exports(study.store)
+    blocks: list[Block] = [Paragraph("No frame's errors have been exported.")]
+    if exports:
+        later = exposures.unassisted_since(study.store, exports[0])
+        told = f"Frames' errors were first exported by {exports[0].by} on {exports[0].at[:10]}."
+        blocks = [Paragraph(f"{told} No opinion has been given as blind since.")]
+        if later:
+            given = counted(
+                later, "opinion that came later counts", "opinions that came later count"
+            )
+            blocks = [Notice(f"{told} {given} as blind on the analysts' word alone.")]
+    rows = [
+        (each.who, each.act, each.extent, f"{each.when:%Y-%m-%d %H:%M}")
+        for each in study.exposures()
+    ]
+    if not rows:
+        return [Paragraph("Nobody has lifted the blind, and no frame's errors have been exported.")]
+    return [*blocks, Grid(("Who", "What", "Extent", "First (UTC)"), rows)]
 
 
 def left_out(study: Study) -> list[Block]:

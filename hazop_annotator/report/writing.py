@@ -3,12 +3,14 @@
 from os import PathLike
 from pathlib import Path
 
+from hazop_annotator.analysis.difficulty.unexplained import unexplained_table
 from hazop_annotator.disk.writing import replacing
 from hazop_annotator.errors import UserError
 from hazop_annotator.figures.files import ensure_application
 from hazop_annotator.progress import Progress
 from hazop_annotator.report import content, pdf, web
 from hazop_annotator.study import Study
+from hazop_annotator.study.exchange.exposures import record_export
 
 
 def write_report(
@@ -17,8 +19,13 @@ def write_report(
     progress: Progress | None = None,
     *,
     title: str | None = None,
+    by: str | None = None,
+    keep_blind: bool = False,
 ) -> None:
-    """As HTML or PDF, by the path's extension. It needs no display."""
+    """As HTML or PDF, by the path's extension. It needs no display.
+
+    Unless told to keep the blind, it names the unexplained frames, which the study records.
+    """
     path = Path(path)
     with replacing(path, study.path) as draft:
         renderer = {".html": web, ".htm": web, ".pdf": pdf}.get(path.suffix.lower())
@@ -26,6 +33,8 @@ def write_report(
             raise UserError(f"{path} is no name for a report. End it with .html or .pdf.")
         ensure_application()
         study.score_regions(progress)
+        if not keep_blind and len(unexplained_table(study.store)):
+            record_export(study.store, "report", by)
         with study.store.reading():
-            report = content.describe(study, renderer.FIGURE_WIDTH, title, progress)
+            report = content.describe(study, renderer.FIGURE_WIDTH, title, progress, keep_blind)
         draft.write_bytes(renderer.render(report))

@@ -29,6 +29,7 @@ from hazop_annotator.store.db import backups, copies, file, private_copy
 from hazop_annotator.store.evaluation import algorithms as stored_algorithms
 from hazop_annotator.store.evaluation import scores
 from hazop_annotator.store.log import revisions
+from hazop_annotator.store.log.exposures import adopt_notes
 from hazop_annotator.store.settings import Settings
 from hazop_annotator.store.team import analysts
 from hazop_annotator.store.team.analysts import system_user
@@ -39,7 +40,7 @@ from hazop_annotator.study.checklist import revise
 from hazop_annotator.study.datasets import add, refresh
 from hazop_annotator.study.datasets.refresh import Changes
 from hazop_annotator.study.evaluation import runs
-from hazop_annotator.study.exchange import exports
+from hazop_annotator.study.exchange import exports, exposures
 from hazop_annotator.study.injection import series
 from hazop_annotator.study.pictures import changes as picture_changes
 from hazop_annotator.study.pictures.changes import Change
@@ -60,6 +61,7 @@ class ImportOptions(TypedDict, total=False):
     author: str  # who can undo it; by default the analyst
     sheet: str | None
     encoding: str | None
+    blind: bool | None  # whether the rows that do not say `assisted` were made blind
     overwrite: bool
     trial: bool
     progress: Progress | None
@@ -75,6 +77,7 @@ class Study:
     change_settings = change_settings
     revise_checklist = revise.revise_checklist
     export = exports.export
+    exposures = exposures.exposures
     merge = merging.merge
     evaluate = runs.evaluate
     prepare_evaluation = runs.prepare_evaluation
@@ -97,6 +100,7 @@ class Study:
         try:
             merge_kept_work(study)
             update_versions(study.store, of_plugins=False)
+            adopt_notes(study.store)
             if refresh:
                 study.refresh()
         except BaseException as error:
@@ -332,8 +336,14 @@ class Study:
         """An algorithm's result: from the added files, from the cache, or computed again."""
         return runs.result(self.store, dataset, frame, algorithm)
 
-    def table(self, name: str) -> "pd.DataFrame":
-        """Any table that `export` writes."""
+    def table(self, name: str, *, by: str | None = None) -> "pd.DataFrame":
+        """Any table that `export` writes. Taking frames' errors is recorded, under `by`."""
+        rows = self._current_table(name)
+        if tables.gives_frames_errors(self.store, name, rows):
+            exposures.record_export(self.store, name.casefold(), by)
+        return rows
+
+    def _current_table(self, name: str) -> "pd.DataFrame":
         if not self.store.in_transaction and private_copy.is_behind(self.store):
             self.refresh()
         if name.casefold() not in (*tables.OF_REGIONS, *tables.OF_UNITS):

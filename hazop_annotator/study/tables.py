@@ -78,6 +78,7 @@ TABLES = {
     "algorithms": Table("evaluation.scores:algorithms", "Algorithms' versions and parameters"),
 }
 
+_WITHOUT_ERRORS = ("failures", "units")  # they rest on scores and name frames, but give no errors
 OF_REGIONS = ("impact", "hazards", "shares")  # they need the scores of new regions
 OF_UNITS = ("trend", "units", "correlation")  # they need to know which frames look alike
 
@@ -96,6 +97,13 @@ def offered(store: Store) -> dict[str, Table]:
     task = study_task(store)
     usual = {name: each for name, each in TABLES.items() if isinstance(task, each.needs)}
     return usual | {name: Table(_BREAKDOWN, BREAKDOWNS[name], True) for name in task.breakdowns}
+
+
+def gives_frames_errors(store: Store, name: str, rows: "pd.DataFrame") -> bool:
+    """Whether those rows of that table tell how hard single frames are."""
+    name = name.casefold()
+    is_by_frame = "frame" in rows.columns and name not in _WITHOUT_ERRORS
+    return is_by_frame and offered(store)[name].is_scored and not rows.empty
 
 
 def table(store: Store, name: str) -> "pd.DataFrame":

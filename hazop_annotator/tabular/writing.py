@@ -8,7 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import TextIO
 
-from hazop_annotator.disk.writing import replacing
+from hazop_annotator.disk.writing import replacing, spare_study
 from hazop_annotator.errors import UserError
 from hazop_annotator.tabular.cells import as_text, spelled
 from hazop_annotator.tabular.table import Cell, Table, is_numeric
@@ -33,13 +33,19 @@ _LATEX = str.maketrans(
 _LATEX_WRAPS_AT = 40  # characters
 
 
+def require_format(path: Path, study: Path | None = None) -> str:
+    """That of the path's extension."""
+    spare_study(path, study)
+    if (kind := path.suffix.lower().removeprefix(".")) not in FORMATS:
+        endings = ", ".join(f".{each}" for each in FORMATS)
+        raise UserError(f"{path} names no format of tables. End it with one of: {endings}.")
+    return kind
+
+
 def write_table(table: Table, path: Path, study: Path | None = None) -> None:
     """In the format of the path's extension."""
-    kind = path.suffix.lower().removeprefix(".")
+    kind = require_format(path, study)
     with replacing(path, study) as draft:
-        if kind not in FORMATS:
-            endings = ", ".join(f".{each}" for each in FORMATS)
-            raise UserError(f"{path} names no format of tables. End it with one of: {endings}.")
         if kind == "xlsx":
             from hazop_annotator.tabular.workbooks import write_workbook
 

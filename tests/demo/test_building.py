@@ -84,7 +84,7 @@ def check_scores(study):
 
 def check_command(folder, monkeypatch, capsys):
     reports, windows = [], []
-    writer = SimpleNamespace(write_report=lambda study, path: reports.append(path))
+    writer = SimpleNamespace(write_report=lambda study, path, keep_blind: reports.append(path))
     monkeypatch.setitem(sys.modules, "hazop_annotator.report", writer)
     monkeypatch.setattr(gui, "run", lambda path, workspace: windows.append((path, workspace)) or 0)
     for platform, options in ("offscreen", []), ("xcb", ["--no-window"]), ("xcb", []):

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from hazop_annotator import Study
 from hazop_annotator.checklist import Checklist, Entry
 from hazop_annotator.checklist.files import read_checklist
+from hazop_annotator.datasets.calibration import read_calibration
 from hazop_annotator.errors import UserError
 from hazop_annotator.exchange.labels import EntryFinder
 from hazop_annotator.regions import Box
@@ -49,6 +50,11 @@ def test_a_short_file_is_read_and_a_guess_is_told(study, tmp_path, encoding, nam
     assert study.analysts == [name]
     told = [f"read as {encoding}" in each and f"“{name}”" in each for each in done.remarks]
     assert told == ([] if encoding.startswith("utf") else [True])
+
+
+def test_a_calibration_is_read_as_powershell_saves_it(tmp_path):
+    (tmp_path / "calib.txt").write_text("cam0=[700 0 0; 0 700 0; 0 0 1]\nndisp=96\n", "utf-16")
+    assert read_calibration(tmp_path / "calib.txt").ndisp == 96
 
 
 def test_an_encoding_can_be_given_for_tags_and_checklists(study, cli, tmp_path):

@@ -51,18 +51,22 @@ class Exchange(Extension):
     def _export(self, name: str, path: Path) -> None:
         self._write(
             path,
-            lambda progress: self.context.study.export(name, path, progress),
+            lambda progress: self.context.study.export(
+                name, path, progress, by=self.context.desk.analyst
+            ),
             tags=name in WITH_TAGS,
             errors=name in WITH_ERRORS,
         )
 
     def _write_report(self) -> None:
-        study = self.context.study
+        study, blind = self.context.study, self.context.desk.blind
+        # Its Open button must not show what the window still hides.
+        is_blind = not all(blind.errors_seen(each.name).everywhere for each in study.datasets)
 
         def write(path: Path, progress: Progress) -> None:
             from hazop_annotator.report import write_report
 
-            write_report(study, path, progress)
+            write_report(study, path, progress, by=self.context.desk.analyst, keep_blind=is_blind)
 
         dialogs.choose_new_file(
             self.context.window,

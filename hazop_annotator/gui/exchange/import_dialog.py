@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from hazop_annotator.exchange.importing import Imported
 
 _TYPING_PAUSE_MS = 300
+_BLINDNESS = {"Blind: without seeing frames' errors": True, "After seeing frames' errors": False}
+_ASK = "Frames' errors have been exported from this study. Say above how these tags were made."
 _ENCODINGS = {
     "utf-8": "Unicode",
     **CODE_PAGES,
@@ -46,6 +48,7 @@ class ImportDialog(dialogs.Dialog):
         self.sheet = QLineEdit(placeholderText="The one with the columns frame and hid")
         encodings = {f"{title} ({name})": name for name, title in _ENCODINGS.items()}
         self.encoding = combo({"As it seems to be": None, **encodings})
+        self.blind = combo({"Choose…": None, **_BLINDNESS})
         self.whole_folder = QCheckBox("Take all of labelme's files in its folder")
         self.overwrite = QCheckBox("Replace the regions and notes of tags that the study has")
         self.verdict = label(wrap=True)
@@ -55,21 +58,23 @@ class ImportDialog(dialogs.Dialog):
         self.accepted.connect(self._import)
         self._reloader = Reloader(self, context, self._trial, self._offer, on_error=self._refuse)
         on_edit(self._edited, self.analyst, self.sheet, self.dataset, self.encoding)
-        on_edit(self._edited, self.whole_folder, self.overwrite)
+        on_edit(self._edited, self.blind, self.whole_folder, self.overwrite)
         self._edited()
 
     def _lay_out(self) -> None:
         suffix = self._path.suffix.lower()
-        form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
+        form = self._form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
         form.addRow("Analyst, where none is named", self.analyst)
         form.addRow("Dataset, where none is named", self.dataset)
         form.addRow("Sheet", self.sheet)
         form.addRow("Encoding", self.encoding)
+        form.addRow("These tags were made", self.blind)
         form.addRow(self.whole_folder)
         form.addRow(self.overwrite)
         self.fill(label(f"Import {self._path.name}", "heading", wrap=True), form)
         form.setRowVisible(self.sheet, suffix in SUFFIXES)
         form.setRowVisible(self.encoding, suffix not in SUFFIXES)
+        form.setRowVisible(self.blind, False)
         form.setRowVisible(self.whole_folder, suffix == ".json")
         self.body.addSpacing(4)
         self.fill(self.verdict, self.details, growing=self.details)
@@ -83,6 +88,7 @@ class ImportDialog(dialogs.Dialog):
             author=self._context.desk.analyst,
             sheet=self.sheet.text().strip() or None,
             encoding=self.encoding.currentData(),
+            blind=self.blind.currentData(),
             overwrite=self.overwrite.isChecked(),
         )
 
@@ -100,7 +106,14 @@ class ImportDialog(dialogs.Dialog):
             self._accept.setEnabled(done.is_news)
 
     def _refuse(self, error: UserError) -> None:
-        if not self._reloader.is_due:
+        from hazop_annotator.exchange.importing import BlindOrNot
+
+        if self._reloader.is_due:
+            return
+        if isinstance(error, BlindOrNot):
+            self._form.setRowVisible(self.blind, True)
+            self._show(_ASK, "danger", "Tags made after seeing errors count for coverage only.")
+        else:
             first, *rows = str(error).replace(str(self._path), self._path.name).splitlines()
             self._show(first, "danger", "\n".join(map(str.strip, rows)))
 

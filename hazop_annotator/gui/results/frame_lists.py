@@ -59,7 +59,7 @@ class _FrameListCard(Card):
         study, name, listing = self.context.study, self.table, self.job(self.view)
 
         def write(path: Path, progress: Progress) -> None:
-            frame_lists.export(study, name, listing(), path)
+            frame_lists.export(study, name, listing(), path, self.context.desk.analyst)
 
         self.reveal(partial(self.save_as, TABLE_FILES, f"{name}.csv", write))
 

@@ -205,7 +205,7 @@ def is_worked_on(store: Store, dataset: int) -> bool:
     query = (
         "SELECT 1 FROM revisions WHERE dataset = ? AND frame != 0 AND kind NOT IN (?, ?, ?) LIMIT 1"
     )
-    return bool(store.rows(query, (dataset, *EXPOSURES, Kind.SERIES)))
+    return bool(store.rows(query, (dataset, Kind.SAW_TAGS, Kind.SAW_ERRORS, Kind.SERIES)))
 
 
 def state_of(store: Store, key: Key) -> State:

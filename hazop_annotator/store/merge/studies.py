@@ -36,6 +36,7 @@ _NOUNS = {
     Kind.ASSIGNMENT: ("assignment", ""),
     Kind.DISMISSAL: ("dismissed candidate", ""),
     Kind.SERIES: ("injected series", "injected series"),
+    Kind.EXPORTED_ERRORS: ("export of frames' errors", "exports of frames' errors"),
     Kind.SETTING: ("setting", ""),
     Kind.CHECKLIST: ("change of the checklist", "changes of the checklist"),
     Kind.ALIAS: ("change of name", "changes of name"),

@@ -15,6 +15,7 @@ from hazop_annotator.store import settings
 from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.store.db import file, formats
 from hazop_annotator.store.injection.recipes import is_recipe
+from hazop_annotator.store.log.exposures import is_export
 from hazop_annotator.store.log.objects import NO_HID, OF_PICTURE, SEARCHES, WHOLE_FRAME, Kind
 from hazop_annotator.store.log.revision_state import ACTION_BYTES
 from hazop_annotator.store.review.rulings import RELABEL, VERDICTS, Ruling
@@ -167,6 +168,7 @@ def _check_log(db: sqlite3.Connection, checklists: dict[str, Checklist]) -> None
         Kind.REVIEW: is_review,
         Kind.CHECKLIST: lambda value: _is_change(value, checklists, hids),
         Kind.SERIES: is_recipe,
+        Kind.EXPORTED_ERRORS: is_export,
         Kind.RULING: lambda value: _is_ruling(Ruling(**value), hids) and len(value) == 5,
         Kind.ALIAS: lambda value: _is_names([value] if isinstance(value, str) else value),
         Kind.PART_SEARCH: lambda value: [*map(str, value)] == value,

@@ -15,6 +15,7 @@ from hazop_annotator.progress import Progress, collector_paused
 from hazop_annotator.store import Store
 from hazop_annotator.study.tables import BREAKDOWNS, TABLES, offered
 from hazop_annotator.tabular import Table, write_table
+from hazop_annotator.tabular.writing import require_format
 
 if TYPE_CHECKING:
     from hazop_annotator.study.facade import Study
@@ -63,7 +64,14 @@ def check(name: str, path: Path | None) -> None:
 
 
 @collector_paused()
-def export(study: "Study", name: str, path: AnyPath, progress: Progress | None = None) -> None:
+def export(
+    study: "Study",
+    name: str,
+    path: AnyPath,
+    progress: Progress | None = None,
+    *,
+    by: str | None = None,
+) -> None:
     """Write a table in the format of the path's extension, or all, coco, labelme or masks."""
     name, path = name.casefold(), Path(path)
     check(name, path)
@@ -73,13 +81,14 @@ def export(study: "Study", name: str, path: AnyPath, progress: Progress | None =
         with study.store.reading():
             write(study.store, path, progress)
     elif name == ALL:
-        _write_all(study, path, progress)
+        _write_all(study, path, progress, by)
     elif name == "checklist" and path.suffix.lower() in (".yaml", ".yml"):
         from hazop_annotator.checklist.files import write_checklist
 
         write_checklist(study.checklist, path, study.path)
     else:
-        write_table(prepared(study, name), path, study.path)
+        require_format(path, study.path)  # before an export is recorded that cannot follow
+        write_table(prepared(study, name, by), path, study.path)
 
 
 def write_frames(
@@ -105,12 +114,12 @@ def write_frames(
     return write_dataset(folder, sources(), injected)
 
 
-def prepared(study: "Study", name: str) -> Table:
+def prepared(study: "Study", name: str, by: str | None = None) -> Table:
     """The table as the writers take it, with its caption and colours."""
     from hazop_annotator.analysis.evaluation.scores import protocol_caption
 
     name = name.casefold()
-    frame, about = study.table(name), offered(study.store)[name]
+    frame, about = study.table(name, by=by), offered(study.store)[name]
     caption = f"{about.description}."
     if about.is_scored:
         caption += f" Scores: {protocol_caption(study.store)}."
@@ -118,7 +127,7 @@ def prepared(study: "Study", name: str) -> Table:
     return _coloured(study, table) if name == "coverage" else table
 
 
-def _write_all(study: "Study", path: Path, progress: Progress | None) -> None:
+def _write_all(study: "Study", path: Path, progress: Progress | None, by: str | None) -> None:
     from hazop_annotator.tabular.workbooks import write_workbook
 
     names = [name for name in offered(study.store) if name not in _LEFT_OUT_OF_ALL]
@@ -126,7 +135,7 @@ def _write_all(study: "Study", path: Path, progress: Progress | None) -> None:
     for done, name in enumerate(names):
         if progress:
             progress(done, len(names))
-        sheets.append(prepared(study, name))
+        sheets.append(prepared(study, name, by))
     listed = ((sheet.name, len(sheet), sheet.caption) for sheet in sheets)
     contents = Table.from_rows("contents", ("sheet", "rows", "holds"), listed)
     with replacing(path, study.path) as draft:

@@ -14,9 +14,11 @@ from hazop_annotator.analysis.evaluation.scores import protocol_caption
 from hazop_annotator.errors import UserError, counted
 from hazop_annotator.study import Desk, Study
 from hazop_annotator.study.coverage import compact
+from hazop_annotator.study.exchange.exposures import record_export
 from hazop_annotator.study.results.advice import Advice, next_step
 from hazop_annotator.study.results.links import NeededLift
 from hazop_annotator.study.results.summaries import rows_of
+from hazop_annotator.study.tables import gives_frames_errors
 from hazop_annotator.study.tagging import lifts
 from hazop_annotator.study.tagging.blind import Seen
 from hazop_annotator.tabular import Table, write_table
@@ -54,9 +56,13 @@ def compact_set(study: Study, desk: Desk, dataset: str | None) -> Listing | Advi
     return _listing(study, table, summary, desk.blind.tags_seen, partial(lifts.for_tags, desk))
 
 
-def export(study: Study, name: str, listing: Listing | Advice, path: Path) -> None:
+def export(
+    study: Study, name: str, listing: Listing | Advice, path: Path, by: str | None = None
+) -> None:
     if isinstance(listing, Advice):
         raise UserError(f"{path} was not written. {listing.title}.")
+    if gives_frames_errors(study.store, name, listing.shown):
+        record_export(study.store, name, by)
     write_table(Table.from_frame(name, listing.shown, listing.summary), path, study.path)
 
 

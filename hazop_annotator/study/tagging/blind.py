@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from hazop_annotator.errors import UserError
 from hazop_annotator.store import Store, settings
 from hazop_annotator.store.datasets import frames, references
-from hazop_annotator.store.injection import recipes
+from hazop_annotator.store.injection import exported, recipes
 from hazop_annotator.store.log import current, revisions
 from hazop_annotator.store.log.objects import NO_HID, Key, Kind
 from hazop_annotator.store.team import analysts
@@ -54,6 +54,7 @@ class Blind:
         """Ask for errors and bins. Later opinions on those frames are `assisted`."""
         self.require_permission()
         self._record(Kind.SAW_ERRORS, dataset, frames, NO_HID)
+        self._see_originals(dataset, frames)
 
     def see_tags(self, dataset: str | None, frames: Frames, hid: int = NO_HID) -> None:
         """Ask for the others' tags. Later opinions on those frames are `prompted`."""
@@ -96,6 +97,15 @@ class Blind:
             ) as action:
                 for key in unseen:
                     action.put(Key(kind, stored.real_key, key, self._analyst, int(hid)), True)
+
+    def _see_originals(self, dataset: str | None, shown: Frames) -> None:
+        """Injected frames give their originals away from an exported folder too."""
+        stored = references.dataset(self._store, dataset)
+        if stored.injected:
+            ids = frames.index(self._store, stored.key).ids if shown is None else shown
+            found = exported.originals(self._store, [ids] if isinstance(ids, str) else ids)
+            for name, originals in found.items():
+                self._record(Kind.SAW_ERRORS, name, originals, NO_HID)
 
     def _seen(self, kind: Kind, dataset: str | None) -> Seen:
         stored = references.dataset(self._store, dataset)

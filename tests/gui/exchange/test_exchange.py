@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from hazop_annotator.gui.exchange.export_dialogs import RegionsDialog
 from hazop_annotator.gui.exchange.import_dialog import ImportDialog
 from hazop_annotator.regions import Box
+from hazop_annotator.study.exchange.exposures import record_export
 from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, export_table, press, settle
 
 
@@ -43,6 +44,18 @@ def test_bad_rows_are_shown_and_cannot_be_imported(qtbot, window, context, tmp_p
     click(shown, "Import")
     assert shown.isVisible()
     click(shown, "Cancel")
+
+
+def test_after_an_export_of_errors_the_dialog_asks(qtbot, window, context, study, tmp_path):
+    record_export(study.store, "scores", "Cy")
+    shown = checked_import(qtbot, window, tmp_path / "tags.csv", "frame,hid\n000001_10,444\n")
+    click(shown, "Import")
+    assert shown.blind.isVisible()
+    QTest.keyClicks(shown.blind, "After")
+    qtbot.waitUntil(lambda: "1 new tag" in shown.verdict.text(), timeout=PATIENCE_MS)
+    click(shown, "Import")
+    settle(qtbot, context)
+    assert study.table("tags")["assisted"].tolist() == [True]
 
 
 def test_a_table_is_chosen_by_keys_and_written(qtbot, window, context, tmp_path):
