@@ -1,4 +1,4 @@
-"""Times finding a dataset at two sizes, and decoding a frame against OpenCV's reader."""
+"""Times finding a dataset, adding one to a growing study, and decoding a frame against OpenCV."""
 
 import argparse
 import sys
@@ -7,13 +7,15 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 import cv2
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
+from hazop_annotator import Study
 from hazop_annotator.datasets import FrameLayers, find_datasets, fingerprint, quick_check
-from tests.builders import huge_dataset
+from tests.builders import huge_dataset, kitti_dataset
 
 
 def fastest(work: Callable[[], object], repeats: int = 3) -> float:
@@ -47,6 +49,25 @@ def time_scans(frames: int) -> None:
     )
 
 
+def time_growth(datasets: int) -> None:
+    """Each figure is the median of five neighbours."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, times = Path(scratch, "all"), []
+        with Study.create(Path(scratch, "singly.hazop")) as study:
+            for number in range(datasets):
+                data = kitti_dataset(folder / str(number), 2, seed=2 * number)
+                times.append(fastest(partial(study.add, data), 1))
+            refresh = fastest(study.refresh)
+        with Study.create(Path(scratch, "together.hazop")) as study:
+            together = fastest(partial(study.add, folder), 1)
+    tenth = median(times[5:10])
+    print(f"add dataset 10: {tenth * 1000:.1f} ms")
+    for count in sorted({min(100, datasets), datasets}):
+        ratio = median(times[count - 5 : count]) / tenth
+        print(f"add dataset {count}: {ratio:.2f} times that (target: about 1)")
+    print(f"add all {datasets} as one folder: {together:.2f} s; refresh them: {refresh:.2f} s")
+
+
 def time_decoding(folder: Path) -> None:
     for dataset in find_datasets(folder):
         frame = dataset.frames[0]
@@ -62,11 +83,14 @@ def time_decoding(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--frames", type=int, default=35_000, help="the smaller size; 0 skips it")
+    parser.add_argument("--datasets", type=int, default=300, help="to add; 0 skips it")
     parser.add_argument("--data", type=Path, help="a folder of real datasets to decode")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
     if arguments.frames:
         time_scans(arguments.frames)
+    if arguments.datasets:
+        time_growth(arguments.datasets)
     if arguments.data:
         time_decoding(arguments.data)
 

@@ -66,7 +66,8 @@ def extent_of(
 
 def measure_these(store: Store, wanted: Wanted, progress: Progress | None = None) -> None:
     task = study_task(store)
-    folders = {dataset.key: dataset.folder for dataset in references.datasets(store)}
+    keys = {dataset for dataset, _ in wanted}
+    folders = {each.key: each.folder for each in references.datasets(store) if each.key in keys}
     regions_of = cache(partial(_regions, store))
     with store.reading():
         present = frames.some(store, (key for dataset, key in wanted if folders.get(dataset)))

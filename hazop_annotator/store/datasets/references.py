@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.db.database import Store, derived
 
 SYNTHETIC = "synthetic"  # in place of a layout
+_REMEMBERED_ROWS = 8192
 
 
 @dataclass(frozen=True)
@@ -77,10 +79,12 @@ def synthetic_keys(store: Store) -> set[int]:
 def synthetic_datasets(store: Store) -> list[StoredDataset]:
     """Those that follow from recipes, and have frames. Each is where its source is."""
     filled = "SELECT 1 FROM frames WHERE dataset = ? AND NOT gone LIMIT 1"
+    if not (by_source := _synthetic_by_source(store)):
+        return []
     return [
         replace(made, places=source.places, source=source.key)
         for source in datasets(store)
-        if (made := _synthetic_of(store, source.key)) and store.rows(filled, [made.key])
+        if (made := by_source.get(source.key)) and store.rows(filled, [made.key])
     ]
 
 
@@ -108,26 +112,41 @@ def require_real(dataset: StoredDataset) -> StoredDataset:
 
 
 def _synthetic_of(store: Store, source: int) -> StoredDataset | None:
-    own = (SYNTHETIC, {"source": source})
-    return next((each for each in _stored(store) if (each.layout, each.options) == own), None)
+    return _synthetic_by_source(store).get(source)
+
+
+def _synthetic_by_source(store: Store) -> dict[int, StoredDataset]:
+    made = _select(store, "layout = ?", SYNTHETIC)
+    return {each.options.get("source", 0): each for each in made}
 
 
 @derived
 def _stored(store: Store) -> list[StoredDataset]:
+    return _select(store, "TRUE")
+
+
+def _select(store: Store, condition: str, *parameters: object) -> list[StoredDataset]:
     rows = store.rows(
         "SELECT key, name, layout, options, fingerprint, absolute_path, relative_path "
-        "FROM datasets ORDER BY key"
+        f"FROM datasets WHERE {condition} ORDER BY key",
+        parameters,
     )
-    return [
-        StoredDataset(
-            key, name, layout, json.loads(options), json.loads(sample), places(store, *paths)
-        )
-        for key, name, layout, options, sample, *paths in rows
-    ]
+    home = str(store.path.parent)
+    return [_parsed(home, row) for row in rows]
+
+
+@lru_cache(_REMEMBERED_ROWS)
+def _parsed(home: str, row: tuple[Any, ...]) -> StoredDataset:
+    """A transaction reads all the rows again and again, and few of them have changed."""
+    key, name, layout, options, sample, *paths = row
+    found = _places(Path(home), *paths)
+    return StoredDataset(key, name, layout, json.loads(options), json.loads(sample), found)
 
 
 def dataset(store: Store, name: str | None = None) -> StoredDataset:
     """The dataset of that name, or without a name the only real one."""
+    if name is not None and (named := _select(store, "name = ? AND layout != ?", name, SYNTHETIC)):
+        return named[0]
     known = datasets(store) if name is None else all_datasets(store)
     if not known:
         raise UserError(f"{store.path} has no dataset yet. `add` one first.")
@@ -151,7 +170,7 @@ def insert(
     store: Store, name: str, layout: str, options: Mapping[str, Any], fingerprint: Mapping[str, str]
 ) -> int:
     """Add a dataset that has no place and no frames yet, and return its key."""
-    if any(each.name == name for each in _stored(store)):
+    if _select(store, "name = ?", name):
         raise UserError(f"The name “{name}” is in use in {store.path}. Give another (--name).")
     return store.execute(
         "INSERT INTO datasets VALUES (NULL, ?, ?, ?, ?, '', '') RETURNING key",
@@ -212,7 +231,11 @@ def anchor_paths(copy: Store, folder: Path) -> None:
 
 def places(store: Store, absolute_path: str, relative_path: str) -> tuple[Path, ...]:
     """The inverse of `paths_to`."""
-    beside = Path(os.path.normpath(store.path.parent / relative_path))
+    return _places(store.path.parent, absolute_path, relative_path)
+
+
+def _places(home: Path, absolute_path: str, relative_path: str) -> tuple[Path, ...]:
+    beside = Path(os.path.normpath(home / relative_path))
     ways = [beside] if relative_path else []
     if absolute_path:
         ways.append(Path(absolute_path))

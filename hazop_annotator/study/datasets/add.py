@@ -67,15 +67,21 @@ def add(store: Store, found: Sequence[Dataset], name: str | None = None) -> list
 
 def is_in_place(stored: StoredDataset, found: Dataset) -> bool:
     """Whether that is the very dataset, in the very folder, that the study refers to."""
-    folder = stored.folder
-    is_alike = (stored.layout, choices(stored.options)) == (found.layout, choices(found.options))
-    return is_alike and folder is not None and folder.samefile(found.folder)
+    if stored.layout != found.layout or choices(stored.options) != choices(found.options):
+        return False
+    return (folder := stored.folder) is not None and folder.samefile(found.folder)
 
 
 def _add_one(
     store: Store, found: Dataset, sample: dict[str, str], name: str, *, is_named: bool
 ) -> Changes:
-    known = references.datasets(store)
+    ids = {frame.id for frame in found.frames}
+    # The files of the others are not looked at, so that the hundredth dataset costs no more.
+    known = [
+        each
+        for each in references.datasets(store)
+        if each.name == name or found.folder in each.places or _may_be_same(each, ids, sample)
+    ]
     for stored in sorted(known, key=lambda stored: stored.name != name):
         if stored.name == name:
             if is_in_place(stored, found) or is_same(stored, found, sample):
@@ -84,12 +90,17 @@ def _add_one(
                 f"The study has other data under the name “{name}”. "
                 f"Give {found.folder} another name (--name)."
             )
-        has_moved = stored.folder is None and same_data(stored.fingerprint, sample)
+        has_moved = same_data(stored.fingerprint, sample) and stored.folder is None
         if not is_named and (is_in_place(stored, found) or has_moved):
             return take_in(store, stored, found, sample)
     key = references.insert(store, name, found.layout, found.options, sample)
     references.update(store, key, **references.paths_to(store, found.folder))
     frames.replace(store, key, found.frames)
     twins = tuple(each.name for each in known if is_same(each, found, sample))
-    count, is_synthetic = len(found.frames), key in references.synthetic_keys(store)
+    count, is_synthetic = len(found.frames), references.dataset(store, name).is_synthetic
     return Changes(name, count, added=count, is_new=True, twins=twins, is_synthetic=is_synthetic)
+
+
+def _may_be_same(stored: StoredDataset, ids: set[str], sample: dict[str, str]) -> bool:
+    verdict = same_data(stored.fingerprint, sample)
+    return not ids.isdisjoint(stored.fingerprint) if verdict is None else verdict

@@ -1,5 +1,6 @@
 import os
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -118,3 +119,20 @@ def test_other_data_in_the_datasets_place_is_pointed_out_and_can_be_put_right(pa
     assert "are not those that “road” was tagged on" in cli("export", path, "findings").err
     assert cli("relink", path, right).code == 0
     assert cli("export", path, "findings").err == ""
+
+
+def test_adding_a_dataset_does_not_look_at_the_others(tmp_path, monkeypatch):
+    with Study.create(tmp_path / "many.hazop") as study:
+        for number in range(3):
+            study.add(kitti_dataset(tmp_path / f"old{number}", 1, seed=number))
+        new, looked_at, stat = kitti_dataset(tmp_path / "new", 1, seed=9), [], os.stat
+        monkeypatch.setattr(
+            os, "stat", lambda path, **how: looked_at.append(path) or stat(path, **how)
+        )
+        study.add(new)
+    tops = {
+        Path(path).relative_to(tmp_path).parts[:1]
+        for path in looked_at
+        if str(tmp_path) in str(path)
+    }
+    assert ("new",) in tops and not any(top[0].startswith("old") for top in tops if top)
