@@ -12,6 +12,7 @@ from hazop_annotator.datasets import (
     write_dataset,
 )
 from hazop_annotator.figures.frames.pictures import toned
+from hazop_annotator.store.freshness.pictures import pixels
 from tests.builders import stereo_pair, write_image
 
 PAIR = [view[..., 0] for view in stereo_pair()]
@@ -78,3 +79,9 @@ def test_an_exported_dark_frame_keeps_the_range_of_its_dataset(tmp_path):
     dataset = rig(tmp_path / "rig", [(16, 16), (2, 2)])
     write_dataset(tmp_path / "out", [("a", FrameLayers(dataset.folder, dataset.frames[1]))])
     assert brightness(*find_datasets(tmp_path / "out")) == brightness(dataset)[1:]
+
+
+def test_a_picture_is_the_same_after_a_brighter_frame_has_moved_the_range(tmp_path):
+    before, after = (rig(tmp_path, gains).frames[0] for gains in ([(4, 4)], [(4, 4), (64, 64)]))
+    assert before.details != after.details
+    assert pixels(tmp_path, before) == pixels(tmp_path, after)

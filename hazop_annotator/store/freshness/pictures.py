@@ -56,7 +56,7 @@ def pixels(folder: Path, frame: Frame) -> str:
     """A hash that is the same however the views are saved, so long as nothing is lost."""
     layers, digest = open_layers(folder, frame), hashlib.sha256()
     for view in filter(layers.__contains__, _VIEWS):
-        image = _plainest(layers[view])
+        image = _plainest(layers.as_stored(view))  # its dataset's range may move
         digest.update(f"{image.shape} {image.itemsize}".encode())
         digest.update(np.ascontiguousarray(image).data)
     return digest.hexdigest()[:16]
