@@ -3,6 +3,9 @@
 Five analysts have each reviewed every frame in a copy of their own. Every tag has its own
 action, and most have a region of their own. The study is made twice, the first time with a tenth
 of the tags, to show how the cost grows.
+
+Then it measures the memory of a wide study: thirty analysts who have each reviewed a hundred
+datasets of two frames, and tagged one entry in each.
 """
 
 import argparse
@@ -13,9 +16,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from hazop_annotator.store import freshness
 
@@ -29,13 +34,14 @@ from hazop_annotator.store.tagging import opinions
 from hazop_annotator.store.tagging.extents import Extent
 from hazop_annotator.store.tagging.opinions import NO, YES, Opinion
 from hazop_annotator.study import Study
-from tests.builders import huge_dataset
+from tests.builders import huge_dataset, kitti_dataset, kitti_id
 
 ANALYSTS = ("Ada", "Ben", "Cy", "Di", "Ed")
 WIDTH, HEIGHT = 1242, 375
 TARGETS = {"merge": 5.0, "export agreement": 3.0, "review queue": 1.0}
 TARGET_TAGS = 100_000
 TAGS_PER_FINDING = 2
+WIDE_ANALYSTS, WIDE_DATASETS, TARGET_MB = 30, 100, 400
 
 
 def region(corner: np.ndarray, is_polygon: bool) -> Region:
@@ -107,16 +113,61 @@ def measure(paths: list[Path]) -> dict[str, tuple[float, float]]:
     return figures
 
 
+def prepare_wide(folder: Path) -> Path:
+    path, random = folder / "wide.hazop", np.random.default_rng(0)
+    if path.exists():
+        return path
+    with Study.create(path) as study:
+        for number in range(WIDE_DATASETS):
+            study.add(kitti_dataset(folder / f"scene{number}", frames=2, seed=number))
+        hids = [entry.hid for entry in study.checklist]
+        with study.store.writing():
+            for dataset in study.datasets:
+                shown = random.choice(hids, 5, replace=False)
+                for number in range(WIDE_ANALYSTS):
+                    desk = study.desk(f"Analyst {number}", measures=False)
+                    desk.tag(dataset.name, kitti_id(random.integers(2)), int(random.choice(shown)))
+                    desk.mark_reviewed(dataset.name, None)
+    return path
+
+
+def peak_megabytes(*words: object) -> float:
+    """Of a command, sampled every 5 ms."""
+    program, peak = [sys.executable, "-m", "hazop_annotator", *map(str, words)], 0
+    with psutil.Popen(program, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as command:
+        while command.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, command.memory_info().rss)
+            time.sleep(0.005)
+    if command.returncode:
+        raise subprocess.CalledProcessError(command.returncode, program)
+    return peak / 1e6
+
+
+def report_wide(folder: Path) -> None:
+    path = prepare_wide(folder)
+    print(f"{WIDE_DATASETS} datasets, {WIDE_ANALYSTS} analysts")
+    for table, *file in (["agreement"], ["all", str(folder / "wide.xlsx")]):
+        clock = time.perf_counter()
+        peak = peak_megabytes("export", path, table, *file)
+        seconds = time.perf_counter() - clock
+        print(f"export {table:11}{seconds:6.2f} s {peak:5.0f} MB  target {TARGET_MB} MB")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--frames", type=int, default=35_000)
     parser.add_argument("--tags", type=int, default=TARGET_TAGS)
     parser.add_argument("--polygons", type=float, default=0.1, help="their share of the regions")
     parser.add_argument("--keep", type=Path, help="a folder in which to keep and reuse the studies")
+    parser.add_argument("--wide-only", action="store_true", help="skip the large study")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["HAZOP_HOME"] = scratch
         folder = options.keep or Path(scratch)
+        report_wide(folder)
+        if options.wide_only:
+            return
         few, many = (
             measure(prepare(folder, options.frames, tags, options.polygons))
             for tags in (options.tags // 10, options.tags)

@@ -42,7 +42,7 @@ def write_workbook(tables: Sequence[Table], path: Path) -> None:
                 f"{_MOST_ROWS:,}. Export it as CSV."
             )
     packed = io.BytesIO()  # on a full disk xlsxwriter would leave the file open
-    book = xlsxwriter.Workbook(packed)
+    book = xlsxwriter.Workbook(packed, {"constant_memory": True})  # so rows must come in order
     for table in tables:
         _write_sheet(book, table)
     try:
@@ -97,12 +97,12 @@ def _write_sheet(book: Any, table: Table) -> None:
         has_decimals = any(type(cell) is float and cell % 1 for cell in column)
         width = min(max(longest + 1, len(title) + 4), 60)
         sheet.set_column(place, place, width, decimals if has_decimals else None)
-        for row, cell in enumerate(column, 1):
-            if cell is not None and cell != "":
-                writers[type(cell)](row, place, cell)
-    for (row, place), colours in table.colours.items():
-        cell = columns[place][row]
-        writers.get(type(cell), sheet.write_blank)(row + 1, place, cell, coloured(*colours))
+    for row, cells in enumerate(zip(*columns, strict=True)):
+        for place, cell in enumerate(cells):
+            if table.colours and (colours := table.colours.get((row, place))):
+                writers.get(type(cell), sheet.write_blank)(row + 1, place, cell, coloured(*colours))
+            elif cell is not None and cell != "":
+                writers[type(cell)](row + 1, place, cell)
     sheet.freeze_panes(1, table.frozen_columns)
     if headers:
         sheet.autofilter(0, 0, len(table), len(headers) - 1)

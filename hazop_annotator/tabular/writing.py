@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from types import SimpleNamespace
 from typing import TextIO
@@ -93,11 +93,11 @@ TEXT_WRITERS = {"csv": write_csv, "json": write_json, "md": write_markdown, "tex
 
 def _texts(
     column: Sequence[Cell], escape: Callable[[str], str], spell: Callable[[Cell], str]
-) -> list[str]:
+) -> Iterator[str]:
     if str not in set(map(type, column)):
-        return list(map(spell, column))
+        return map(spell, column)
     escaped = {cell: escape(cell) for cell in set(column) if isinstance(cell, str)}
-    return [escaped[cell] if isinstance(cell, str) else spell(cell) for cell in column]
+    return (escaped[cell] if isinstance(cell, str) else spell(cell) for cell in column)
 
 
 def _rounded(cell: Cell) -> str:

@@ -28,6 +28,7 @@ _READINGS = {
     -np.inf: "do not agree",
 }
 _WIDE_INTERVAL = 0.4
+_MOST_ROWS_IN_FULL = 50_000  # of one mode. In a larger table nearly all would hold no figure
 
 
 @derived
@@ -119,24 +120,33 @@ def _table(store: Store, mode: str) -> pd.DataFrame:
     counter = _Counter(store, rated, overlap.of_same_entry(store, mode))
     names = [ALL, *(_label(dataset.name) for dataset in references.datasets(store))]
     hids = np.array([ALL, *rated.hids.tolist()], object)
+    is_real = np.array([True, *(not each.is_synthetic for each in references.datasets(store))])
     teams = _teams(rated)
-    counts = [counter.count(raters) for raters in teams.values()]
-    stacked = {name: np.ravel([each[name] for each in counts]) for name in counts[0]}
-    cells = len(names) * len(hids)
-    is_pair = np.repeat([len(raters) == 2 for raters in teams.values()], cells)
-    table = pd.DataFrame(
-        {
-            "dataset": np.tile(np.repeat(np.array(names, object), len(hids)), len(teams)),
-            "hid": np.tile(hids, len(names) * len(teams)),
-            "analysts": np.repeat(np.array(list(teams), object), cells),
-            "mode": mode,
-            **_figures(stacked, is_pair),
-        }
-    )
-    # Where nothing was judged twice, one row says so in place of one for each entry.
-    has_units = np.repeat(stacked["units"][:: len(hids)] > 0, len(hids))
-    synthetic = [_label(each.name) for each in references.datasets(store) if each.is_synthetic]
-    return table[(has_units | (table["hid"] == ALL)) & ~table["dataset"].isin(synthetic)]
+    is_large = len(teams) * len(names) * len(hids) > _MOST_ROWS_IN_FULL
+    places, counts = [], []
+    for team, raters in teams.items():
+        cells = counter.count(raters)
+        is_listed = _is_listed(cells, needs_yes=is_large and team != ALL)
+        places.append(np.nonzero(is_listed & is_real[:, None]))
+        counts.append({name: each[places[-1]] for name, each in cells.items()})
+    stacked = {name: np.concatenate([each.pop(name) for each in counts]) for name in [*counts[0]]}
+    datasets, entries = np.concatenate(places, axis=1)
+    rows = [len(each) for each, _ in places]
+    columns = {
+        "dataset": np.array(names, object)[datasets],
+        "hid": hids[entries],
+        "analysts": np.repeat(np.array(list(teams), object), rows),
+        "mode": mode,
+        **_figures(stacked, np.repeat([len(raters) == 2 for raters in teams.values()], rows)),
+    }
+    return pd.DataFrame(columns, copy=False)
+
+
+def _is_listed(counts: Counts, *, needs_yes: bool) -> np.ndarray:
+    """Where nothing was judged twice, one row says so in place of one for each entry."""
+    is_listed = (counts["units"][:, :1] > 0) & (counts["yeses"] >= int(needs_yes))
+    is_listed[:, 0] = True
+    return is_listed
 
 
 def _figures(counts: Counts, is_pair: np.ndarray) -> dict[str, np.ndarray]:

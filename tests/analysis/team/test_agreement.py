@@ -137,6 +137,26 @@ def test_degenerate_cases_are_empty_with_a_reason(make):
     assert row_of(study).positive_agreement == 1 and row_of(study)[figures[1:]].isna().all()
 
 
+def test_in_a_large_table_a_pair_has_no_row_for_an_entry_that_neither_saw(make, monkeypatch):
+    monkeypatch.setattr(agreement, "_MOST_ROWS_IN_FULL", 17)  # this one would have 18
+    study = make(2, [1, 2], ["x", "y"])
+    ann, ben = desks(study, "Ann", "Ben")
+    for desk in ann, ben:
+        for dataset in "xy":
+            desk.mark_reviewed(dataset, None)
+    ann.tag("y", F0, 2)
+    table = study.table("agreement").query("mode == 'blind'")
+    pair = table.loc[table["analysts"] == "Ann+Ben", ["dataset", "hid", "units", "one_yes"]]
+    assert pair.to_numpy().tolist() == [
+        ["all", "all", 8, 1],
+        ["all", 2, 4, 1],
+        ["x", "all", 4, 0],
+        ["y", "all", 4, 1],
+        ["y", 2, 2, 1],
+    ]
+    assert (table["analysts"] == "all").sum() == 3 * 3
+
+
 def test_a_pass_covers_only_the_entries_of_its_own_checklist(make):
     study = make(4, [1, 2])
     ann, ben = desks(study, "Ann", "Ben")
