@@ -9,7 +9,7 @@ import pytest
 
 from hazop_annotator import Box, Study, UserError
 from hazop_annotator.store.db import backups
-from tests.teamwork import F0, F1, F2, GLARE, MIRROR, copy_of, new_study, said
+from tests.teamwork import F0, F1, F2, GLARE, MIRROR, copy_of, new_study, said, statuses
 
 unless_windows = pytest.mark.skipif(sys.platform == "win32", reason="Windows moves no open file")
 ANNS = {(F0, "Ann", GLARE, "yes"), (F1, "Ann", GLARE, "yes")}
@@ -31,6 +31,7 @@ def both(tmp_path, kept):
 
 def said_in(path):
     with Study.open(path) as study:
+        assert set(statuses(study).values()) <= {"single"}
         return said(study)
 
 
