@@ -9,14 +9,26 @@ if TYPE_CHECKING:
     from hazop_annotator.matchers import Matcher, match
     from hazop_annotator.regions import Box, Mask, Polygon
     from hazop_annotator.study import Study
+    from hazop_annotator.study.outlining.outliner import Outliner
 
 __version__ = "0.1.0"
-__all__ = ["Box", "Mask", "Matcher", "Polygon", "Study", "UserError", "Variant", "match"]
+__all__ = [
+    "Box",
+    "Mask",
+    "Matcher",
+    "Outliner",
+    "Polygon",
+    "Study",
+    "UserError",
+    "Variant",
+    "match",
+]
 
 _HOMES = {
     "Box": "regions",
     "Mask": "regions",
     "Matcher": "matchers",
+    "Outliner": "study.outlining.outliner",
     "Polygon": "regions",
     "Study": "study",
     "UserError": "errors",

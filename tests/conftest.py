@@ -22,6 +22,7 @@ def own_home(tmp_path_factory, monkeypatch):
     """Keep each test away from the user's settings and caches, and from other tests'."""
     monkeypatch.setenv("HAZOP_HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.delenv("HAZOP_MODELS", raising=False)
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")  # random keys can agree to a download
 
 
 @pytest.fixture
@@ -32,6 +33,7 @@ def real_weights(own_home, monkeypatch):
     from hazop_annotator.networks import weights
 
     monkeypatch.setenv("HAZOP_MODELS", str(SHARED_CACHE / "models"))
+    monkeypatch.delenv("HF_HUB_OFFLINE")
     with FileLock(SHARED_CACHE / "models.lock"):
         weights.download([each for each in weights.ALL if not each.is_there])
 

@@ -1,15 +1,15 @@
 """Writing a network as ONNX operators around its weights, so that it runs without PyTorch."""
 
-import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 from onnx import ModelProto, helper, numpy_helper
 
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import
-
-import onnxruntime
+from hazop_annotator.disk.os_errors import explained
+from hazop_annotator.inference import Session
 
 Value = str | np.ndarray  # an input or a result, by its name, or else a constant
 _RUNTIME = "com.microsoft"  # onnxruntime's own, fused operators
@@ -61,8 +61,11 @@ class Graph:
         return self.affine(x, *self.layer(name))
 
     def affine(self, x: Value, weight: np.ndarray, bias: np.ndarray) -> str:
+        return self.add(self.product(x, weight), bias)
+
+    def product(self, x: Value, weight: np.ndarray) -> str:
         """The weight has a row for each output, as PyTorch stores it."""
-        return self.add(self.op("MatMul", x, weight.T), bias)
+        return self.op("MatMul", x, weight.T)
 
     def layer_norm(self, x: Value, name: str, epsilon: float = 1e-6) -> str:
         return self.op("LayerNormalization", x, *self.layer(name), epsilon=epsilon)
@@ -76,17 +79,11 @@ class Graph:
             "MultiHeadAttention", queries, keys, values, num_heads=heads, domain=_RUNTIME
         )
 
-    def session(self, outputs: Sequence[str], threads: int = 1) -> "Session":
+    def session(self, outputs: Sequence[str], threads: int = 1) -> Session:
         self._graph.output.extend(map(helper.make_empty_tensor_value_info, outputs))
-        return Session(self._model.SerializeToString(), threads)
-
-
-class Session:
-    def __init__(self, model: bytes, threads: int) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
-
-    def run(self, feeds: Mapping[str, np.ndarray]) -> list[Any]:
-        return self._session.run(None, feeds)
+        # From memory, onnxruntime would keep the model's bytes beside its own copy.
+        with TemporaryDirectory() as folder:
+            path = Path(folder) / "network.onnx"
+            with explained(path, "written"):
+                path.write_bytes(self._model.SerializeToString())
+            return Session(path, threads)

@@ -1,7 +1,8 @@
 """The process in which a network runs, so that neither its memory nor its death is the window's."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from functools import partial
 from operator import call
 from typing import Any, TypeVar
@@ -22,22 +23,32 @@ class Worker:
     def __init__(self, job: str) -> None:
         self._job = job  # as the subject of a sentence
         self._process = Processes(1)
+        self._is_closed = False
 
     def run(self, function: Callable[..., T], *arguments: Any) -> T:
         return self.result(self.start(function, *arguments))
 
     def start(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
-        return self._process.call(call, partial(function, *arguments))
+        with self._explained():
+            return self._process.call(call, partial(function, *arguments))
 
     def result(self, future: Future[T]) -> T:
-        try:
+        with self._explained():
             return future.result()
-        except WorkerDied as error:
+
+    def close(self) -> None:
+        """At once. Calls that are under way, or come later, raise a UserError."""
+        self._is_closed = True
+        self._process.close()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if not (self._is_closed or isinstance(error, WorkerDied)):
+                raise
             raise UserError(
                 f"{self._job} has stopped, because its process ended without an answer. "
                 "Nothing is lost. If memory is short, close other programs, and try again."
             ) from error
-
-    def close(self) -> None:
-        """At once. Calls that are under way fail."""
-        self._process.close()

@@ -106,3 +106,16 @@ def brushed(
         cv2.line(pixels, start, end, (int(not erase),), max(diameter - 1, 1))
     others = tuple(each for each in regions if each not in masks)
     return (*others, Mask.from_pixels(pixels, view)) if pixels.any() else others
+
+
+def cut_out(regions: Sequence[Region], cut: Mask) -> tuple[Region, ...]:
+    """The regions without those pixels. One that loses some becomes a mask."""
+    gone = cut.pixels()
+    left: list[Region] = []
+    for region in regions:
+        pixels = paint([region], cut.width, cut.height)
+        if region.view != cut.view or not (pixels & gone).any():
+            left.append(region)
+        elif (rest := pixels & ~gone).any():
+            left.append(Mask.from_pixels(rest, region.view))
+    return tuple(left)

@@ -38,6 +38,7 @@ def serving(monkeypatch, folder):
         server.status, server.content, server.stalls = 200, CONTENT, False
         server.asked, server.closing = threading.Event(), threading.Event()
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.delenv("HF_HUB_OFFLINE")
         monkeypatch.setenv("HF_HOME", str(folder))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setattr(weights, "ALL", (SMALL,))

@@ -1,4 +1,5 @@
 import os
+import time
 
 import pytest
 
@@ -72,4 +73,7 @@ def test_a_worker_that_dies_gives_one_message_and_starts_again():
     with pytest.raises(UserError, match="Outlining has stopped"):
         worker.run(os._exit, 1)
     assert worker.run(os.getpid) != os.getpid()
+    under_way = worker.start(time.sleep, 60)
     worker.close()
+    with pytest.raises(UserError):
+        worker.result(under_way)

@@ -164,6 +164,31 @@ class Tagger(QObject):
         if not browser.selection:
             browser.step(1)
 
+    def take_copy(self, tag: Opinion) -> None:
+        """Give the frame in view a copy of another frame's tag."""
+        copy = partial(self._desk.copy_tag, tag=tag)
+        self._on_frames(f"Carry {tag.hid} to", [self._browser.frame or ""], copy)
+
+    def for_later(self) -> Callable[[Region], None]:
+        """What adds a region to this frame and entry, wherever the analyst is by then."""
+        dataset, frame, hid = self._browser.dataset, self._browser.frame or "", self.hid
+        key, origin = self._browser.frame_key, self._origin
+
+        def add(region: Region, hid: int) -> None:
+            with self._desk.action(f"Outline {hid} on {frame}"):
+                if self._desk.has_tag(dataset, frame, hid):
+                    self._desk.add_region(dataset, frame, hid, region)
+                else:
+                    self._desk.tag(dataset, frame, hid, [region], origin=origin)
+
+        def keep(region: Region) -> None:
+            if hid is None:
+                self._unnamed[key] = (*self._unnamed.get(key, ()), region)
+            else:
+                self._context.act(partial(add, region, hid))
+
+        return keep
+
     def review(self, reviewed: bool = True, *, advance: bool = False) -> None:
         browser = self._browser
         mark = partial(self._desk.mark_reviewed, reviewed=reviewed)

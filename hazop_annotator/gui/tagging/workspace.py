@@ -13,13 +13,16 @@ from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.gui.tagging.candidates.commands import suggesting
 from hazop_annotator.gui.tagging.candidates.panel import CandidateBar, CandidatesPanel
 from hazop_annotator.gui.tagging.candidates.suggester import Suggester
-from hazop_annotator.gui.tagging.commands import frames, tags, views
+from hazop_annotator.gui.tagging.commands import frames, outlining, tags, views
 from hazop_annotator.gui.tagging.entries.panel import ChecklistPanel
 from hazop_annotator.gui.tagging.frames.filters import Filters
 from hazop_annotator.gui.tagging.frames.pages import Pages
 from hazop_annotator.gui.tagging.frames.player import Player
 from hazop_annotator.gui.tagging.frames.top_bar import Banner, TopBar
 from hazop_annotator.gui.tagging.memory import Memory
+from hazop_annotator.gui.tagging.outlining.carrier import Carrier
+from hazop_annotator.gui.tagging.outlining.clicker import Clicker
+from hazop_annotator.gui.tagging.outlining.encoder import Encoder
 from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.tagging.tags.bar import TagBar
 from hazop_annotator.gui.tagging.tags.editor import Editor
@@ -47,6 +50,10 @@ class TagWorkspace(Workspace):
         )
         self.editor = Editor(context, browser, tagger, self.timeline)
         self.view, self.regions = self.editor.view, self.editor.regions
+        self.encoder = Encoder(context, self)
+        self.clicker = Clicker(context, browser, tagger, self.editor, self.encoder)
+        self.carrier = Carrier(context, browser, tagger, self.editor, self.encoder)
+        self.view.reloaded.connect(self.encoder.forget)
         self.pages = Pages(context, browser, tagger, self.editor)
         self.player = Player(browser, self.view)
         self.filters = Filters(context, browser, tagger)
@@ -83,7 +90,8 @@ class TagWorkspace(Workspace):
             *tags.tagging(context, browser, tagger, self._note),
             delete,
             *tags.choosing(browser, tagger, self.panel, self.pages.grid),
-            *views.drawing(context, tagger, editor),
+            *views.drawing(context, tagger, editor, self.encoder),
+            *outlining.assisting(tagger, self.clicker, self.carrier),
             *views.layering(context, browser, editor, self.pages, self.top_bar.tones),
             *views.seeing(editor, self.pages),
             *views.lifting(context, browser, tagger),
@@ -133,6 +141,7 @@ class TagWorkspace(Workspace):
         self._memory.save()
         for each in self.findChildren(QTimer):
             each.stop()
+        self.encoder.close()  # first, or its loader would wait for the network
         for loader in self.findChildren(Loader):
             loader.close()
 
@@ -165,7 +174,8 @@ class TagWorkspace(Workspace):
 
         def may_delete() -> bool:
             has_target = tagger.tag or tagger.unnamed or browser.selection or editor.tool.is_busy
-            return tagger.may_act and bool(has_target or self.suggester.is_deciding)
+            is_deciding = self.suggester.is_deciding or self.carrier.is_open
+            return tagger.may_act and bool(has_target or is_deciding)
 
         def may_confirm() -> bool:
             return tagger.may_act and (tagger.hid is not None or editor.tool.is_busy)
@@ -200,7 +210,9 @@ class TagWorkspace(Workspace):
         if self.editor.tool.is_busy:
             self.editor.finish_drawing()
             return
-        if self.suggester.is_deciding:
+        if self.carrier.is_open:
+            self.carrier.confirm()
+        elif self.suggester.is_deciding:
             self.suggester.accept()
         elif not self._note.hasFocus():
             self.tagger.add()
@@ -211,6 +223,8 @@ class TagWorkspace(Workspace):
         """The last corner of an open polygon, or the selected region, or else the tag."""
         if polygon := self._open_polygon():
             polygon.take_back()
+        elif self.carrier.is_open:
+            self.carrier.discard()
         elif self.regions.selected is not None and not self.browser.selection:
             self.regions.commit(self.regions.with_selected_as(None))
         elif self.tagger.unnamed:
@@ -226,6 +240,8 @@ class TagWorkspace(Workspace):
             self._stop_typing()
         elif self.editor.tool.is_busy:
             self.editor.tool.cancel()
+        elif self.carrier.is_open:
+            self.carrier.discard()
         elif self.player.isActive():
             self.player.stop()
         elif self.tagger.unnamed:

@@ -28,6 +28,7 @@ class FrameView(QWidget):
     """Without a tool, its regions can only be looked at."""
 
     shown = Signal()  # `loaded` or `is_waiting` has changed
+    reloaded = Signal()  # the images may be others now
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -95,6 +96,7 @@ class FrameView(QWidget):
         self._context.desk.forget_shown()
         for loader in self._loaders:
             loader.forget()
+        self.reloaded.emit()
         self.load()
 
     def load(self) -> None:

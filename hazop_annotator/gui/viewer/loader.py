@@ -79,6 +79,12 @@ class Loader(QObject, Generic[Key, Thing]):
             self._kept.clear()
             self.nbytes = 0
 
+    def forget_failures(self) -> None:
+        """So that they are tried again when they are next wanted."""
+        with self._lock:
+            for key in [key for key, made in self._kept.items() if isinstance(made, Failure)]:
+                self.nbytes -= self._kept.pop(key).nbytes
+
     def close(self) -> None:
         with self._lock:
             self._is_closed, self._wanted = True, []

@@ -24,6 +24,7 @@ class RegionLayer(QObject):
         self.colour = NO_ENTRY_COLOUR  # of what is drawn now
         self.selected: Region | None = None  # one of `editable`
         self.suggested: Sequence[Region] = ()  # no part of any tag
+        self.proposed: Sequence[Overlay] = ()  # likewise, until they are confirmed
         self.is_hidden = False
         self.draft: Overlay | None = None  # shown in place of the selected region
         self.outcome: Callable[[], Sequence[Region]] | None = None  # if the tool stopped now
@@ -44,6 +45,10 @@ class RegionLayer(QObject):
             self.suggested = regions
             self.changed.emit()
 
+    def propose(self, proposed: Sequence[Overlay]) -> None:
+        self.proposed = proposed
+        self.changed.emit()
+
     def overlays(self, view: str) -> list[Overlay]:
         suggested = [
             Overlay(region, self.colour, "Suggested", strong=True, dashed=True)
@@ -51,7 +56,7 @@ class RegionLayer(QObject):
         ]
         own = [each for each in self.own if not (self.draft and each.region is self.selected)]
         lasting = [] if self.is_hidden else [*self._fixed, *suggested, *own]
-        shown = [*lasting, *filter(None, [self.draft])]
+        shown = [*lasting, *self.proposed, *filter(None, [self.draft])]
         return [overlay for overlay in shown if overlay.region.view == view]
 
     def select(self, region: Region | None, hid: int | None = None) -> None:

@@ -13,6 +13,7 @@ from hazop_annotator.regions import Polygon, Region, editing
 from hazop_annotator.regions.editing import Point, Size
 
 Keys = Qt.KeyboardModifier
+TAKE_AWAY = Keys.ControlModifier | Keys.AltModifier  # either, with a click
 _REACH = 7  # screen points within which a handle is caught
 _SLOP = 3  # screen points that a click may slip without becoming a drag
 _MOST_LARGE_HANDLES = 60
@@ -112,7 +113,7 @@ class SelectTool(RegionTool):
         under = [
             (overlay.hid, overlay.region)
             for overlay in layer.own
-            if not layer.is_hidden and _contains(overlay.region, canvas, point)
+            if not layer.is_hidden and contains(overlay.region, canvas, point)
         ]
         hid, region = min(under, key=lambda each: _bulk(each[1]), default=(None, None))
         layer.select(region, hid)
@@ -259,14 +260,10 @@ class EraserTool(BrushTool):
     erases = True
 
 
-# Each with its command's title, key and icon.
-TOOLS: dict[str, tuple[type[RegionTool], str, str, str]] = {
-    "select": (SelectTool, "Select and reshape", "V", "cursor-default-outline"),
-    "box": (BoxTool, "Box", "B", "rectangle-outline"),
-    "polygon": (PolygonTool, "Polygon", "P", "pentagon-outline"),
-    "brush": (BrushTool, "Brush", "M", "brush"),
-    "eraser": (EraserTool, "Eraser", "Shift+M", "eraser"),
-}
+def pixel_on(canvas: Canvas, point: QPointF) -> tuple[int, int] | None:
+    """None beside the picture."""
+    (x, y), (width, height) = _pixel(point), _size(canvas)
+    return (x, y) if 0 <= x < width and 0 <= y < height else None
 
 
 def _pair(point: QPointF) -> Point:
@@ -294,7 +291,7 @@ def _line(points: Sequence[Point]) -> QPolygonF:
     return QPolygonF([QPointF(x, y) for x, y in points])
 
 
-def _contains(region: Region, canvas: Canvas, point: QPointF) -> bool:
+def contains(region: Region, canvas: Canvas, point: QPointF) -> bool:
     around = sum(ring.containsPoint(point, Qt.FillRule.OddEvenFill) for ring in rings_of(region))
     return region.view == canvas.view and around % 2 == 1
 

@@ -116,6 +116,12 @@ def groups(index: FrameIndex, rows: Sequence[int]) -> list[Group]:
     ]
 
 
+def next_in_sequence(index: FrameIndex, frame: str) -> str | None:
+    row = index.row_of_id[frame] + 1
+    goes_on = row < len(index) and index.sequences[row] == index.sequences[row - 1]
+    return index.ids[row] if goes_on else None
+
+
 def find_row(index: FrameIndex, text: str) -> int | None:
     """The frame with that id, or that number from 1, or the first whose id holds the text."""
     text = text.strip()

@@ -8,21 +8,30 @@ from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.gui.tagging.frames.pages import Pages
+from hazop_annotator.gui.tagging.outlining.encoder import Encoder
 from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.tagging.tags.editor import Editor
 from hazop_annotator.gui.viewer.tone_sliders import ToneSliders
-from hazop_annotator.gui.viewer.tools import TOOLS, BrushTool
+from hazop_annotator.gui.viewer.toolbox import TOOLS
+from hazop_annotator.gui.viewer.tools import BrushTool
 
 _MODE_KEYS = "QWERTYUIO"  # in the order of the modes
 
 
-def drawing(context: Context, tagger: Tagger, editor: Editor) -> list[Command]:
+def drawing(context: Context, tagger: Tagger, editor: Editor, encoder: Encoder) -> list[Command]:
+    def choose(name: str) -> None:
+        take = partial(editor.choose_tool, name)
+        if name == "outline":
+            encoder.get_going(take)
+        else:
+            take()
+
     def tool(name: str) -> Command:
         _, title, key, icon = TOOLS[name]
         return Command(
             f"tool.{name}",
             title,
-            partial(editor.choose_tool, name),
+            partial(choose, name),
             [key],
             "Draw",
             icon,

@@ -1,5 +1,6 @@
 """The frame in view with its tags, and the tools that change their regions."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from hazop_annotator.figures.frames.layers import Mode
@@ -10,13 +11,16 @@ from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.viewer import FrameView, Overlay
 from hazop_annotator.gui.viewer.meters import Meters
 from hazop_annotator.gui.viewer.region_layer import NO_ENTRY_COLOUR
-from hazop_annotator.gui.viewer.tools import TOOLS, RegionTool
+from hazop_annotator.gui.viewer.toolbox import TOOLS
+from hazop_annotator.gui.viewer.tools import RegionTool
 from hazop_annotator.gui.widgets import STRETCH, column, row
 
 _SIDE_TOOLS = ("view.fit", "view.actual", "view.guide", "view.regions")
 
 
 class Editor(QWidget):
+    tool_chosen = Signal()
+
     def __init__(
         self, context: Context, browser: Browser, tagger: Tagger, timeline: QWidget | None
     ) -> None:
@@ -49,6 +53,7 @@ class Editor(QWidget):
         self.tool.finish()
         self.tool_name = name
         self._show_tags()
+        self.tool_chosen.emit()
 
     def set_mode(self, mode: Mode) -> None:
         self.tool.finish()

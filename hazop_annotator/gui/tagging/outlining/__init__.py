@@ -1,0 +1,1 @@
+"""Click to outline, and carrying a tag on."""

@@ -1,0 +1,1 @@
+"""Regions from a click, a fill or the frame before."""
