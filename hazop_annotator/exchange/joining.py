@@ -254,6 +254,8 @@ class Joiner:
             value = {name: part for name, part in vars(record).items() if name != "regions"}
             if not record.picture:
                 del value["picture"]
+            if not record.assisted:
+                del value["assisted"]
             self._add(key, State(to_json(value), outlines.save(self.store, record.regions)))
         else:
             self._add(key, opinions.to_state(self.action, record) if record else opinions.SAID)

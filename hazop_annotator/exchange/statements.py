@@ -252,6 +252,7 @@ class Statements:
             [self._analyst(str(who)), str(says), int(outline)] for who, says, outline in given.seen
         ]
         reviewer, reason = str(given.reviewer), str(given.reason)
+        given = replace(given, assisted=bool(given.assisted))
         return replace(given, reviewer=reviewer, reason=reason, new_hid=new_hid, seen=seen)
 
 

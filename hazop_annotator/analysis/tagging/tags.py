@@ -15,8 +15,8 @@ from hazop_annotator.store.checklist import checklist_versions
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.freshness import pictures
-from hazop_annotator.store.log import current
-from hazop_annotator.store.log.objects import WHOLE_FRAME, Kind
+from hazop_annotator.store.log import current, hindsight
+from hazop_annotator.store.log.objects import WHOLE_FRAME, Key, Kind
 from hazop_annotator.store.pictures.values import picture_of
 from hazop_annotator.store.tagging import outlines
 from hazop_annotator.store.tagging.opinions import NO
@@ -86,6 +86,7 @@ def _carried(store: Store) -> list[dict[str, Any]]:
     carried = current.records(store, *CARRIED, with_removed=True)
     named = ((each.frame, picture_of(each.value)) for each in carried)
     earlier = pictures.made_on(store, pictures.changed(store, named))
+    after_a_look = hindsight.earlier_states(store, Kind.RULING)
     found: dict[tuple[Any, ...], dict[str, Any]] = {}
     for kind, dataset, frame, name, hid, value, outline in sorted(
         carried, key=lambda each: (each.name in aliases, each.name)
@@ -103,6 +104,8 @@ def _carried(store: Store) -> list[dict[str, Any]]:
             details["seen"] = sorted(
                 [aliases.get(who, who), *rest] for who, *rest in details["seen"]
             )
+            if Key(kind, dataset, frame, name, hid) in after_a_look:
+                details["assisted"] = True
         if outline != WHOLE_FRAME:
             details["regions"] = [to_data(each) for each in outlines.load(store, outline)]
         found.setdefault(tuple(record.values()), record | details)

@@ -169,7 +169,7 @@ def _check_log(db: sqlite3.Connection, checklists: dict[str, Checklist]) -> None
         Kind.CHECKLIST: lambda value: _is_change(value, checklists, hids),
         Kind.SERIES: is_recipe,
         Kind.EXPORTED_ERRORS: is_export,
-        Kind.RULING: lambda value: _is_ruling(Ruling(**value), hids) and len(value) == 5,
+        Kind.RULING: lambda value: _is_ruling(value, hids),
         Kind.ALIAS: lambda value: _is_names([value] if isinstance(value, str) else value),
         Kind.PART_SEARCH: lambda value: [*map(str, value)] == value,
     }
@@ -210,9 +210,12 @@ def _is_change(value: Any, checklists: dict[str, Checklist], hids: set[int]) -> 
     )
 
 
-def _is_ruling(ruling: Ruling, hids: set[int]) -> bool:
+def _is_ruling(value: Any, hids: set[int]) -> bool:
+    ruling = Ruling(**value)
     return (
-        ruling.verdict in VERDICTS
+        len(value.keys() - {"assisted"}) == 5
+        and isinstance(ruling.assisted, bool)
+        and ruling.verdict in VERDICTS
         and (ruling.new_hid in hids if ruling.verdict == RELABEL else ruling.new_hid is None)
         and isinstance(ruling.reviewer, str)
         and isinstance(ruling.reason, str)

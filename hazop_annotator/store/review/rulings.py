@@ -28,6 +28,7 @@ class Ruling:
     new_hid: int | None = None
     seen: Sequence[Sequence[str | int]] = ()  # analyst, says and outline of each opinion then
     picture: str = field(default="", compare=False)  # that it was made on
+    assisted: bool = field(default=False, compare=False)  # of an imported one: it followed a look
 
 
 def ruling(store: Store, key: Key) -> Ruling | None:
