@@ -259,11 +259,12 @@ class Desk:
         change: Callable[[Opinion], Opinion | None],
         origin: str = BLIND,
     ) -> int:
-        stored = references.dataset(self.store, dataset)
-        keys = keys_of(self.store, stored, frames)
-        blank = Opinion(self.analyst, settings.checklist(self.store)[hid].hid)
-        spellings = self.spellings
-        saw_tags, saw_errors = self.blind.tags_seen(dataset), self.blind.errors_seen(dataset)
+        with self.store.reading():
+            stored = references.dataset(self.store, dataset)
+            keys = keys_of(self.store, stored, frames)
+            blank = Opinion(self.analyst, settings.checklist(self.store)[hid].hid)
+            spellings = self.spellings
+            saw_tags, saw_errors = self.blind.tags_seen(dataset), self.blind.errors_seen(dataset)
         like, changed = Key(Kind.OPINION, stored.key, 0, spellings[0], blank.hid), 0
         with self.action(f"{verb} {hid} on {_these(frames, keys)}") as action:
             untouched = opinions.untouched(self.store, like, spellings, keys)
