@@ -163,11 +163,15 @@ def through_window(folder: Path) -> dict[str, str]:
     keys = {"next frame": "D", "mark reviewed": "Space", "undo": "Ctrl+Z", "grid": "G"}
     for name, key in keys.items():
         measure(name, partial(press, window, key))
-    for name in ("review", "evaluate", "results"):
+    for name in ("review", "evaluate"):
         measure(f"open {name}", partial(window.view.show_workspace, name))
         for tabs in window.view.workspaces[name].findChildren(QTabBar)[:1]:
             for page in range(1, tabs.count()):
                 measure(f"{name}: {tabs.tabText(page)}", partial(tabs.setCurrentIndex, page))
+    measure("open results", partial(window.view.show_workspace, "results"))
+    results = window.view.workspaces["results"]
+    for title in [title for each in results.questions.values() for title in each][1:]:
+        measure(f"results: {title}", partial(results.show_page, title))
     window.close()
     return figures
 

@@ -76,8 +76,8 @@ def time_pages(path: Path, at_once: bool) -> None:
         )
 
     report("Overview, at once" if at_once else "Overview", lambda: view.show_workspace("results"))
-    tabs = view.workspaces["results"].tabs
-    for title in [] if at_once else map(tabs.tabText, range(1, tabs.count())):
+    titles = [title for each in view.workspaces["results"].questions.values() for title in each]
+    for title in [] if at_once else titles[1:]:
         report(title, lambda title=title: view.workspaces["results"].show_page(title))
     if not at_once:
         time_exports(view.context)

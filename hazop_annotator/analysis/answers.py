@@ -18,7 +18,7 @@ from hazop_annotator.errors import counted, listing
 from hazop_annotator.store import Store, settings
 
 _NAMED = 5  # entries that a sentence names
-_CLAIMS = {
+CLAIMS = {
     HARDER: "Frames with more hazard are harder",
     EASIER: "Frames with more hazard are easier",
     UNCLEAR: "No clear link between hazard and errors",
@@ -29,7 +29,7 @@ class Step(NamedTuple):
     """What to do next, for a button."""
 
     label: str
-    workspace: str
+    leads_to: str  # a workspace, or "add"
 
 
 class Answer(NamedTuple):
@@ -39,7 +39,7 @@ class Answer(NamedTuple):
     step: Step | None = None  # where there is no answer yet
 
 
-_ADD, _TAG = Step("Add a dataset", "tag"), Step("Tag frames", "tag")
+_ADD, _TAG = Step("Add a dataset", "add"), Step("Tag frames", "tag")
 _EVALUATE, _REVIEW = Step("Evaluate", "evaluate"), Step("Review findings", "review")
 
 
@@ -77,23 +77,28 @@ def covered(store: Store) -> Answer:
 
 
 def missed(store: Store) -> Answer:
+    """An entry that nobody has searched for may well be there, so it is not called missing."""
     table = statuses.missing_table(store)
-    ugly = int((table["test_case"] == "ugly").sum())
-    states = table["state"].value_counts()
-    wording = {
-        statuses.UNUSABLE: "seen only in a form that does not count",
-        statuses.ABSENT: "searched for and not found",
-        statuses.NOT_SEARCHED: "not searched for yet",
+    is_open = table["state"] == statuses.NOT_SEARCHED
+    missing, unsearched = table[~is_open], int(is_open.sum())
+    ugly, seen = int((missing["test_case"] == "ugly").sum()), len(statuses.unscorable_hids(store))
+    absent = int((missing["state"] == statuses.ABSENT).sum())
+    counts = {
+        "searched for and not found": absent,
+        f"{statuses.UNSCORABLE}, so they cannot be scored": seen,
+        "seen only in a form that does not count": len(missing) - absent - seen,
     }
-    details = []
-    if seen := len(statuses.unscorable_hids(store)):
-        states[statuses.UNUSABLE] -= seen
-        details.append(f"{seen} {statuses.UNSCORABLE}, so they cannot be scored.")
-    details += [f"{states[state]} {text}." for state, text in wording.items() if states.get(state)]
-    if len(table):
-        kinds = counted(len(table) - ugly, "border case"), counted(ugly, "negative case")
+    details = [f"{count} {text}." for text, count in counts.items() if count]
+    if len(missing):
+        kinds = counted(len(missing) - ugly, "border case"), counted(ugly, "negative case")
         details.insert(0, f"{kinds[0]} and {kinds[1]}.")
-    headline = f"{counted(len(table), 'entry', 'entries')} missing" if len(table) else "None"
+        headline = f"{counted(len(missing), 'entry', 'entries')} missing"
+    else:
+        headline = "Not known yet" if unsearched else "None"
+    if unsearched:
+        more = "other entry" if len(missing) else "entry"
+        entries = counted(unsearched, more, more.replace("entry", "entries"))
+        details.append(f"Nobody has searched for {entries} yet.")
     return Answer("Which does it miss?", headline, tuple(details))
 
 
@@ -109,7 +114,7 @@ def explained(store: Store) -> Answer:
         f"{100 * row.high:.0f} %, {p_text(row.p_value)}). Chance alone would give 50 %."
     )
     details = [figure, _basis(store, row), share_sentence(store), *_reservations(store, row)]
-    headline = _CLAIMS[row.verdict] + (", so far" if row.scored < row.scorable else "")
+    headline = CLAIMS[row.verdict] + (", so far" if row.scored < row.scorable else "")
     return Answer(question, headline, tuple(filter(None, details)))
 
 

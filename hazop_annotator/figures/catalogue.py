@@ -16,13 +16,17 @@ NARROWEST, DEFAULT_WIDTH, WIDEST = 600, 1080, 4000
 class Kind(NamedTuple):
     module: str  # in `charts`
     title: str
+    table: str = ""  # that has its figures, if that is not the one of its name
 
 
 FIGURES = {
     "coverage": Kind("coverage", "Coverage of the checklist"),
+    "trend": Kind("trend", "Do frames with more hazard have more errors?"),
+    "load": Kind("load", "Hazard against errors, frame by frame", "trend"),
     "bins": Kind("bins", "Difficulty of all frames and of hazard frames"),
-    "correlation": Kind("forest", "Are hazard frames harder?"),
-    "impact": Kind("impact", "Impact of each hazard"),
+    "correlation": Kind("correlation", "Are hazard frames harder?"),
+    "hazards": Kind("hazards", "Which hazards matter"),
+    "impact": Kind("impact", "Impact of each hazard on each algorithm"),
     "subsets": Kind("subsets", "Small subsets"),
     "breaking": Kind("breaking", "Breaking points, on synthetic frames"),
 }
@@ -36,9 +40,10 @@ BREAKDOWNS = {
 
 
 def offered(study: Study) -> dict[str, Kind]:
-    """A figure applies to a study if the table of its name does."""
+    """A figure applies to a study if its table does."""
     known = tables.offered(study.store)
-    return {name: each for name, each in (FIGURES | BREAKDOWNS).items() if name in known}
+    kinds = FIGURES | BREAKDOWNS
+    return {name: each for name, each in kinds.items() if (each.table or name) in known}
 
 
 def draw(
@@ -49,8 +54,12 @@ def draw(
     width: int = DEFAULT_WIDTH,
     dataset: str | None = None,
     hids: frozenset[int] | None = None,
+    algorithm: str | None = None,
 ) -> Figure:
-    """Lay a figure out, for one dataset or all. `hids` limits those that show entries."""
+    """Lay a figure out, for one dataset or all.
+
+    `hids` limits those that show entries, and `algorithm` the figure `load`.
+    """
     known, name = offered(study), name.casefold()
     if name not in known:
         raise UserError(f"There is no figure “{name}”. Choose one of: {', '.join(known)}.")
@@ -60,7 +69,8 @@ def draw(
     ensure_application()
     figure = Figure(width, theme, kind.title)
     with study.store.reading():
-        selection = Selection(None if dataset is None else study.dataset(dataset).name, hids)
+        dataset = None if dataset is None else study.dataset(dataset).name
+        selection = Selection(dataset, hids, algorithm)
         lay_out = resolve_name(f"{__package__}.charts.{kind.module}:{function}")
         lay_out(figure, study.store, selection)
     return figure

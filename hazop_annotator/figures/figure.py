@@ -172,7 +172,7 @@ class Figure:
 
 def _heading(painting: Painting, left: float, room: float, name: str, facts: str) -> None:
     """The facts stand beside the name, and on more lines if they need them."""
-    indent = 10 + painting.text(left, 15, name, size=LARGE, bold=True, room=room * 0.45)
+    indent = 10 + painting.text(left, 15, name, size=LARGE, bold=True, room=room * 0.6)
     lines = wrapped(facts, room - indent, SMALL)
     for number, line in enumerate(lines):
         painting.text(left + indent, 16 + 13 * number, line, painting.theme.muted, size=SMALL)

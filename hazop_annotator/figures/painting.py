@@ -3,8 +3,8 @@
 import math
 from typing import Literal
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter, QPicture
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPicture, QPolygonF
 from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 
 from hazop_annotator.figures.palette import Theme
@@ -26,6 +26,15 @@ class Painting:
 
     def box(self, area: QRectF, colour: str) -> None:
         self.painter.fillRect(area, QColor(colour))
+
+    def dot(self, x: float, y: float, size: float, fill: str, edge: str) -> None:
+        for radius, colour in ((size / 2 + 0.6, edge), (size / 2 - 0.6, fill)):
+            self._fill_with(colour)
+            self.painter.drawEllipse(QPointF(x, y), radius, radius)
+
+    def polygon(self, corners: list[QPointF], colour: str) -> None:
+        self._fill_with(colour)
+        self.painter.drawPolygon(QPolygonF(corners))
 
     def text(
         self,
@@ -50,6 +59,10 @@ class Painting:
         self.painter.drawText(QPointF(-length * _SHIFTS[align], drop), text)
         self.painter.resetTransform()
         return length
+
+    def _fill_with(self, colour: str) -> None:
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(QColor(colour))
 
 
 class Painted(Part):

@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QMarginsF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QApplication, QGraphicsRectItem
 
 from hazop_annotator.figures.palette import Theme, blend, ink_on
 from hazop_annotator.figures.text import NORMAL, SMALL, fitted, font, text_width
 
 if TYPE_CHECKING:
+    from hazop_annotator.figures.cloud import Cloud
     from hazop_annotator.study.results.links import Link
 
 pg.setConfigOptions(antialias=True, mouseRateLimit=0)
@@ -67,6 +68,14 @@ class Part(QGraphicsRectItem):
         """In the figure."""
         return self.mapRectToScene(spot.area)
 
+    def spot_at(self, point: QPointF) -> Spot | None:
+        under = (spot for spot in reversed(self.spots) if self.place_of(spot).contains(point))
+        return next(under, None)
+
+    def all_spots(self) -> list[Spot]:
+        """In the order in which the keys go through them."""
+        return self.spots
+
 
 class _Axis(pg.AxisItem):
     step = math.inf
@@ -104,6 +113,7 @@ class Plot(Part):
         self.box.disableAutoRange()
         self.box.rbScaleBox.setPen(pen(theme.accent))
         self.box.rbScaleBox.setBrush(faded(theme.accent, 0.15))
+        self.clouds: list[Cloud] = []
         self._whole = QRectF()
 
     @property
@@ -139,6 +149,13 @@ class Plot(Part):
 
     def place_of(self, spot: Spot) -> QRectF:
         return self.box.mapViewToScene(spot.area & self.box.viewRect()).boundingRect()
+
+    def spot_at(self, point: QPointF) -> Spot | None:
+        near = [found for cloud in self.clouds for found in cloud.nearest(point)]
+        return min(near, key=lambda found: found[0])[1] if near else super().spot_at(point)
+
+    def all_spots(self) -> list[Spot]:
+        return [*self.spots, *(spot for cloud in self.clouds for spot in cloud.spots())]
 
     def axis(
         self,
@@ -240,7 +257,7 @@ class Key(NamedTuple):
     label: str
     fill: str | None = None
     edge: str | None = None
-    symbol: str | None = "s"  # one of pyqtgraph's, or None for a line in the colour of the edge
+    symbol: str | QPainterPath | None = "s"  # as pyqtgraph takes it; None: a line, like the edge
     mark: str = ""  # a letter on the symbol
     value: str = ""  # in bold, before the label
 
@@ -254,7 +271,7 @@ class _Sample(pg.ItemSample):
         if key.symbol is None:
             item = pg.PlotCurveItem(pen=pen(key.edge, 2.5))
         else:
-            size = 13 if key.symbol == "s" else 8
+            size = 8 if key.symbol == "o" else 13
             look = {"symbol": key.symbol, "brush": key.fill, "pen": pen(key.edge, 1.2)}
             item = pg.ScatterPlotItem(size=size, **look)
         super().__init__(item)

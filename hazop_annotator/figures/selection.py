@@ -11,6 +11,7 @@ class Selection:
 
     dataset: str | None = None
     hids: frozenset[int] | None = None
+    algorithm: str | None = None
 
     def has_dataset(self, name: str) -> bool:
         return self.dataset in (None, name)

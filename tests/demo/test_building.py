@@ -77,6 +77,8 @@ def check_scores(study):
     ordinary = scores[~scores.frame.isin(findings.frame) & (scores.algorithm == "rsgm")]
     assert ordinary.bin.tolist() == ["A"] * 14
     correlation = study.table("correlation")
+    answer = study.table("trend").iloc[0]
+    assert (answer.among, answer.verdict) == ("reviewed", "harder")
     assert len(correlation) == 12
     assert (correlation.auc > 0.85).all()
     assert correlation.auc_low.notna().all()

@@ -15,7 +15,7 @@ def texts_of(figure):
 def spots_of(figure):
     """With their areas in the figure's pixels."""
     parts = list(figure.parts())
-    spots = [spot._replace(area=part.place_of(spot)) for part in parts for spot in part.spots]
+    spots = [spot._replace(area=part.place_of(spot)) for part in parts for spot in part.all_spots()]
     for part in parts:
         shiboken6.delete(part)
     return spots

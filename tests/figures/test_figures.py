@@ -3,9 +3,12 @@ from xml.etree import ElementTree
 import cv2
 import numpy as np
 import pytest
+import shiboken6
+from PySide6.QtCore import QMarginsF, QPoint, QRectF
 from PySide6.QtGui import QColor
 
 from hazop_annotator.figures import catalogue, files
+from hazop_annotator.figures.cloud import Cloud, Dots
 from hazop_annotator.figures.palette import (
     BIN_COLOURS,
     DARK,
@@ -13,12 +16,14 @@ from hazop_annotator.figures.palette import (
     algorithm_colours,
     location_colours,
 )
+from hazop_annotator.figures.plot import Plot
 from hazop_annotator.study import Study
 from hazop_annotator.study.results.links import Link
 from tests.big_study import big_study
 from tests.fake_scores import put_scores
 from tests.figures.reading import spots_of, texts_of
-from tests.result_studies import BLANK, BOX, FOG, ids, plain_study, scored_study
+from tests.result_studies import BAD4, BLANK, BOX, FOG, GLARE, ids, plain_study, score, scored_study
+from tests.result_studies import DARK as DARK_FRAME
 
 pytestmark = pytest.mark.usefixtures("qapp")
 NAME, ALGORITHM = "<script>50%_&", "=1+1"
@@ -67,7 +72,7 @@ def test_a_counted_cell_has_its_locations_hue(study, theme):
     figure = catalogue.draw(study, "coverage", theme=theme)
     (cell,) = (spot for spot in spots_of(figure) if spot.link == Link(NAME, BLANK))
     image = files.to_image(figure, 1)
-    hue = image.pixelColor(int(cell.area.left()) + 2, int(cell.area.top()) + 2).name()
+    hue = image.pixelColor(int(cell.area.left()), int(cell.area.top()) + 2).name()
     assert hue == location_colours(study.checklist)["Object"]
     assert image.pixelColor(1, 1).name() == theme.surface
 
@@ -138,6 +143,69 @@ def test_lines_grow_with_the_resolution_and_stay_plain_vectors(study):
     svg = files.to_svg(figure)
     assert b"non-scaling-stroke" not in svg
     assert b"<image" not in svg
+
+
+def test_a_cell_counts_its_frames_and_marks_what_is_not_outlined(study):
+    figure = catalogue.draw(study, "coverage", hids=frozenset({BLANK, DARK_FRAME, FOG, GLARE}))
+    texts, image = texts_of(figure), files.to_image(figure, 4)
+    assert texts[:2] == [
+        "2 of 4 entries covered",
+        f"in {NAME} †; 1 seen, but not counted; 1 not searched for",
+    ]
+    assert [text for text in texts if text in ("1", "2", "5")] == ["5", "1"]
+    cells = {spot.link.hid: spot for spot in spots_of(figure) if spot.link}
+    corners = {
+        hid: image.pixelColor((4 * cell.area.topRight()).toPoint() + QPoint(-5, 5)).name()
+        for hid, cell in cells.items()
+    }
+    assert [hid for hid, colour in corners.items() if colour == LIGHT.surface] == [DARK_FRAME]
+    assert cells[DARK_FRAME].tip.endswith("1 frame, 1 counted, of which 1 not outlined")
+
+
+def test_each_dot_stands_at_its_frames_load_and_difficulty(study):
+    parts = list(catalogue.draw(study, "load").parts())
+    (plot,) = (part for part in parts if isinstance(part, Plot))
+    dots = {spot.link.frame: spot.area.center().toTuple() for spot in plot.all_spots()}
+    loads = [30 * 30 / (96 * 64)] * 5 + [1] + [0] * 8
+    assert np.allclose([dots[frame] for frame in ids(*range(14))], np.transpose([loads, BAD4]))
+    for part in parts:
+        shiboken6.delete(part)
+
+
+def test_a_crowd_of_dots_is_thinned_until_one_zooms_in():
+    x = np.random.default_rng(0).permutation(1000) / 1000
+    plot = Plot(QRectF(0, 0, 300, 200), QMarginsF(), LIGHT)
+    plot.show_range((0, 1), (0, 1))
+    cloud = Cloud(plot, Dots(x, x, LIGHT.accent, False, lambda number, area: None), 50)
+    assert cloud.getData()[0].tolist() == x[:50].tolist()
+    plot.box.setXRange(0.4995, 0.5395)
+    assert sorted(cloud.getData()[0]) == [number / 1000 for number in range(500, 540)]
+    shiboken6.delete(plot)
+
+
+@pytest.mark.parametrize("name", ["hazards", "impact"])
+def test_only_a_hazard_with_evidence_has_colour(tmp_path, name):
+    """Fog has the larger effect, but on one frame only."""
+    with plain_study(tmp_path) as study:
+        study.desk("Ann").tag("road", ids(0, 1, 2, 3, 4, 5), DARK_FRAME)
+        study.desk("Ann").tag("road", ids(0), FOG)
+        score(study, "one", [100, 61, 62, 63, 64, 65, 1, 2, 3, 4, 5, 6, 7, 8])
+        figure = catalogue.draw(study, name)
+    image = cv2.imdecode(np.frombuffer(files.to_png(figure, 1), np.uint8), cv2.IMREAD_COLOR)
+    rows = {spot.link.hid: spot.area for spot in spots_of(figure) if spot.link.algorithm}
+    assert list(rows) == [FOG, DARK_FRAME]
+    coloured = [
+        np.ptp(image[int(y) : int(y + height), int(x) : int(x + width)], axis=2).max() > 60
+        for x, y, width, height in map(QRectF.getRect, rows.values())
+    ]
+    assert coloured == [False, True]
+
+
+def test_hazard_frames_are_drawn_against_the_band_of_sorted_random_ones(study):
+    table = study.table("subsets").query("order == 'random-hardest' and k == 2").iloc[0]
+    tips = [spot.tip for spot in spots_of(catalogue.draw(study, "subsets"))]
+    (tip,) = (tip for tip in tips if tip.startswith("Hazards, hardest first, k = 2"))
+    assert tip.endswith(f"77.5 % (by chance {table.low:.1f} to {table.high:.1f})")
 
 
 def test_a_name_that_looks_like_markup_is_shown_in_a_legend(tmp_path):

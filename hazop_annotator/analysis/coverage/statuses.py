@@ -18,10 +18,22 @@ from hazop_annotator.analysis.tagging.findings import (
 from hazop_annotator.errors import counted
 from hazop_annotator.store import Store, derived, settings
 from hazop_annotator.store.datasets import references
+from hazop_annotator.store.log.objects import WHOLE_FRAME
 
 ABSENT, NONE = "absent", "none"
 SYNTHETIC = "synthetic"  # in a synthetic dataset's column; it never counts
 BEST_FIRST = (CONFIRMED, SINGLE, DISPUTED, TOO_SMALL, NO_GT, IMAGE_CHANGED, ABSENT, NONE)
+MEANINGS = {
+    CONFIRMED: "two or more analysts tagged it on one frame, or a ruling accepted it",
+    SINGLE: "one analyst tagged it; this says nothing of the number of frames",
+    DISPUTED: "tagged by one analyst and rejected by another, with no ruling",
+    TOO_SMALL: "seen, but its region is too small",
+    NO_GT: "seen, but not scorable: its frame or region lacks ground truth",
+    IMAGE_CHANGED: "tagged on a picture that has changed since",
+    ABSENT: "someone searched the dataset for it, and did not find it",
+    NONE: "not searched: nobody has tagged it or recorded a search, so it may well be there",
+    SYNTHETIC: "injected into synthetic frames",
+}
 UNUSABLE, NOT_SEARCHED = "unusable", "not-searched"
 UNSCORABLE = "seen without ground truth"
 ONE_ANALYST = "only one analyst worked on it"
@@ -38,6 +50,7 @@ def cells(store: Store) -> pd.DataFrame:
     """dataset, hid, status, counted, frames (with any finding), counted_frames: every cell.
 
     It is `unscorable` if it has a finding that would count, but that its frame has no truth.
+    `outlined_frames` are those of the counted frames whose finding has a region.
     """
     names, hids = dataset_names(store), [entry.hid for entry in settings.checklist(store)]
     found = findings(store)
@@ -55,6 +68,7 @@ def cells(store: Store) -> pd.DataFrame:
     place = places(found["dataset"], found["hid"])
     np.minimum.at(best, place, pd.Index(BEST_FIRST).get_indexer(found["status"]))
     counted_frames = np.bincount(place[found["counted"].to_numpy()], minlength=len(best))
+    is_outlined = (found["counted"] & (found["region"] != WHOLE_FRAME)).to_numpy()
     is_seen = np.bincount(place[found["unscorable"].to_numpy()], minlength=len(best)) > 0
     return pd.DataFrame(
         {
@@ -64,6 +78,7 @@ def cells(store: Store) -> pd.DataFrame:
             "counted": counted_frames > 0,
             "frames": np.bincount(place, minlength=len(best)),
             "counted_frames": counted_frames,
+            "outlined_frames": np.bincount(place[is_outlined], minlength=len(best)),
             "unscorable": is_seen & (counted_frames == 0),
         }
     )
@@ -101,6 +116,25 @@ def frames_of_cell(store: Store, dataset: str, hid: int) -> list[str]:
     return found["frame"].iloc[order].tolist()
 
 
+def counted_statuses(store: Store) -> tuple[str, ...]:
+    return (CONFIRMED, SINGLE) if settings.settings(store).count_single else (CONFIRMED,)
+
+
+def frames_of_cells(store: Store) -> pd.DataFrame:
+    """The findings behind all cells, in the matrix's order. It knows nothing of the blind."""
+    titles = {entry.hid: entry.title for entry in settings.checklist(store)}
+    found = findings(store)
+    found = found[(found["status"] != RULED_OUT) & found["hid"].isin(titles)]
+    found = found[found["dataset"].isin(dataset_names(store))]
+    found = found.iloc[np.argsort(pd.Index(titles).get_indexer(found["hid"]), kind="stable")]
+    is_outlined = found["region"] != WHOLE_FRAME
+    return found.assign(
+        title=found["hid"].map(titles),
+        region=np.where(is_outlined, "outlined", "not outlined"),
+        area=found["area"].where(is_outlined),
+    )[["hid", "title", "dataset", "frame", "status", "counted", "region", "area", "note"]]
+
+
 def coverage_table(store: Store) -> pd.DataFrame:
     entries, names = settings.checklist(store).entries, dataset_names(store)
     columns = {name: [getattr(entry, name) for entry in entries] for name in _FIXED_COLUMNS}
@@ -128,8 +162,10 @@ def missing_table(store: Store) -> pd.DataFrame:
     for entry in settings.checklist(store):
         if entry.hid not in covered:
             state, note = _state(statuses.get(entry.hid, {}))
-            rows.append((entry.hid, entry.title, entry.test_case, state, entry.location, note))
-    return pd.DataFrame(rows, columns=["hid", "title", "test_case", "state", "location", "note"])
+            facts = entry.hid, entry.title, entry.test_case
+            rows.append((*facts, state, entry.location, note, entry.criterion))
+    columns = ["hid", "title", "test_case", "state", "location", "note", "criterion"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def _state(statuses: dict[str, str]) -> tuple[str, str]:

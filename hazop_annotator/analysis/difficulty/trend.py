@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from hazop_annotator.analysis import records
 from hazop_annotator.analysis.difficulty.concordance import (
     UNTESTED,
     Concordance,
@@ -19,6 +18,7 @@ from hazop_annotator.analysis.difficulty.samples import (
     Flags,
     Sample,
     by_dataset,
+    frame_ids,
     notes,
     roles,
     sample_of,
@@ -76,42 +76,48 @@ def trend_table(store: Store) -> pd.DataFrame:
 
 
 def headline(store: Store) -> Any:
-    """The row of all datasets and algorithms, as `itertuples` gives it; None without scores.
+    """The row of all datasets and algorithms, as `itertuples` gives it; None without scores."""
+    groups = leading_rows(store)
+    return groups[0][0] if groups else None
 
-    It is among the reviewed frames if that can be tested, whatever the result.
+
+@derived
+def leading_rows(store: Store) -> list[list[Any]]:
+    """The rows of all datasets, then those of each. In each, that of all algorithms is first.
+
+    They are among the reviewed frames if that first row can be tested, whatever its result.
     """
-    table = trend_table(store)
-    if table.empty:
-        return None
-    reviewed, everything = table.head(2).itertuples()
-    return everything if reviewed.verdict == UNTESTED else reviewed
+    rows, scored = list(trend_table(store).itertuples()), by_dataset(store).values()
+    everywhere = {sample.algorithm for group in scored for sample in group}
+    groups = []
+    for algorithms in (everywhere, *scored) if rows else ():
+        end = 2 * (1 + len(algorithms))
+        own, rows = rows[:end], rows[end:]
+        groups.append(own[1::2] if own[0].verdict == UNTESTED else own[::2])
+    return groups
 
 
-def load_points(store: Store, algorithm: str | None = None, among: str = ALL) -> pd.DataFrame:
-    """A row for each frame that takes part. It knows nothing of the blind.
+def load_points(
+    store: Store, dataset: str, algorithm: str | None = None, among: str = ALL
+) -> pd.DataFrame:
+    """frame, load, difficulty, reviewed: the frames that take part. It knows nothing of the blind.
 
-    dataset, frame, frame_key, load, difficulty, reviewed, and `rank`: the difficulty's place in
-    its dataset, from 0 to 1. Without an algorithm, both are means over the dataset's algorithms.
+    Without an algorithm, the difficulty is the mean over the dataset's algorithms.
     """
-    points = []
-    for dataset, group in by_dataset(store).items():
-        if algorithm is None:
-            ranked, difficulty = combined(store, dataset)
-            shown = [(ranked, difficulty, ranked.difficulty)]
-        else:
-            own = [each for each in group if each.algorithm == algorithm]
-            shown = [(each, each.difficulty, _mean_rank([each.difficulty])) for each in own]
-        for sample, difficulty, rank in shown:
-            columns = (sample.keys, sample.load, difficulty, rank, sample.is_reviewed)
-            points.append([each[takes_part(sample, among)] for each in columns])
-    kinds = {"frame_key": int, "load": float, "difficulty": float, "rank": float, "reviewed": bool}
-    table = pd.DataFrame(
+    if algorithm is None:
+        sample, difficulty = combined(store, dataset)
+    else:
+        sample = next(each for each in by_dataset(store)[dataset] if each.algorithm == algorithm)
+        difficulty = sample.difficulty
+    rows = takes_part(sample, among)
+    return pd.DataFrame(
         {
-            name: np.concatenate([np.zeros(0, kind), *(each[place] for each in points)])
-            for place, (name, kind) in enumerate(kinds.items())
+            "frame": pd.Series(frame_ids(store, sample.keys[rows]), dtype=object),
+            "load": sample.load[rows],
+            "difficulty": difficulty[rows],
+            "reviewed": sample.is_reviewed[rows],
         }
     )
-    return records.named(store, table)
 
 
 @derived

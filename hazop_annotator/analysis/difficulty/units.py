@@ -67,6 +67,7 @@ def unchecked_note(store: Store, dataset: str) -> str:
     return note if unchecked else ""
 
 
+@derived
 def units_table(store: Store) -> pd.DataFrame:
     """A unit is named after its first frame."""
     columns = ["dataset", "sequence", "frame", "unit", "unit_frames", "note"]

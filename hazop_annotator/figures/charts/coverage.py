@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainterPath, QPolygonF
 
 from hazop_annotator.analysis.coverage import statuses
 from hazop_annotator.analysis.coverage.statuses import ABSENT, NONE, SYNTHETIC
@@ -25,13 +26,14 @@ from hazop_annotator.figures.painting import Painting
 from hazop_annotator.figures.palette import Theme, blend, ink_on, location_colours
 from hazop_annotator.figures.plot import Key, Spot
 from hazop_annotator.figures.selection import Selection
-from hazop_annotator.figures.text import LARGE, NORMAL, SMALL, text_width, widest
+from hazop_annotator.figures.text import NORMAL, SMALL, text_width, widest
 from hazop_annotator.store import Store, settings
 from hazop_annotator.study.results.links import Link
 
 _ROW, _GAP, _FEWEST_ROWS, _NARROWEST_CELL = 16, 20, 12, 11
-_MARKS = {
-    SINGLE: "1",
+_CUT = 6
+_MARKS = {  # of cells that do not count
+    SINGLE: "u",  # unconfirmed, where the study asks for two analysts
     DISPUTED: "?",
     TOO_SMALL: "s",
     NO_GT: "g",
@@ -41,10 +43,10 @@ _MARKS = {
 }
 _MEANINGS = {
     CONFIRMED: "confirmed",
-    SINGLE: "single",
+    SINGLE: "single: one analyst",
     DISPUTED: "disputed",
     TOO_SMALL: "too small",
-    NO_GT: "no ground truth",
+    NO_GT: "seen, no ground truth",
     IMAGE_CHANGED: "image changed",
     ABSENT: "searched, none found",
     NONE: "not searched",
@@ -59,11 +61,15 @@ def draw(figure: Figure, store: Store, selection: Selection) -> None:
     if not names or not entries:
         reason = "No entry matches the filter." if names else "The study has no dataset yet."
         return figure.leave_empty(reason)
+    _headline(figure, store, names, entries)
     figure.legend(_keys(store, figure.theme))
     matrix = _Matrix(figure, store, names, entries)
     matrix.draw_panels()
-    _totals(figure, store, names, matrix.labels, entries)
-    caption = "Solid cells are counted, faint ones were seen but are not; the hue is the location."
+    _totals(figure, store, names, entries)
+    caption = (
+        "A number is how many frames count (k: thousands). A faint cell with a sign was seen, but "
+        "does not count. The hue is the location."
+    )
     if len(entries) < len(checklist):
         caption += f" {len(entries)} of {len(checklist)} entries are shown."
     if any(label.endswith("†") for label in matrix.labels):
@@ -74,26 +80,48 @@ def draw(figure: Figure, store: Store, selection: Selection) -> None:
 def _fill(theme: Theme, status: str, is_counted: bool, hue: str) -> str:
     if status in (ABSENT, NONE):
         return blend(theme.border, theme.surface, 0.4)
-    return hue if is_counted else blend(hue, theme.surface, 0.3)
+    if not is_counted:
+        return blend(hue, theme.surface, 0.22)
+    return hue if status == CONFIRMED else blend(hue, theme.surface, 0.5)
 
 
-def _cell(row: Painting, area: QRectF, status: str, is_counted: bool, hue: str) -> None:
-    fill = _fill(row.theme, status, is_counted, hue)
-    row.box(area, fill)
-    if status in _MARKS:
+def _cell(row: Painting, area: QRectF, status: str, hue: str, counted_frames: int = 0) -> None:
+    fill = _fill(row.theme, status, counted_frames > 0, hue)
+    if counted_frames:
+        row.box(area, hue)
+        row.box(area.adjusted(1, 1, -1, -1), fill)
+        mark = str(counted_frames) if counted_frames < 1000 else f"{counted_frames // 1000}k"
+    else:
+        row.box(area, fill)
+        mark = _MARKS.get(status, "")
+    if mark and text_width(mark, SMALL) <= area.width():
         x, y = area.center().toTuple()
         y -= {NO_GT: 1.5, TOO_SMALL: 0.5, SYNTHETIC: -1.5}.get(status, 0)
-        row.text(x, y, _MARKS[status], ink_on(fill), size=SMALL, align="centre")
+        row.text(x, y, mark, ink_on(fill), size=SMALL, align="centre")
+
+
+def _mark_not_outlined(row: Painting, area: QRectF) -> None:
+    """The cell loses a corner."""
+    corner = area.topRight()
+    cut = [corner - QPointF(_CUT, 0), corner, corner + QPointF(0, _CUT)]
+    row.polygon(cut, row.theme.surface)
 
 
 def _keys(store: Store, theme: Theme) -> list[Key]:
-    solid = (CONFIRMED, SINGLE) if settings.settings(store).count_single else (CONFIRMED,)
-    return [
-        Key(text, _fill(theme, status, status in solid, theme.muted), mark=_MARKS.get(status, ""))
-        for status, text in _MEANINGS.items()
-        if (status != SYNTHETIC or injected_hids(store))
-        and (status != IMAGE_CHANGED or status in statuses.cells(store)["status"].to_numpy())
-    ]
+    solid, keys = statuses.counted_statuses(store), []
+    for status, text in _MEANINGS.items():
+        fill = _fill(theme, status, status in solid, theme.muted)
+        if status in solid:
+            keys.append(Key(text, fill, theme.muted))
+        elif (status != SYNTHETIC or injected_hids(store)) and (
+            status != IMAGE_CHANGED or status in statuses.cells(store)["status"].to_numpy()
+        ):
+            keys.append(Key(text, fill, mark=_MARKS.get(status, "")))
+    cut = QPainterPath()
+    corners = ((-0.5, -0.5), (0, -0.5), (0.5, 0), (0.5, 0.5), (-0.5, 0.5), (-0.5, -0.5))
+    cut.addPolygon(QPolygonF([QPointF(*each) for each in corners]))
+    keys.insert(len(solid), Key("not outlined", theme.muted, symbol=cut))
+    return keys
 
 
 class _Matrix:
@@ -125,7 +153,7 @@ class _Matrix:
         }
         self.hid_width = widest([str(entry.hid) for entry in entries], 80, SMALL)
         self.title_width = max(widest([entry.title for entry in entries], 260), 170)
-        self.step: float = 22 if len(names) <= 4 else 15
+        self.step: float = 26 if len(names) <= 4 else 21
 
     def draw_panels(self) -> None:
         lines: list[str | Entry] = []
@@ -178,16 +206,20 @@ class _Matrix:
             square = QRectF(cells_left + column * self.step, 1, self.step - 1, _ROW - 1)
             if name not in self.injected:
                 cell = self.cells[name, entry.hid]
-                _cell(row, square, cell.status, cell.counted, hue)
+                _cell(row, square, cell.status, hue, cell.counted_frames)
+                if cell.counted and not cell.outlined_frames:
+                    _mark_not_outlined(row, square)
                 tip = f"{title}\n{name}: {_MEANINGS[cell.status]}"
                 if cell.frames:
                     tip += f"\n{counted(cell.frames, 'frame')}, {cell.counted_frames:,} counted"
+                if unmeasured := cell.counted_frames - cell.outlined_frames:
+                    tip += f", of which {unmeasured:,} not outlined"
                 row.spots.append(Spot(square, tip, Link(name, entry.hid) if cell.frames else None))
             elif entry.hid in self.injected[name]:
-                _cell(row, square, SYNTHETIC, False, hue)
+                _cell(row, square, SYNTHETIC, hue)
                 row.spots.append(Spot(square, f"{title}\n{name}", Link(name, entry.hid)))
             else:
-                _cell(row, square, NONE, False, hue)
+                _cell(row, square, NONE, hue)
 
 
 def _dealt(lines: list[str | Entry], panels: int) -> list[list[str | Entry]]:
@@ -204,22 +236,36 @@ def _dealt(lines: list[str | Entry], panels: int) -> list[list[str | Entry]]:
     return [column for column in columns if column]
 
 
-def _totals(
-    figure: Figure, store: Store, names: list[str], labels: list[str], entries: Sequence[Entry]
-) -> None:
+def _headline(figure: Figure, store: Store, names: list[str], entries: Sequence[Entry]) -> None:
+    """What is covered, and apart from each other what is missing and what nobody searched for."""
+    cells, shown = statuses.cells(store), {entry.hid for entry in entries}
+    cells = cells[cells["dataset"].isin(names) & cells["hid"].isin(shown)]
+    covered = set(cells["hid"][cells["counted"]])
+    unscorable = set(cells["hid"][cells["unscorable"]]) - covered
+    seen = set(cells["hid"][cells["frames"] > 0]) - covered - unscorable
+    known = set(cells["hid"][cells["status"] != NONE])
+    counts = {
+        "seen, but not counted": len(seen),
+        "searched for and not found": len(known - covered - unscorable - seen),
+        "not searched for": len(shown - known),
+    }
+    facts = [f"{count} {text}" for text, count in counts.items() if count]
+    if len(names) == 1:
+        is_alone = statuses.analysts_per_dataset(store)[names[0]] == 1
+        facts.insert(0, f"in {names[0]} †" if is_alone else f"in {names[0]}")
+    heading = statuses.coverage_words(len(covered), len(unscorable), len(shown))
+    figure.heading(heading, "; ".join(facts))
+    figure.height += 3
+
+
+def _totals(figure: Figure, store: Store, names: list[str], entries: Sequence[Entry]) -> None:
     """A bar per dataset, with the part that no other dataset covers set off."""
     theme, shown = figure.theme, {entry.hid for entry in entries}
     covered = {name: statuses.covered_hids(store, name) for name in statuses.dataset_names(store)}
-    together = set().union(*(covered[name] for name in names)) & shown
     seen = {name: statuses.unscorable_hids(store, name) & shown for name in names}
-    only_seen = set().union(*seen.values()) - together
-    heading = statuses.coverage_words(len(together), len(only_seen), len(shown))
-    if len(names) == 1:
-        heading += f" ({labels[0]})" if only_seen else f" by {labels[0]}"
-    with figure.painting(34, may_break=False) as row:
-        row.text(MARGIN, 20, heading, size=LARGE, bold=True, room=figure.room)
     if len(covered) == 1:
         return
+    figure.height += 12
     columns, label_width = figure.columns(len(names), 330, _GAP), widest(names, 130)
     width, rows = min((figure.room + _GAP) / columns - _GAP, 480), math.ceil(len(names) / columns)
     with figure.painting(rows * _ROW + 4) as bars:

@@ -50,7 +50,7 @@ def draw(figure: Figure, store: Store, selection: Selection) -> None:
         caption += " ‡ A negative case, where no answer is right: "
         caption += f"{words.negative} in place of {words.difficulty}."
     caption += (
-        f" * marks p<{ALPHA} over sequences, with Holm's correction for the number of entries. "
+        f" Only cells with * have colour: p < {ALPHA} after Holm's correction for their number. "
         f"Assisted findings are left out; {protocol_caption(store)}."
     )
     return figure.caption(caption)
@@ -130,7 +130,7 @@ class _HeatMap:
         x, y = area.center().toTuple()
         values = [getattr(cell, f"{cell.measure}_{side}") for side in ("inside", "outside")]
         inside, outside = ("–" if np.isnan(value) else f"{value:.0f}" for value in values)
-        fill = _colour(row.theme, 0 if np.isnan(cell.effect) else cell.effect)
+        fill = _colour(row.theme, cell.effect if cell.p_holm < ALPHA else 0)
         row.box(area, fill)
         bar = " | " if self.step >= 58 else "|"
         label = f"{inside}{bar}{outside}" if self.step >= _ROOM_FOR_TWO else inside

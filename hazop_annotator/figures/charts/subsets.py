@@ -1,4 +1,4 @@
-"""The running mean of the difficulty over the first k frames, in three orders."""
+"""The running mean of the difficulty over the first k frames, in four orders."""
 
 from functools import partial
 
@@ -6,7 +6,14 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from hazop_annotator.analysis.difficulty import subsets
-from hazop_annotator.analysis.difficulty.subsets import DRAWS, EASIEST, HAZARD, RANDOM, Curves
+from hazop_annotator.analysis.difficulty.subsets import (
+    DRAWS,
+    EASIEST,
+    HAZARD,
+    RANDOM,
+    RANDOM_HARDEST,
+    Curves,
+)
 from hazop_annotator.analysis.evaluation.scores import difficulty_name, protocol_caption
 from hazop_annotator.errors import counted
 from hazop_annotator.figures.charts.common import colours_of, dataset_facts
@@ -16,7 +23,12 @@ from hazop_annotator.figures.selection import Selection
 from hazop_annotator.store import Store
 from hazop_annotator.study.results.links import Link
 
-_TITLES = {RANDOM: "Random", EASIEST: "Easiest first", HAZARD: "Hazard frames, hardest first"}
+_TITLES = {
+    RANDOM: "Random",
+    EASIEST: "Easiest first",
+    RANDOM_HARDEST: "Random, hardest first",
+    HAZARD: "Hazards, hardest first",
+}
 _GAP, _AXIS, _HEIGHT, _MOST_POINTS = 16, 46, 200, 100
 _LONGEST_LINEAR = 200  # past it, the first few frames would vanish
 
@@ -45,7 +57,9 @@ def draw(figure: Figure, store: Store, selection: Selection) -> None:
             figure.paragraph(rankings[name], figure.theme.text)
     return figure.caption(
         f"Mean over the first k frames. Random: the median of {DRAWS} draws, in a band that holds "
-        f"95 % of them. Difficulty is {measure}; {protocol_caption(store)}."
+        "95 % of them. Any frames look hard once they are sorted, so the last panel repeats the "
+        "band of as many random frames, sorted alike: only a curve above its band says that the "
+        f"tags found hard frames. Difficulty is {measure}; {protocol_caption(store)}."
     )
 
 
@@ -58,9 +72,8 @@ def _chart(
     if is_logarithmic:
         sizes = np.unique(np.geomspace(1, longest, _MOST_POINTS).round().astype(int))
         xs = np.log10(sizes)
-    peak = np.nanmax(
-        [value for each in group for value in (each.means[HAZARD][0], each.bands[RANDOM][1][0])]
-    )
+    highs = [high[0] for each in group for _, high in each.bands.values()]
+    peak = np.nanmax([*highs, *(each.means[HAZARD][0] for each in group)])
     top = min(max(1.08 * peak, 1), 100)
     plot.show_range((xs[0], xs[-1]) if longest > 1 else (0.5, 1.5), (0, top))
     plot.axis("left", title=f"mean {measure} (%)", grid=True)
@@ -76,13 +89,16 @@ def _chart(
         if not len(known):
             continue
         x, y, colour = xs[: len(known)], means[known], colours[algorithm]
-        if order == RANDOM:
-            low, high = each.bands[RANDOM]
-            plot.band(x, low[known], high[known], colour, 0.2 / len(group) ** 0.5)
+        band = each.bands.get(RANDOM_HARDEST if order == HAZARD else order)
+        low, high = np.full((2, len(known)), np.nan) if band is None else np.array(band)[:, known]
+        if not np.isnan(low).any():
+            plot.band(x, low, high, colour, 0.2 / len(group) ** 0.5)
         plot.line(x, y, colour)
         ends.append(Dot(x[-1], y[-1], 4.8, colour))
         for place, value in enumerate(y):
             tips[place] += f"\n{algorithm}: {value:.1f} %"
+            if not np.isnan(low[place]):
+                tips[place] += f" (by chance {low[place]:.1f} to {high[place]:.1f})"
     plot.dots(ends)
     link = Link(group[0].sample.dataset, hazard_only=True) if order == HAZARD else None
     edges = [xs[0] - 0.5, *(xs[1:] + xs[:-1]) / 2, xs[-1] + 0.5]

@@ -13,7 +13,7 @@ from hazop_annotator.gui.exchange.export_dialogs import RegionsDialog, TableDial
 from hazop_annotator.gui.exchange.import_dialog import ImportDialog
 from hazop_annotator.gui.parts import Extension
 from hazop_annotator.progress import Progress
-from hazop_annotator.study.exchange.exports import WITH_ERRORS, WITH_TAGS
+from hazop_annotator.study.exchange.exports import WITH_ERRORS, shows_tags
 
 _TAG_FILES = "Tags and regions (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.json *.xml);;All files (*)"
 
@@ -54,7 +54,7 @@ class Exchange(Extension):
             lambda progress: self.context.study.export(
                 name, path, progress, by=self.context.desk.analyst
             ),
-            tags=name in WITH_TAGS,
+            tags=shows_tags(name, path),
             errors=name in WITH_ERRORS,
         )
 

@@ -19,14 +19,16 @@ from hazop_annotator.study.results.summaries import EntryFilter
 
 _FIGURE_FILES = "PNG (*.png);;SVG (*.svg);;PDF (*.pdf)"
 _ROOM_FOR_ALL = 1250  # the filters, and the hint on zooming
-_KINDS = {"All entries": None, "Covered": True, "Missing": False}
+_KINDS = {"All entries": None, "Covered": True, "Not covered": False}
 
 
 class FigureCard(Card):
     """The figure and the table of one name."""
 
     def __init__(self, context: Context, name: str) -> None:
-        super().__init__(context, catalogue.offered(context.study)[name].title, name)
+        kind = catalogue.offered(context.study)[name]
+        super().__init__(context, kind.title, kind.table or name)
+        self.name = name
         self.figure = FigureView()
         self.figure.opened.connect(partial(open_link, context))
         self.figure.zoom_changed.connect(self._offer_zoom)
@@ -46,13 +48,20 @@ class FigureCard(Card):
     def entry_filter(self) -> EntryFilter:
         return EntryFilter()
 
+    def algorithm(self) -> str | None:
+        return None
+
     def job(self, view: View) -> Callable[[], Figure | Advice]:
-        study, name, entries = self.context.study, self.table, self.entry_filter()
+        study, name, entries = self.context.study, self.name, self.entry_filter()
+        algorithm = self.algorithm()
 
         def figure_or_advice() -> Figure | Advice:
-            figure = _draw(study, name, view, entries)
+            figure = _draw(study, name, view, entries, algorithm)
             if figure.is_empty:
-                return for_figure(study, name, view.dataset, is_filtered=entries != EntryFilter())
+                is_filtered = entries != EntryFilter()
+                return for_figure(
+                    study, name, view.dataset, figure.why_empty, is_filtered=is_filtered
+                )
             return figure
 
         return figure_or_advice
@@ -67,9 +76,9 @@ class FigureCard(Card):
         """As it is filtered now, but for paper: light, and of the usual width."""
         view = View(self.view and self.view.dataset, catalogue.DEFAULT_WIDTH, LIGHT)
         study = self.context.study
-        draw = partial(_draw, study, self.table, view, self.entry_filter())
+        draw = partial(_draw, study, self.name, view, self.entry_filter(), self.algorithm())
         self.save_as(
-            _FIGURE_FILES, f"{self.table}.png", lambda path, _: files.save(draw(), path, study.path)
+            _FIGURE_FILES, f"{self.name}.png", lambda path, _: files.save(draw(), path, study.path)
         )
 
     def _offer_zoom(self) -> None:
@@ -110,8 +119,16 @@ class FilteredFigureCard(FigureCard):
             self.location.addItems(["All locations", *self.context.study.checklist.locations])
 
 
-def _draw(study: Study, name: str, view: View, entries: EntryFilter) -> Figure:
+def _draw(
+    study: Study, name: str, view: View, entries: EntryFilter, algorithm: str | None
+) -> Figure:
     hids = entries.hids(study, view.dataset)
     return catalogue.draw(
-        study, name, theme=view.theme, width=view.width, dataset=view.dataset, hids=hids
+        study,
+        name,
+        theme=view.theme,
+        width=view.width,
+        dataset=view.dataset,
+        hids=hids,
+        algorithm=algorithm,
     )

@@ -20,6 +20,7 @@ _BUILDING_S = 0.01  # before the window gets its turn
 
 class FigureView(pg.GraphicsView):
     opened = Signal(object)  # a Link
+    pointed = Signal(object, QRectF)  # a Spot or None, and its place
     zoom_changed = Signal()
 
     def __init__(self) -> None:
@@ -67,7 +68,7 @@ class FigureView(pg.GraphicsView):
         if not isinstance(event, QHelpEvent) or event.type() != QEvent.Type.ToolTip:
             return super().viewportEvent(event)
         self._hover(QPointF(event.pos()))
-        if spot := self._marked:
+        if (spot := self._marked) and spot.tip:
             text = f"{spot.tip}\nClick to open the frames." if spot.link else spot.tip
             QToolTip.showText(event.globalPos(), tooltip(text), self, self._marker.rect().toRect())
         else:
@@ -85,7 +86,9 @@ class FigureView(pg.GraphicsView):
         self._mark(None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        links = {spot.link: (part, spot) for part in self.parts for spot in part.spots if spot.link}
+        links = {
+            spot.link: (part, spot) for part in self.parts for spot in part.all_spots() if spot.link
+        }
         order, marked = list(links), self._marked.link if self._marked else None
         if event.key() in _STEPS and links:
             step = _STEPS[Qt.Key(event.key())]
@@ -113,7 +116,8 @@ class FigureView(pg.GraphicsView):
         while len(self.parts) > count:
             shiboken6.delete(self.parts.pop())
             yield True
-        self._hover(self._marker.rect().center())
+        if self._marked:
+            self._hover(self._marker.rect().center())
         self.zoom_changed.emit()
 
     def _build_on(self) -> None:
@@ -130,9 +134,7 @@ class FigureView(pg.GraphicsView):
         found = [
             (part, spot)
             for part in self.parts
-            if part.sceneBoundingRect().contains(point)
-            for spot in part.spots
-            if part.place_of(spot).contains(point)
+            if part.sceneBoundingRect().contains(point) and (spot := part.spot_at(point))
         ]
         self._mark(found[-1] if found and not self.scene().dragButtons else None)
 
@@ -158,6 +160,7 @@ class FigureView(pg.GraphicsView):
         if spot and self.figure:
             self._marker.setPen(pen(self.figure.theme.text if spot.link else None))
             self._marker.setBrush(faded(self.figure.theme.text, 0.06))
+        self.pointed.emit(spot, self._marker.rect())
         is_link = spot is not None and spot.link is not None
         self.viewport().setCursor(
             Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.ArrowCursor

@@ -10,11 +10,13 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 from hazop_annotator.gui import widgets
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.reloader import Reloader
-from hazop_annotator.gui.results.answer_cards import Answers, SentencesCard
+from hazop_annotator.gui.results.answer_cards import Answers
 from hazop_annotator.gui.results.figure_cards import FigureCard, FilteredFigureCard
 from hazop_annotator.gui.results.frame_lists import CompactCard, UnexplainedCard
+from hazop_annotator.gui.results.load_card import LoadCard
 from hazop_annotator.gui.results.section import Section, View
-from hazop_annotator.gui.results.table_cards import MissingCard, TableCard
+from hazop_annotator.gui.results.table_cards import JoinedCard, MissingCard, TableCard
+from hazop_annotator.study.results import summaries
 from hazop_annotator.tasks import HasInjection, Task
 
 _CONTRIBUTIONS = {
@@ -24,6 +26,25 @@ _CONTRIBUTIONS = {
     "analysts": "Analysts",
     "only_here": "Only here",
     "only_here_hids": "Their HIDs",
+    "note": "Note",
+}
+_UNITS = {
+    "dataset": "Dataset",
+    "frames": "Frames",
+    "sequences": "Sequences",
+    "units": "Units",
+    "largest": "Frames in the largest",
+    "note": "How they came about",
+}
+_MEANS = {
+    "dataset": "Dataset",
+    "algorithm": "Algorithm",
+    "hazard_frames": "Hazard frames",
+    "mean_hazard": "Their mean (%)",
+    "other_frames": "Other frames",
+    "mean_other": "Their mean (%)",
+    "auc": "AUC",
+    "verdict": "Verdict",
     "note": "Note",
 }
 _RANKING = {
@@ -58,50 +79,65 @@ class Plan(NamedTuple):
     sections: Callable[[Context], list[Section]]
     by_dataset: bool = True  # else it is about the whole study
     applies_to: Callable[[Task], bool] = lambda task: True
+    question: str = ""  # the tab that it shares with other pages; none: it has its own
 
 
 PAGES = {
     "Overview": Plan(
-        lambda context: [
-            Answers(context),
-            FigureCard(context, "coverage"),
-            FigureCard(context, "bins"),
-        ],
+        lambda context: [Answers(context), LoadCard(context), FigureCard(context, "coverage")],
         by_dataset=False,
     ),
-    "Coverage": Plan(
+    "Matrix": Plan(
         lambda context: [
             FilteredFigureCard(context, "coverage"),
             TableCard(context, "What each dataset adds", "contributions", _CONTRIBUTIONS),
-        ]
+        ],
+        question="Coverage",
     ),
-    "Missing": Plan(lambda context: [MissingCard(context)], by_dataset=False),
-    "Difficulty": Plan(lambda context: [FigureCard(context, "bins")]),
-    "Correlation": Plan(
-        lambda context: [FigureCard(context, "correlation"), SentencesCard(context)]
+    "Missing": Plan(lambda context: [MissingCard(context)], by_dataset=False, question="Coverage"),
+    "Compact set": Plan(lambda context: [CompactCard(context)], question="Coverage"),
+    "Trend": Plan(
+        lambda context: [
+            FigureCard(context, "trend"),
+            LoadCard(context),
+            TableCard(context, "Units of evidence", "units", _UNITS, summary=summaries.units),
+            JoinedCard(context),
+        ],
+        question="Difficulty",
     ),
-    "Impact": Plan(lambda context: [FilteredFigureCard(context, "impact")]),
+    "Bins and AUC": Plan(
+        lambda context: [
+            FigureCard(context, "bins"),
+            FigureCard(context, "correlation"),
+            TableCard(context, "Mean difficulty", "correlation", _MEANS, summary=summaries.means),
+        ],
+        question="Difficulty",
+    ),
     "Subsets": Plan(
         lambda context: [
             FigureCard(context, "subsets"),
             TableCard(context, "Ranking of the algorithms", "ranking", _RANKING),
-        ]
-    ),
-    "Unexplained": Plan(lambda context: [UnexplainedCard(context)]),
-    "Compact set": Plan(lambda context: [CompactCard(context)]),
-    "Breaking points": Plan(
-        lambda context: [
-            FilteredFigureCard(context, "breaking"),
-            TableCard(context, "By algorithm", "breaking", _BREAKING),
         ],
-        applies_to=lambda task: isinstance(task, HasInjection),
+        question="Difficulty",
     ),
+    "Unexplained": Plan(lambda context: [UnexplainedCard(context)], question="Difficulty"),
     "Metrics": Plan(
         lambda context: [
             TableCard(context, "Whole-dataset figures", "metrics", _METRICS, {"value": ".4f"}),
             *(FigureCard(context, name) for name in context.study.task.breakdowns),
         ],
         applies_to=lambda task: bool(task.breakdowns),
+        question="Difficulty",
+    ),
+    "Ranking": Plan(lambda context: [FilteredFigureCard(context, "hazards")], question="Hazards"),
+    "Impact": Plan(lambda context: [FilteredFigureCard(context, "impact")], question="Hazards"),
+    "Breaking points": Plan(
+        lambda context: [
+            FilteredFigureCard(context, "breaking"),
+            TableCard(context, "By algorithm", "breaking", _BREAKING),
+        ],
+        applies_to=lambda task: isinstance(task, HasInjection),
+        question="Hazards",
     ),
 }
 
@@ -131,6 +167,11 @@ class Page(QScrollArea):
         is_loaded = all(reloader.is_up_to_date for reloader in self.reloaders)
         return is_loaded and all(section.is_complete for section in self.sections)
 
+    def _advise_once(self) -> None:
+        """What stands in the way of one section mostly stands in the way of those below."""
+        for place, section in enumerate(each for each in self.sections if each.advice):
+            section.setVisible(place == 0)
+
     def _reloader(self, section: Section, queue: list[Reloader]) -> Reloader:
         context = self._context
 
@@ -145,6 +186,7 @@ class Page(QScrollArea):
         def show(loaded: tuple[View, Any]) -> None:
             section.view, result = loaded
             section.present(result)
+            self._advise_once()
 
         reloader = Reloader(
             self, context, job, show, on_error=lambda error: context.say(str(error)), queue=queue

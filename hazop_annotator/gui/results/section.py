@@ -14,11 +14,18 @@ from hazop_annotator.gui import dialogs, widgets
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.widgets import STRETCH
 from hazop_annotator.progress import Progress
+from hazop_annotator.study.exchange.exports import shows_tags
 from hazop_annotator.study.results.advice import Advice
 from hazop_annotator.tabular import FORMATS
 
 TABLE_FILES = ";;".join(f"{title} (*.{suffix})" for suffix, title in FORMATS.items())
-_WORKSPACES = {"tag": "Tag frames", "evaluate": "Evaluate", "review": "Review"}
+_STEPS = {  # where advice can lead: a button's text, and its command
+    "add": ("Add a dataset…", "dataset.add"),
+    "tag": ("Tag frames", "workspace.tag"),
+    "evaluate": ("Evaluate", "workspace.evaluate"),
+    "review": ("Review findings", "workspace.review"),
+    "trend": ("See the trend", "results.trend"),
+}
 
 
 class View(NamedTuple):
@@ -29,6 +36,22 @@ class View(NamedTuple):
     theme: Theme
 
 
+class StepButton(QPushButton):
+    """It leads to where the next step is taken, and shows only while there is one."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.hide()
+        self._command = ""
+        self.setProperty("primary", True)
+        self.clicked.connect(lambda: context.action(self._command).trigger())
+
+    def lead_to(self, place: str) -> None:
+        text, self._command = _STEPS[place] if place else ("", "")
+        self.setText(text)
+        self.setVisible(bool(place))
+
+
 class Section(QWidget):
     outdated = Signal()  # its own controls have changed
     fills_page = False
@@ -37,6 +60,7 @@ class Section(QWidget):
         super().__init__()
         self.context = context
         self.view: View | None = None  # of what it shows
+        self.advice: Advice | None = None  # which it gives in place of a result
 
     @property
     def is_complete(self) -> bool:
@@ -59,8 +83,7 @@ class Card(Section):
         self.table = table
         self.body = QWidget(visible=False)
         self.controls, self.tools = widgets.row(), widgets.row()
-        self._workspace = ""
-        self._go = widgets.button("", lambda: context.show_workspace(self._workspace), primary=True)
+        self._go = StepButton(context)
         self.empty = widgets.EmptyState("chart-box-outline", "", "", self._go)
         self.empty.hide()
         self._waiting = widgets.label("Working it out…", "muted")
@@ -86,6 +109,8 @@ class Card(Section):
 
     def advise(self, advice: Advice | None) -> None:
         """Show the advice in place of the body, or with None the body."""
+        self.advice = advice
+        self.show()
         self._waiting.hide()
         self.body.setVisible(advice is None)
         self.empty.setVisible(advice is not None)
@@ -94,13 +119,17 @@ class Card(Section):
         if advice is not None:
             self.empty.title.setText(advice.title)
             self.empty.advice.setText(advice.text)
-            self._workspace = advice.workspace
-            self._go.setText(_WORKSPACES.get(advice.workspace, ""))
-            self._go.setVisible(bool(advice.workspace))
+            self._go.lead_to(advice.leads_to)
 
     def export_table(self) -> None:
-        write = partial(self.context.study.export, self.table)
-        self.save_as(TABLE_FILES, f"{self.table}.csv", write)
+        def write(path: Path) -> None:
+            job = partial(self.context.study.export, self.table)
+            if shows_tags(self.table, path):
+                self.context.ask_to_see_all(partial(self.write, path, job), tags=True, errors=False)
+            else:
+                self.write(path, job)
+
+        dialogs.choose_new_file(self, "Export", TABLE_FILES, f"{self.table}.csv", write)
 
     def save_as(self, kinds: str, name: str, write: Callable[[Path, Progress], object]) -> None:
         dialogs.choose_new_file(self, "Export", kinds, name, lambda path: self.write(path, write))

@@ -1,9 +1,9 @@
-"""The tabs of the results, which keep the page that shows up to date."""
+"""The results by question. Each has one or more pages, and the one that shows is kept current."""
 
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar
 
@@ -13,10 +13,10 @@ from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.parts import Workspace
 from hazop_annotator.gui.reloader import Reloader
-from hazop_annotator.gui.results.answer_cards import Answers
 from hazop_annotator.gui.results.figure_cards import FigureCard
 from hazop_annotator.gui.results.pages import PAGES, Page
 from hazop_annotator.gui.results.section import Card, View
+from hazop_annotator.gui.viewer.loader import Loader
 from hazop_annotator.study import Topic
 
 SomeCard = TypeVar("SomeCard", bound=Card)
@@ -32,7 +32,13 @@ class ResultsWorkspace(Workspace):
         super().__init__(context)
         task = context.study.task
         self._plans = {name: plan for name, plan in PAGES.items() if plan.applies_to(task)}
+        self.questions: dict[str, list[str]] = {}  # with the titles of their pages
+        for title, plan in self._plans.items():
+            self.questions.setdefault(plan.question or title, []).append(title)
+        self._title = next(iter(self._plans))
         self.tabs = QTabBar(expanding=False)
+        self.page_tabs = QTabBar(expanding=False)
+        self.page_tabs.setObjectName("pages")
         self.dataset = QComboBox(minimumContentsLength=14)
         self.dataset.setAccessibleName("Dataset")
         self.dataset.setSizeAdjustPolicy(
@@ -40,15 +46,16 @@ class ResultsWorkspace(Workspace):
         )
         self._stack = QStackedWidget()
         self._pages: dict[str, Page] = {}
-        for title in self._plans:
-            self.tabs.addTab(title)
-        header = widgets.row(self.tabs, widgets.STRETCH, self.dataset)
+        for question in self.questions:
+            self.tabs.addTab(question)
+        header = widgets.row(self.tabs, self.page_tabs, widgets.STRETCH, self.dataset, spacing=28)
         header.setContentsMargins(Page.MARGIN, 4, Page.MARGIN, 0)
         self.setLayout(widgets.column(header, self._stack, spacing=0))
         self.setFocusProxy(self.tabs)
-        self.tabs.currentChanged.connect(self._turn_page)
+        self.tabs.currentChanged.connect(lambda: self.show_page(self._titles[0]))
+        self.page_tabs.currentChanged.connect(lambda place: self.show_page(self._titles[place]))
         self.dataset.activated.connect(self._reload)
-        self._turn_page()
+        self.show_page(self._title)
 
     @property
     def page(self) -> Page:
@@ -59,20 +66,42 @@ class ResultsWorkspace(Workspace):
         return self.page.is_up_to_date
 
     def show_page(self, title: str) -> None:
-        self.tabs.setCurrentIndex(list(self._plans).index(title))
+        self._title, plan = title, self._plans[title]
+        with QSignalBlocker(self.tabs), QSignalBlocker(self.page_tabs):
+            self.tabs.setCurrentIndex(list(self.questions).index(plan.question or title))
+            while self.page_tabs.count():
+                self.page_tabs.removeTab(0)
+            for each in self._titles:
+                self.page_tabs.addTab(each)
+            self.page_tabs.setCurrentIndex(self._titles.index(title))
+        self.page_tabs.setVisible(len(self._titles) > 1)
+        if title not in self._pages:
+            self._pages[title] = Page(self.context, plan.sections(self.context), self._view)
+            self._stack.addWidget(self.page)
+        self._stack.setCurrentWidget(self.page)
+        self._offer_datasets()
 
     def commands(self) -> list[Command]:
         command = partial(Command, menu="Results")
         return [
             *(
                 command(
-                    f"results.{title.split()[0].lower()}",
-                    title,
-                    partial(self.show_page, title),
-                    keys=(str(number % 10),),
+                    f"results.{question.split()[0].lower()}",
+                    question,
+                    partial(self._turn_to, question),
+                    keys=(str(number),),
                     group=10,
                 )
-                for number, title in enumerate(self._plans, 1)
+                for number, question in enumerate(self.questions, 1)
+            ),
+            *(
+                Command(
+                    f"results.{title.split()[0].lower()}",
+                    f"{plan.question}: {title[0].lower()}{title[1:]}",
+                    partial(self.show_page, title),
+                )
+                for title, plan in self._plans.items()
+                if plan.question
             ),
             command(
                 "results.figure",
@@ -102,6 +131,10 @@ class ResultsWorkspace(Workspace):
     def restyle(self) -> None:
         self._reload()
 
+    def shut_down(self) -> None:
+        for loader in self.findChildren(Loader):
+            loader.close()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The tabs hold the focus, so the keys that scroll come here."""
         if event.key() in _SCROLLING:
@@ -115,8 +148,9 @@ class ResultsWorkspace(Workspace):
                 reloader.reload_after(_RESIZE_MS)
 
     @property
-    def _title(self) -> str:
-        return list(self._plans)[self.tabs.currentIndex()]
+    def _titles(self) -> list[str]:
+        """The pages of the chosen question."""
+        return list(self.questions.values())[self.tabs.currentIndex()]
 
     def _reloaders(self) -> list[Reloader]:
         return [reloader for page in self._pages.values() for reloader in page.reloaders]
@@ -141,16 +175,11 @@ class ResultsWorkspace(Workspace):
     def _offer_datasets(self) -> None:
         self.dataset.setVisible(self._plans[self._title].by_dataset and self.dataset.count() > 2)
 
-    def _turn_page(self) -> None:
-        if self._title not in self._pages:
-            sections = self._plans[self._title].sections(self.context)
-            self._pages[self._title] = Page(self.context, sections, self._view)
-            self._stack.addWidget(self.page)
-            for section in sections:
-                if isinstance(section, Answers):
-                    section.page_wanted.connect(self.show_page)
-        self._stack.setCurrentWidget(self.page)
-        self._offer_datasets()
+    def _turn_to(self, question: str) -> None:
+        """To its first page, or from one of its pages to the next."""
+        titles = self.questions[question]
+        place = titles.index(self._title) + 1 if self._title in titles else 0
+        self.show_page(titles[place % len(titles)])
 
     def _view(self) -> View:
         is_chosen = self._plans[self._title].by_dataset and self.dataset.currentIndex() > 0

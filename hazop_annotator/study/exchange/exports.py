@@ -1,12 +1,10 @@
 """A study's tables and regions as files."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
-from hazop_annotator.colours import blend, ink_on, location_colours
 from hazop_annotator.datasets import FrameLayers, write_dataset
 from hazop_annotator.disk.names import AnyPath
 from hazop_annotator.disk.writing import replacing
@@ -22,7 +20,6 @@ if TYPE_CHECKING:
 
 ALL = "all"
 _LEFT_OUT_OF_ALL = ("truth",)  # it needs every file of the datasets
-_WHITE, _GREY, _FAINT = "#ffffff", "#e6e8ec", "#b4bac4"
 
 
 class RegionFormat(NamedTuple):
@@ -37,8 +34,12 @@ REGION_FORMATS = {
     "masks": RegionFormat("masks:write_masks", "The region of each counted finding, as PNG"),
 }
 # The exports that say, frame by frame, what the blind hides.
-WITH_TAGS = {ALL, *REGION_FORMATS, "tags", "findings", "review", "rulings", "conflicts", "compact"}
+_WITH_TAGS = {ALL, *REGION_FORMATS, "tags", "findings", "review", "rulings", "conflicts", "compact"}
 WITH_ERRORS = {ALL, "scores", "unexplained"}
+
+
+def shows_tags(name: str, path: Path) -> bool:
+    return name in _WITH_TAGS or _is_coverage_workbook(name, path)
 
 
 def table_choices(study: "Study") -> dict[str, str]:
@@ -80,6 +81,8 @@ def export(
         write = resolve_name(f"hazop_annotator.exchange.formats.{REGION_FORMATS[name].function}")
         with study.store.reading():
             write(study.store, path, progress)
+    elif _is_coverage_workbook(name, path):
+        _write_coverage(study, path)
     elif name == ALL:
         _write_all(study, path, progress, by)
     elif name == "checklist" and path.suffix.lower() in (".yaml", ".yml"):
@@ -115,7 +118,7 @@ def write_frames(
 
 
 def prepared(study: "Study", name: str, by: str | None = None) -> Table:
-    """The table as the writers take it, with its caption and colours."""
+    """The table as the writers take it, with its caption."""
     from hazop_annotator.analysis.evaluation.scores import protocol_caption
 
     name = name.casefold()
@@ -123,8 +126,25 @@ def prepared(study: "Study", name: str, by: str | None = None) -> Table:
     caption = f"{about.description}."
     if about.is_scored:
         caption += f" Scores: {protocol_caption(study.store)}."
-    table = Table.from_frame(name, frame, caption)
-    return _coloured(study, table) if name == "coverage" else table
+    return Table.from_frame(name, frame, caption)
+
+
+def _is_coverage_workbook(name: str, path: Path) -> bool:
+    return name == "coverage" and path.suffix.lower() == ".xlsx"
+
+
+def _coverage_sheets(study: "Study") -> list[Table]:
+    from hazop_annotator.study.coverage import workbook
+
+    with study.reading():
+        return workbook.sheets(study.store, prepared(study, "coverage"))
+
+
+def _write_coverage(study: "Study", path: Path) -> None:
+    from hazop_annotator.tabular.workbooks import write_workbook
+
+    with replacing(path, study.path) as draft:
+        write_workbook(_coverage_sheets(study), draft)
 
 
 def _write_all(study: "Study", path: Path, progress: Progress | None, by: str | None) -> None:
@@ -135,32 +155,8 @@ def _write_all(study: "Study", path: Path, progress: Progress | None, by: str | 
     for done, name in enumerate(names):
         if progress:
             progress(done, len(names))
-        sheets.append(prepared(study, name, by))
+        sheets += _coverage_sheets(study) if name == "coverage" else [prepared(study, name, by)]
     listed = ((sheet.name, len(sheet), sheet.caption) for sheet in sheets)
     contents = Table.from_rows("contents", ("sheet", "rows", "holds"), listed)
     with replacing(path, study.path) as draft:
         write_workbook([contents, *sheets], draft)
-
-
-def _coloured(study: "Study", table: Table) -> Table:
-    """As in the figure: the hue is the location's, dark if counted and light if only seen."""
-    from hazop_annotator.analysis.coverage.statuses import ABSENT, cells
-
-    checklist = study.checklist
-    hues = [location_colours(checklist)[entry.location] for entry in checklist]
-    first = table.headers.index("location") + 1
-    place = table.headers.index("location")
-    fills = {(row, place): blend(hue, _WHITE, 0.14) for row, hue in enumerate(hues)}
-    colours = {}
-    for number, cell in enumerate(cells(study.store).itertuples()):
-        column, row = divmod(number, len(hues))
-        if cell.frames:
-            fills[row, first + column] = (
-                hues[row] if cell.counted else blend(hues[row], _WHITE, 0.3)
-            )
-        elif cell.status == ABSENT:
-            fills[row, first + column] = _GREY
-        else:
-            colours[row, first + column] = (_WHITE, _FAINT)
-    colours |= {where: (fill, ink_on(fill)) for where, fill in fills.items()}
-    return replace(table, colours=colours, frozen_columns=first)

@@ -8,6 +8,9 @@ from hazop_annotator.analysis.coverage import statuses
 from hazop_annotator.analysis.difficulty.bins import frames_of_bin
 from hazop_annotator.analysis.difficulty.instances import frames_of_entry
 from hazop_annotator.analysis.difficulty.samples import by_dataset, frame_ids
+from hazop_annotator.analysis.difficulty.units import units_table
+from hazop_annotator.store.datasets import references
+from hazop_annotator.store.datasets.frames import keys_of
 from hazop_annotator.store.log.objects import NO_HID
 from hazop_annotator.study import Desk, Study
 from hazop_annotator.study.tagging import lifts
@@ -17,7 +20,7 @@ NeededLift = Callable[[], lifts.Lift | None]  # asked when its turn comes
 
 
 class Link(NamedTuple):
-    """The frames that a part of a figure stands for: an entry's, a bin's or a sequence's."""
+    """The frames that a part of a figure stands for: an entry's, a bin's, or the like."""
 
     dataset: str
     hid: int | None = None
@@ -26,6 +29,8 @@ class Link(NamedTuple):
     hazard_only: bool = False
     has_region: bool = False  # of an entry under an algorithm: which of its findings
     sequence: str | None = None
+    frame: str | None = None  # a dot, placed by its errors and its load
+    unit: str | None = None
 
 
 def first_tagged(study: Study, hid: int) -> Link | None:
@@ -40,6 +45,13 @@ def frames_of(study: Study, link: Link) -> Sequence[str]:
     """The hardest first, if it names an algorithm. Show them only after `needed_lifts`."""
     store, dataset, algorithm = study.store, link.dataset, link.algorithm
     with study.reading():
+        if link.frame is not None:
+            return [link.frame] if link.frame in study.frames(dataset).row_of_id else []
+        if link.unit is not None:
+            units = units_table(store)
+            return units["frame"][
+                (units["dataset"] == dataset) & (units["unit"] == link.unit)
+            ].tolist()
         if link.sequence is not None:
             index = study.frames(dataset)
             pairs = zip(index.ids, index.sequences, strict=True)
@@ -56,8 +68,8 @@ def frames_of(study: Study, link: Link) -> Sequence[str]:
 
 
 def title_of(study: Study, link: Link) -> str:
-    if link.sequence is not None:
-        title = link.sequence
+    if name := link.frame or link.unit or link.sequence:
+        title = name
     elif link.hid is not None:
         title = f"{link.hid} {study.checklist[link.hid].title}"
     else:
@@ -72,7 +84,19 @@ def needed_lifts(desk: Desk, link: Link, frames: Sequence[str]) -> list[NeededLi
     needed: list[NeededLift] = []
     if link.algorithm is not None:
         needed.append(partial(lifts.for_errors, desk, link.dataset, frames))
-    if link.hid is not None or link.hazard_only:
+    if link.hid is not None or link.hazard_only or link.frame is not None:
         hid = NO_HID if link.hid is None else link.hid
         needed.append(partial(lifts.for_tags, desk, link.dataset, frames, hid))
     return needed
+
+
+def hides_frame(desk: Desk, dataset: str, frame: str) -> bool:
+    """Whether naming a dot would give away errors, or through its load others' tags."""
+    if desk.blind.hides_errors(dataset, frame):
+        return True
+    (key,) = keys_of(desk.store, references.dataset(desk.store, dataset), [frame])
+    return not (desk.is_alone or desk.blind.tags_seen(dataset).covers(key))
+
+
+def hides_any_frame(desk: Desk) -> bool:
+    return desk.blind.may_lift and lifts.for_study(desk, tags=True, errors=True) is not None

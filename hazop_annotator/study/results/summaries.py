@@ -2,18 +2,21 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from hazop_annotator.analysis import answers
 from hazop_annotator.analysis.coverage import statuses
 from hazop_annotator.analysis.difficulty.correlation import OTHERS, correlation_table
+from hazop_annotator.analysis.difficulty.samples import by_dataset
+from hazop_annotator.analysis.difficulty.units import units_table
 from hazop_annotator.analysis.injection.synthetic import injected_hids
 from hazop_annotator.checklist.search import search
 from hazop_annotator.evaluation.injection.synthetic_datasets import injectable
+from hazop_annotator.store.evaluation.scores import algorithm_names
 from hazop_annotator.study import Study
 
 MADE, CAN_BE_MADE = "made", "can be made"
-_MOST_SENTENCES = 30
 
 
 class EntryFilter(NamedTuple):
@@ -43,18 +46,44 @@ def rows_of(table: pd.DataFrame, dataset: str | None) -> pd.DataFrame:
     return table if dataset is None else table[table.get("source", table["dataset"]) == dataset]
 
 
-def correlation_in_words(study: Study, dataset: str | None) -> list[str]:
-    table = rows_of(correlation_table(study.store), dataset)
-    table = table[table["against"] == OTHERS]
-    sentences = [answers.sentence(row) for row in table.head(_MOST_SENTENCES).itertuples()]
-    if len(table) > len(sentences):
-        sentences.append("Choose a dataset to read the rest.")
-    return sentences
+def algorithms(study: Study) -> list[str]:
+    return list(algorithm_names(study.store))
 
 
-def missing(study: Study) -> tuple[pd.DataFrame, str]:
-    """The table `missing`, with a column `injection`; and what it adds up to."""
-    table, summary = statuses.missing_table(study.store), answers.missed(study.store).details[1:]
+def means(study: Study) -> pd.DataFrame:
+    """The rows of `correlation` against all other frames, where there are hazard frames."""
+    table = correlation_table(study.store)
+    return table[(table["against"] == OTHERS) & (table["hazard_frames"] > 0)]
+
+
+def units(study: Study) -> pd.DataFrame:
+    """By dataset that has scores: how many units its frames make, and how."""
+    table = units_table(study.store)
+    table = table[table["dataset"].isin(list(by_dataset(study.store)))]
+    return table.groupby("dataset", sort=False, as_index=False).agg(
+        frames=("frame", "size"),
+        sequences=("sequence", "nunique"),
+        units=("unit", "nunique"),
+        largest=("unit_frames", "max"),
+        note=("note", "first"),
+    )
+
+
+def joined_frames(study: Study) -> pd.DataFrame:
+    """The units of more than one frame."""
+    table = units_table(study.store)
+    table = table[(table["unit_frames"] > 1) & table["dataset"].isin(list(by_dataset(study.store)))]
+    return table.groupby(["dataset", "unit"], sort=False, as_index=False).agg(
+        frames=("frame", "size"), last=("frame", "last")
+    )
+
+
+def missing(study: Study) -> pd.DataFrame:
+    """The table `missing` in words, with a column `injection`."""
+    table = statuses.missing_table(study.store)
     words = dict.fromkeys(injectable(study.store).values(), CAN_BE_MADE)
     words |= {hid: MADE for hids in injected_hids(study.store).values() for hid in hids}
-    return table.assign(injection=[words.get(hid, "") for hid in table["hid"]]), " ".join(summary)
+    return table.assign(
+        injection=[words.get(hid, "") for hid in table["hid"]],
+        case=np.where(table["test_case"] == "ugly", "negative", "border"),
+    )

@@ -80,12 +80,13 @@ def test_rows_agree_with_scipy_and_pool_by_units(tmp_path):
         assert found["rooms", "one", "all"].verdict == "untested"
         assert "8 units" in found["rooms", "one", "all"].note
 
-        points = trend.load_points(study.store).query("dataset == 'road'")
+        points = trend.load_points(study.store, "road")
         assert points["frame"].tolist() == ids(*range(12))
         assert points["load"].tolist() == pytest.approx(LOADS[:12])
         assert points["difficulty"].tolist() == pytest.approx(np.mean([BAD4[:12], other[:12]], 0))
-        assert somers(points["load"], points["rank"]) == pytest.approx(both)
-        assert trend.load_points(study.store, "two", "reviewed")["frame"].tolist() == ids(
+        ranks = trend.combined(study.store, "road")[0].difficulty
+        assert somers(points["load"], ranks) == pytest.approx(both)
+        assert trend.load_points(study.store, "road", "two", "reviewed")["frame"].tolist() == ids(
             *range(1, 10)
         )
 

@@ -129,7 +129,7 @@ def test_every_open_view_follows_another_checklist(qtbot, window, show, study, t
         context.show_workspace(name)
         until(qtbot, lambda name=name: name in window.view.workspaces)
     results = window.view.workspaces["results"]
-    results.show_page("Coverage")
+    results.show_page("Matrix")
     (tmp_path / "official.csv").write_text("hid,location,title,criterion\n0,Sky,Dark,It is dark.\n")
     context.action("checklist.take").trigger()
     choose_path(qtbot, window, tmp_path / "official.csv")

@@ -9,6 +9,7 @@ from tests.builders import kitti_id
 from tests.fake_scores import put_scores
 from tests.figures.reading import spots_of, texts_of
 from tests.gui.driving import PATIENCE_MS, click, dialog, press, settle
+from tests.gui.results.pages import turn_page
 
 SYNTHETIC = "road (synthetic)"
 
@@ -42,12 +43,7 @@ def test_the_slider_previews_the_frame_in_view_and_the_series_can_be_undone(
 
 def test_from_the_missing_hazards_to_breaking_points(study, show, window, qtbot, tmp_path):
     results = show(study, "results")
-
-    def turn_to(key):
-        press(window, key)
-        qtbot.waitUntil(lambda: results.is_up_to_date, timeout=PATIENCE_MS)
-
-    turn_to("3")
+    turn_page(qtbot, results, "Missing")
     click(results, f"Inject the {study.table('effects')['hid'].nunique()} that can be made")
     qtbot.waitUntil(lambda: len(study.all_datasets) == 2, timeout=PATIENCE_MS)
     settle(qtbot, results.context)
@@ -57,7 +53,7 @@ def test_from_the_missing_hazards_to_breaking_points(study, show, window, qtbot,
     fog = made[made["hid"] == 183]
     put_scores(study, SYNTHETIC, "sad", dict(zip(fog["frame"], fog["strength"] / 10, strict=True)))
     results.context.announce_changes()
-    turn_to("0")
+    turn_page(qtbot, results, "Breaking points")
     drawing = results.page.sections[0].figure.figure
     assert {SYNTHETIC, "183 Fog or haze"} <= set(texts_of(drawing))
     verdict = "from bin A to B at 1.8 optical depths"

@@ -54,7 +54,7 @@ def test_two_analysts_from_blind_tagging_to_the_changed_coverage(qtbot, window, 
     def cells():
         settle(qtbot, results.context)
         qtbot.waitUntil(lambda: results.is_up_to_date, timeout=PATIENCE_MS)
-        tips = {spot.link: spot.tip for spot in spots_of(results.page.sections[1].figure.figure)}
+        tips = {spot.link: spot.tip for spot in spots_of(results.page.sections[2].figure.figure)}
         return [tips[Link("road", hid)].split("\n", 1)[1] for hid in (texture, repeats)]
 
     assert ["disputed" in cell.lower() for cell in cells()] == [True, False]

@@ -9,6 +9,7 @@ from hazop_annotator import Study
 from hazop_annotator.gui.evaluation.results_dialog import ResultsDialog
 from hazop_annotator.study.results.links import Link, frames_of
 from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, press, turn_wheel
+from tests.gui.results.pages import turn_page
 from tests.gui.tagging.conftest import LEFT, Analyst
 from tests.tasks.samples import by_frame, night_dataset, video_dataset, write_rows
 
@@ -45,11 +46,8 @@ def add_results(ann, go_to, path):
     return ann.answer("OK")
 
 
-def page(ann, go_to, key):
-    results = go_to("Ctrl+4", "results")
-    ann.press(key)
-    ann.until(lambda: results.is_up_to_date)
-    return results.page.sections
+def page(ann, go_to, title):
+    return turn_page(ann.qtbot, go_to("Ctrl+4", "results"), title)
 
 
 def test_segmentation_from_its_folder_to_the_correlation(open_folder, go_to, tmp_path):
@@ -60,8 +58,8 @@ def test_segmentation_from_its_folder_to_the_correlation(open_folder, go_to, tmp
         ann.drag((10, 10), (60, 50))
         ann.press("Space")
     assert "Stored 6 scores" in add_results(ann, go_to, tmp_path / "submission")
-    assert "AUC 1.00" in page(ann, go_to, "5")[1].text.text()
-    assert all(card.body.isVisible() for card in page(ann, go_to, "0"))
+    assert page(ann, go_to, "Bins and AUC")[2].rows.record(0)["auc"] == 1
+    assert all(card.body.isVisible() for card in page(ann, go_to, "Metrics"))
     go_to("Ctrl+1", "tag")
     ann.press("W", "E", "R", "Y")
     ann.answer("Lift the blind")
@@ -82,10 +80,11 @@ def test_videos_from_their_folder_to_the_correlation(open_folder, go_to, tmp_pat
     assert "scores for 10 frames" in add_results(ann, go_to, scores)
     auc = ann.space.context.study.table("correlation")["auc"][0]
     assert auc > 0.5
-    assert f"AUC {auc:.2f}" in page(ann, go_to, "5")[1].text.text()
-    assert all(card.body.isVisible() for card in page(ann, go_to, "0"))
+    assert page(ann, go_to, "Bins and AUC")[2].rows.record(0)["auc"] == auc
+    assert all(card.body.isVisible() for card in page(ann, go_to, "Metrics"))
 
-    assert all(page(ann, go_to, key)[0].view for key in "12346789")
+    for titles in go_to("Ctrl+4", "results").questions.values():
+        assert all(page(ann, go_to, title)[0].view for title in titles)
     assert frames_of(ann.space.context.study, Link("clips", sequence="b")) == [
         f"b/00{number}" for number in range(4)
     ]

@@ -1,0 +1,16 @@
+"""Turning to a page of the results as a user does."""
+
+from tests.gui.driving import PATIENCE_MS, press
+
+
+def turn_page(qtbot, workspace, title):
+    """By its question's key. Returns its sections once they are filled."""
+    number, titles = next(
+        each for each in enumerate(workspace.questions.values(), 1) if title in each[1]
+    )
+    for _ in titles:
+        press(workspace.window(), str(number))
+        if titles[workspace.page_tabs.currentIndex()] == title:
+            break
+    qtbot.waitUntil(lambda: workspace.is_up_to_date, timeout=PATIENCE_MS)
+    return workspace.page.sections
