@@ -166,7 +166,7 @@ def test_each_dot_stands_at_its_frames_load_and_difficulty(study):
     parts = list(catalogue.draw(study, "load").parts())
     (plot,) = (part for part in parts if isinstance(part, Plot))
     dots = {spot.link.frame: spot.area.center().toTuple() for spot in plot.all_spots()}
-    loads = [30 * 30 / (96 * 64)] * 5 + [1] + [0] * 8
+    loads = [30 * 30 / (96 * 64)] * 6 + [0] * 8  # the dark frame has the usual area
     assert np.allclose([dots[frame] for frame in ids(*range(14))], np.transpose([loads, BAD4]))
     for part in parts:
         shiboken6.delete(part)

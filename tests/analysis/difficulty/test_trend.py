@@ -118,7 +118,7 @@ def test_without_an_answer_there_is_one_cause_and_one_step(tmp_path):
         answer = answers.explained(study.store)
         (text,) = answer.details
         assert words in text
-        assert answer.step.workspace == workspace
+        assert answer.step.leads_to == workspace
 
     with plain_study(tmp_path) as study:
         desk = study.desk("Ann")

@@ -154,7 +154,7 @@ def point_at_dot(card, load, difficulty):
 
 def test_a_dot_is_named_and_opened_only_past_the_blind(results, qtbot, window):
     card = results.page.sections[1]
-    point = point_at_dot(card, 1, 5)  # the dark frame
+    point = point_at_dot(card, 0.146, 5)  # the dark frame
     assert card.preview.isVisible()
     assert "behind the blind" in card.caption.text()
     assert card.picture.wanted is None
@@ -162,14 +162,14 @@ def test_a_dot_is_named_and_opened_only_past_the_blind(results, qtbot, window):
     answer(qtbot, window, "errors and bins of 1 frame")
     answer(qtbot, window, "other analysts' tags", "Cancel")
     filled(qtbot, results)
-    point_at_dot(card, 1, 5)
+    point_at_dot(card, 0.146, 5)
     assert "behind the blind" in card.caption.text()
     QTest.mouseClick(card.figure.viewport(), Qt.MouseButton.LeftButton, pos=point)
     answer(qtbot, window, "other analysts' tags")
     assert (results.opened[0].frames, results.opened[0].algorithm) == (ids(5), "one")
     filled(qtbot, results)
-    point_at_dot(card, 1, 5)
-    assert card.caption.text() == f"{ids(5)[0]}\nload 1.00, bad-4 5.0 %"
+    point_at_dot(card, 0.146, 5)
+    assert card.caption.text() == f"{ids(5)[0]}\nload 0.15, bad-4 5.0 %"
     qtbot.waitUntil(lambda: card.picture.loader.nbytes > 1000, timeout=PATIENCE_MS)
 
     point_at_dot(card, 0, 60)
@@ -179,7 +179,7 @@ def test_a_dot_is_named_and_opened_only_past_the_blind(results, qtbot, window):
     filled(qtbot, results)
     point_at_dot(card, 0, 60)
     assert card.caption.text().startswith(ids(13)[0])
-    point_at_dot(card, 0.6, 60)
+    point_at_dot(card, 0.07, 60)
     assert not card.preview.isVisible()
 
 
