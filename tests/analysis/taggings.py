@@ -241,9 +241,11 @@ class AfterLook:
         by_difficulty, hid = np.argsort(self._difficulty), _WHOLE_FRAME_ENTRY
         with Study.open(path, refresh=False) as study:
             desk, names = study.desk("Ann"), [each.name for each in study.datasets]
-            with desk.action("Tag blind, and again after a look"):
+            with desk.action("Tag blind"):
                 for name in names:
                     desk.tag(name, ids(*random.permutation(by_difficulty)[:10]), hid)
+            with desk.action("Tag after a look"):
+                for name in names:
                     desk.blind.see_errors(name, None)
                     desk.tag(name, ids(*by_difficulty[-6:]), hid)
                     desk.withdraw(name, ids(*by_difficulty[:6]), hid)
