@@ -16,7 +16,7 @@ from hazop_annotator.store.datasets import references
 from hazop_annotator.store.evaluation import scores as stored
 
 Flags = NDArray[np.bool_]
-_UNDECIDED = (findings.DISPUTED, "image-changed")
+_UNDECIDED = (findings.DISPUTED, findings.IMAGE_CHANGED)
 
 
 class Roles(NamedTuple):

@@ -15,7 +15,7 @@ MOST_FALSE = binom.ppf(0.99, RUNS, 0.05) / RUNS  # all but 1 in 100 exact tests 
 def real(real_data):
     names = ("kitti2012", "middlebury2006_third")
     frames = [real_frames(real_data / "stereo" / name) for name in names]
-    return frames[1], Designs(*([matched(each) for each in some] for some in frames))
+    return frames[0], Designs(*([matched(each) for each in some] for some in frames))
 
 
 @pytest.mark.parametrize("design", Designs.NAMES)
@@ -36,7 +36,7 @@ def test_an_injected_hazard_is_found(real):
     places = np.resize(SIXTHS, len(frames))
     injected = Scored.of(map(taggings.with_hazard, frames, [NOISE] * len(frames), places))
     found = taggings.shares(
-        40, lambda random: taggings.half_injected(random, designs.rooms, injected, places)
+        40, lambda random: taggings.half_injected(random, designs.streets, injected, places)
     )
     assert found["impact of regions"].harder >= 0.9
-    assert found["trend"].easier == 0
+    assert found["trend"].harder >= 0.9
