@@ -40,7 +40,7 @@ class TooLarge(UserError):
 class Session:
     """A loaded network. It runs on a GPU if the installed build of onnxruntime has one."""
 
-    def __init__(self, path: Path, threads: int | None = None) -> None:
+    def __init__(self, path: Path, threads: int | None = None, *, lean: bool = False) -> None:
         """With 0 threads it takes every core, and by default as many as OMP_NUM_THREADS allows."""
         _set_up()
         allowed = os.environ.get("OMP_NUM_THREADS", "")
@@ -51,6 +51,10 @@ class Session:
         options.log_severity_level = _ONLY_FATAL
         options.add_session_config_entry("session.use_env_allocators", "1")
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        if lean:  # as measured on our own transformers
+            options.enable_mem_pattern = False  # it takes more memory, and is no faster
+            slow = "SkipLayerNormFusion"  # than the two operators that it replaces
+            options.add_session_config_entry("optimization.disable_specified_optimizers", slow)
         self.path = path
         with _explained(path, "loaded"):
             self._session = onnxruntime.InferenceSession(

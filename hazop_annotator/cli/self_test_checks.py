@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 
 import hazop_annotator
 from hazop_annotator.errors import UserError
@@ -123,6 +124,8 @@ def _networks(folder: Path) -> str:
     onnx.save(onnx.parser.parse_model(graph), folder / "test.onnx")
     session = Session(files.read(folder / "test.onnx").path)
     _expect(session.run({"x": np.ones(1, np.float32)})[0] == -1, "A network computes wrongly.")
+    for needed in "huggingface_hub:hf_hub_download", "safetensors:safe_open":
+        resolve_name(needed)  # for the networks that assist tagging, whose weights may be missing
     return "on the GPU" if session.uses_gpu else "on the processor"
 
 

@@ -80,10 +80,12 @@ class Graph:
         )
 
     def session(self, outputs: Sequence[str], threads: int = 1) -> Session:
+        """The last thing to be asked of a graph."""
         self._graph.output.extend(map(helper.make_empty_tensor_value_info, outputs))
         # From memory, onnxruntime would keep the model's bytes beside its own copy.
         with TemporaryDirectory() as folder:
             path = Path(folder) / "network.onnx"
             with explained(path, "written"):
                 path.write_bytes(self._model.SerializeToString())
-            return Session(path, threads)
+            del self._model, self._graph, self.weights  # for their memory
+            return Session(path, threads, lean=True)

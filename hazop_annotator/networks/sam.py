@@ -92,14 +92,17 @@ def _squared(pixels: np.ndarray) -> np.ndarray:
 def _encoder(threads: int) -> "Session":
     from hazop_annotator.networks import sam_encoder
 
-    return sam_encoder.build(weights.SAM.read(), SIDE, SIDE, threads)
+    return sam_encoder.build(
+        weights.SAM.read("vision_encoder", "mask_decoder.conv"), SIDE, SIDE, threads
+    )
 
 
 @cache
 def _decoder(threads: int) -> "Decoder":
     from hazop_annotator.networks.sam_decoder import Decoder
 
-    return Decoder(weights.SAM.read(), SIDE, SIDE, threads)
+    parts = "mask_decoder", "prompt_encoder", "no_memory_embedding"
+    return Decoder(weights.SAM.read(*parts), SIDE, SIDE, threads)
 
 
 def _encode(square: np.ndarray, threads: int) -> Features:

@@ -49,8 +49,9 @@ class Weights:
             return "missing"
         return "ready" if _sha256(self.path) == self.sha256 else "wrong"
 
-    def read(self) -> dict[str, np.ndarray]:
-        from safetensors.numpy import load_file
+    def read(self, *parts: str) -> dict[str, np.ndarray]:
+        """The tensors whose names start with one of those parts, or else all."""
+        from safetensors import safe_open
 
         match self.state():
             case "missing":
@@ -63,7 +64,9 @@ class Weights:
                     f"{self.path} is damaged, or is not the weights of {self.repository}. "
                     f"Fetch it again with {_COMMAND}."
                 )
-        return load_file(self.path)
+        with safe_open(self.path, "numpy") as file:
+            names = file.keys()
+            return {name: file.get_tensor(name) for name in names if name.startswith(parts or "")}
 
 
 SAM = Weights(
