@@ -1,21 +1,30 @@
 """The one table of actions, which feeds menus, shortcuts, the palette and the shortcut sheet."""
 
 import math
+import re
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from hazop_annotator.gui.preferences import choose_keys, chosen_keys
 from hazop_annotator.gui.widgets import icon, no_mnemonic, timer, tooltip
 
 _AFTER_PAINTING_MS = 8
 _FIRST_MENUS = ("File", "Edit", "View")
+_KEY_IN_TEXT = re.compile(r" \(\{([\w.-]+)\}\)|\{([\w.-]+)\}")
+
+
+def key_text(key: str) -> str:
+    """As this system's users know it."""
+    name = QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
+    return name.replace("Return", "Enter")
 
 
 @dataclass(frozen=True)
@@ -33,8 +42,7 @@ class Command:
 
     @property
     def key_text(self) -> str:
-        native = QKeySequence.SequenceFormat.NativeText
-        return ", ".join(QKeySequence(key).toString(native) for key in self.keys)
+        return ", ".join(dict.fromkeys(map(key_text, self.keys)))
 
     @property
     def is_enabled(self) -> bool:
@@ -52,14 +60,21 @@ def undo_and_redo(turn: Callable[[bool], object], can: Callable[[bool], bool]) -
 
 
 class ActionTable(QObject):
-    """Commands come in sets, each under its owner's name, and a set is active or not."""
+    """Commands come in sets, each under its owner's name, and a set is active or not.
+
+    Sets that are never active together may share a command's id, and then share its keys.
+    """
+
+    keys_changed = Signal()
 
     def __init__(self, window: QMainWindow) -> None:
         super().__init__(window)
         self._window = window
         self._sets: dict[str, list[Command]] = {}
         self._actions: dict[str, QAction] = {}
-        self._active: list[str] = []
+        self._owners: list[str] = []
+        self._active: list[Command] = []  # with the keys that they have now
+        self._behind: dict[str, Command] = {}  # by id, what each action runs
         self._is_running = self._is_update_wanted = False
         self._last_run = -math.inf
         self._soon = timer(self, _AFTER_PAINTING_MS, self.update)
@@ -69,17 +84,8 @@ class ActionTable(QObject):
     def add(self, owner: str, commands: Iterable[Command]) -> None:
         for command in commands:
             self._sets.setdefault(owner, []).append(command)
-            action = self.action(command.id)
-            action.setText(no_mnemonic(command.title))
-            action.setShortcuts([QKeySequence(key) for key in command.keys])
-            action.setCheckable(command.checked is not None)
-            action.setAutoRepeat(command.repeats)
-            keys = f" ({command.key_text})" if command.keys else ""
-            action.setToolTip(tooltip(command.title.rstrip("…") + keys))
-            if command.icon:
-                action.setIcon(icon(command.icon))
-                action.setIconVisibleInMenu(command.checked is None)
-            action.triggered.connect(lambda _=False, command=command: self._run(command))
+            if command.id not in self._behind:
+                self._put_behind(command)
 
     def remove_all_but(self, owner: str) -> None:
         self.at_once = nullcontext
@@ -87,6 +93,7 @@ class ActionTable(QObject):
         self._sets = {owner: self._sets[owner]}
         for name in self._actions.keys() - {command.id for command in self._sets[owner]}:
             self._actions.pop(name).deleteLater()
+            self._behind.pop(name, None)
 
     def action(self, command_id: str) -> QAction:
         """It may be asked for, to make a button, before its command has been added."""
@@ -95,18 +102,71 @@ class ActionTable(QObject):
             self._actions[command_id].setObjectName(command_id)
             # Else macOS moves commands to the application's menu, by guessing from their titles.
             self._actions[command_id].setMenuRole(QAction.MenuRole.NoRole)
+            self._actions[command_id].triggered.connect(lambda: self._run(command_id))
         return self._actions[command_id]
 
     def activate(self, owners: Sequence[str]) -> None:
         for command in self.active():
             self._window.removeAction(self._actions[command.id])
-        self._active = list(owners)
-        self._window.addActions([self._actions[command.id] for command in self.active()])
+        self._owners = list(owners)
+        self._active = _with_chosen_keys(self._commands_of(owners))
+        for command in self._active:
+            if command != self._behind[command.id]:
+                self._put_behind(command)
+        self._window.addActions([self._actions[command.id] for command in self._active])
         self._build_menus()
         self.update()
+        self.keys_changed.emit()
 
     def active(self) -> list[Command]:
-        return [command for owner in self._active for command in self._sets.get(owner, ())]
+        return list(self._active)
+
+    def holders(self, key: str, command_id: str) -> list[Command]:
+        """The other commands that have the key, wherever that command works."""
+        places = [name for name in self._sets if name not in self._owners]
+        everywhere = self._commands_of(self._owners[:-1])
+        is_general = any(each.id == command_id for each in everywhere)
+        found = list(self._active)
+        for commands in (self._sets[name] for name in places):
+            if is_general or any(each.id == command_id for each in commands):
+                found += _with_chosen_keys([*everywhere, *commands])
+        wanted = QKeySequence(key)
+        holding = (each for each in found if wanted in map(QKeySequence, each.keys))
+        return list({each.id: each for each in holding if each.id != command_id}.values())
+
+    def rebind(self, command_id: str, keys: Sequence[str] | None) -> None:
+        """Give the command those keys, or its usual ones, and take them from any other."""
+        commands = self._commands_of(self._owners)
+        usual = next(each.keys for each in commands if each.id == command_id)
+        chosen = chosen_keys()
+        for key in usual if keys is None else keys:
+            for holder in self.holders(key, command_id):
+                if holder.id in chosen:  # a usual key gives way by itself
+                    chosen[holder.id] = [each for each in chosen[holder.id] if each != key]
+                    choose_keys(holder.id, chosen[holder.id])
+        choose_keys(command_id, keys)
+        self.activate(self._owners)
+
+    def reset_keys(self) -> None:
+        for name in chosen_keys():
+            choose_keys(name, None)
+        self.activate(self._owners)
+
+    def spell(self, text: str) -> str:
+        """With each `{id}` as that command's key. A command without one leaves no brackets."""
+
+        def fill(found: re.Match[str]) -> str:
+            command = self._behind.get(found[1] or found[2])
+            key = key_text(command.keys[0]) if command and command.keys else ""
+            if found[1]:
+                return key and f" ({key})"
+            return key or (f"“{command.title}”" if command else "")
+
+        return _KEY_IN_TEXT.sub(fill, text)
+
+    def keep_spelled(self, owner: QObject, show: Callable[[str], object], text: str) -> None:
+        """Show the text by `spell`, and again whenever keys change while the owner lives."""
+        _Spelled(self, owner, lambda: show(self.spell(text)))
 
     @property
     def idle_seconds(self) -> float:
@@ -126,7 +186,26 @@ class ActionTable(QObject):
                 if command.checked is not None:
                     action.setChecked(bool(command.checked()))
 
-    def _run(self, command: Command) -> None:
+    def _commands_of(self, owners: Iterable[str]) -> list[Command]:
+        return [command for owner in owners for command in self._sets.get(owner, ())]
+
+    def _put_behind(self, command: Command) -> None:
+        self._behind[command.id] = command
+        action = self.action(command.id)
+        action.setText(no_mnemonic(command.title))
+        action.setShortcuts([QKeySequence(key) for key in command.keys])
+        action.setCheckable(command.checked is not None)
+        action.setAutoRepeat(command.repeats)
+        action.setEnabled(True)
+        keys = f" ({command.key_text})" if command.keys else ""
+        action.setToolTip(tooltip(command.title.rstrip("…") + keys))
+        if command.icon:
+            action.setIcon(icon(command.icon))
+            action.setIconVisibleInMenu(command.checked is None)
+
+    def _run(self, command_id: str) -> None:
+        if (command := self._behind.get(command_id)) is None:
+            return
         self._is_running, self._is_update_wanted = True, command.checked is not None
         try:
             if command.is_enabled:
@@ -153,3 +232,29 @@ class ActionTable(QObject):
                 for _, group in groupby(own, lambda command: command.group):
                     menu.addSeparator()
                     menu.addActions([self._actions[command.id] for command in group])
+
+
+class _Spelled(QObject):
+    """A child of the text's owner, so that Qt ends the connection when that goes."""
+
+    def __init__(self, table: ActionTable, owner: QObject, show: Callable[[], object]) -> None:
+        super().__init__(owner)
+        self._show = show
+        table.keys_changed.connect(self.show_again)
+        show()
+
+    def show_again(self) -> None:
+        self._show()
+
+
+def _with_chosen_keys(commands: Sequence[Command]) -> list[Command]:
+    """A key that the user chose for one of them is no other's, since Qt would run neither."""
+    chosen = chosen_keys()
+    owners = {QKeySequence(key): each.id for each in commands for key in chosen.get(each.id, ())}
+
+    def rebound(command: Command) -> Command:
+        keys = chosen.get(command.id, command.keys)
+        kept = [key for key in keys if owners.get(QKeySequence(key), command.id) == command.id]
+        return replace(command, keys=kept)
+
+    return list(map(rebound, commands)) if chosen else list(commands)

@@ -137,9 +137,10 @@ class Context(QObject):
         return self.actions.action(command_id)
 
     def button(self, command_id: str, text: str = "") -> QToolButton:
-        """A flat button for the command: its icon, and the text if there is one."""
+        """A flat button for the command: its icon, and the text, in which `{id}` is a key."""
         if text:
-            self.action(command_id).setIconText(text)
+            action = self.action(command_id)
+            self.actions.keep_spelled(action, action.setIconText, text)
         return tool_button(self.action(command_id), with_text=bool(text))
 
     def update_commands(self) -> None:

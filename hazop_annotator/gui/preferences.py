@@ -1,5 +1,6 @@
 """What the window remembers for its user, outside any study."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
@@ -17,6 +18,21 @@ def recent_studies() -> list[Path]:
     paths = preferences().value("recent", [], list)
     assert isinstance(paths, list)
     return [Path(path) for path in paths]
+
+
+def chosen_keys() -> dict[str, list[str]]:
+    """By command id, the keys that the user has put in place of the usual ones."""
+    settings = preferences()
+    settings.beginGroup("keys")
+    return {name: str(settings.value(name)).split() for name in settings.childKeys()}
+
+
+def choose_keys(command_id: str, keys: Sequence[str] | None) -> None:
+    """None gives the command its usual keys again."""
+    if keys is None:
+        preferences().remove(f"keys/{command_id}")
+    else:
+        preferences().setValue(f"keys/{command_id}", " ".join(keys))
 
 
 def remember_study(path: Path) -> None:

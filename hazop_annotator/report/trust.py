@@ -7,7 +7,9 @@ import pandas as pd
 from hazop_annotator.analysis import records
 from hazop_annotator.analysis.checklist import entry_changes
 from hazop_annotator.analysis.evaluation.scores import scoring_progress
+from hazop_annotator.analysis.review.outcomes import APART, outcomes, regions_apart
 from hazop_annotator.analysis.tagging.findings import (
+    CONFIRMED,
     DISPUTED,
     FINDING,
     IMAGE_CHANGED,
@@ -155,6 +157,9 @@ def doubts(study: Study) -> list[Block]:
             found["counted"] & found["truth_share"].isna()
         ),
         "ruled on before the analysts' opinions changed": found["ruling_stale"],
+        f"confirmed, {APART}, and nobody has ruled": (
+            found.merge(regions_apart(study.store), on=key)["status"] == CONFIRMED
+        ),
         "tagged under an earlier wording of the criterion, and not looked at again": (
             found.merge(reworded, on=key)["counted"]
         ),
@@ -201,14 +206,13 @@ def _unclear_entries(study: Study, table: pd.DataFrame) -> list[Block]:
 def _uncounted(study: Study, uncounted: pd.DataFrame) -> list[Block]:
     if uncounted.empty:
         return []
-    reasons = records.rulings(study.store)[[*FINDING, "reason"]]
-    shown = uncounted.head(_MOST_FINDINGS).merge(reasons, how="left", on=FINDING)
+    shown = uncounted.head(_MOST_FINDINGS).merge(outcomes(study.store), how="left", on=FINDING)
     titles = {entry.hid: entry.title for entry in study.checklist}
     rows = [
         (
             f"{row.dataset} / {row.frame}",
             f"{row.hid} {titles.get(row.hid, '')}",
-            row.status,
+            row.outcome if row.status == RULED_OUT else row.status,
             _detail(row),
         )
         for row in shown.itertuples()

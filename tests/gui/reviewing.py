@@ -20,6 +20,8 @@ class Reviewer:
     def wait(self):
         QApplication.processEvents()
         settle(self.qtbot, self.context)
+        if self.page.isVisible():
+            self.qtbot.waitUntil(lambda: self.page.is_up_to_date, timeout=PATIENCE_MS)
 
     def press(self, *keys):
         for key in keys:

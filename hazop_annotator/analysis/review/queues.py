@@ -4,14 +4,19 @@ import numpy as np
 import pandas as pd
 
 from hazop_annotator.analysis import records
-from hazop_annotator.analysis.tagging.findings import DISPUTED, FINDING, IMAGE_CHANGED, findings
+from hazop_annotator.analysis.review.outcomes import APART, outcomes, regions_apart, unruled
+from hazop_annotator.analysis.tagging.findings import (
+    CONFIRMED,
+    DISPUTED,
+    FINDING,
+    IMAGE_CHANGED,
+    findings,
+)
 from hazop_annotator.analysis.team import overlap
 from hazop_annotator.analysis.team.ratings import FINAL, ratings, stated_units
 from hazop_annotator.store import Store
 from hazop_annotator.store.log.objects import NO_HID
 from hazop_annotator.store.team import analysts
-
-BARELY = 0.25  # the IoU under which two regions barely overlap
 
 
 def _disputes(store: Store) -> pd.DataFrame:
@@ -22,20 +27,14 @@ def _disputes(store: Store) -> pd.DataFrame:
 def _passed_over(store: Store) -> pd.DataFrame:
     rated = ratings(store, FINAL)
     waits = rated.yes.any(axis=1) & rated.passed.any(axis=1) & ~rated.no.any(axis=1)
-    return _unruled(store, stated_units(store, rated)[waits])
-
-
-def _barely_overlapping(store: Store) -> pd.DataFrame:
-    pairs = overlap.of_same_entry(store, FINAL)
-    units = np.unique(pairs.loc[pairs["iou"] < BARELY, "unit"])
-    return _unruled(store, stated_units(store, ratings(store, FINAL)).iloc[units])
+    return unruled(store, stated_units(store, rated)[waits])
 
 
 def _mixed_up(store: Store) -> pd.DataFrame:
     """Both findings of each pair, until each has a ruling."""
     pairs = overlap.of_different_entries(store, FINAL)[[*FINDING, "other_hid"]]
     turned = pairs.rename(columns={"hid": "other_hid", "other_hid": "hid"})
-    return _unruled(store, pd.concat([pairs, turned]).drop_duplicates(FINDING))
+    return unruled(store, pd.concat([pairs, turned]).drop_duplicates(FINDING))
 
 
 def _stale(store: Store) -> pd.DataFrame:
@@ -55,7 +54,7 @@ def _ruled(store: Store) -> pd.DataFrame:
 QUEUES = {
     "disputed": _disputes,
     "passed-over": _passed_over,
-    "low-overlap": _barely_overlapping,
+    "low-overlap": regions_apart,
     "other-hid": _mixed_up,
     "stale-ruling": _stale,
     IMAGE_CHANGED: _image_changed,
@@ -79,7 +78,8 @@ def updated(
 ) -> pd.DataFrame:
     """A queue that someone is going through: its rows keep their places, and new ones follow.
 
-    A visited finding stays once it no longer `waits`. Each row also gets its `status`.
+    A visited finding stays once it no longer `waits`. Each row also gets its `status`, and
+    the `outcome` of its ruling.
     """
     table = fresh.assign(waits=True)
     if len(shown):
@@ -87,9 +87,17 @@ def updated(
         kept = shown[list(fresh.columns)].assign(waits=before.isin(now))
         kept = kept[kept["waits"] | before.isin(list(visited))]
         table = pd.concat([kept, table[~now.isin(before)]])
-    table = table.merge(findings(store)[[*FINDING, "status", "note"]], "left", FINDING)
-    table["status"] = table["status"].fillna("no longer tagged")
-    table["note"] = table["note"].fillna("")
+    table = table.merge(
+        findings(store)[[*FINDING, "status", "note", "ruling_stale"]], "left", FINDING
+    )
+    table = table.merge(outcomes(store)[[*FINDING, "outcome"]], "left", FINDING)
+    table = table.fillna({"status": "no longer tagged", "note": "", "outcome": ""})
+    is_settled = (table["outcome"] != "") & table.pop("ruling_stale").eq(False)
+    table["waits"] &= ~is_settled | (table["status"] == IMAGE_CHANGED)
+    if (is_confirmed := table["status"] == CONFIRMED).any():
+        apart = pd.MultiIndex.from_frame(regions_apart(store))
+        is_apart = is_confirmed & pd.MultiIndex.from_frame(table[FINDING]).isin(apart)
+        table.loc[is_apart, "status"] = f"{CONFIRMED}, {APART}"
     return table
 
 
@@ -119,10 +127,5 @@ def to_confirm(store: Store, analyst: str) -> pd.DataFrame:
         units = stated_units(store, rated)
         parts = (units[passed & (yes > 0)], units[is_single])
         return pd.concat(
-            [as_queue(store, _unruled(store, part)) for part in parts], ignore_index=True
+            [as_queue(store, unruled(store, part)) for part in parts], ignore_index=True
         )
-
-
-def _unruled(store: Store, units: pd.DataFrame) -> pd.DataFrame:
-    ruled = pd.MultiIndex.from_frame(records.rulings(store)[FINDING])
-    return units[~pd.MultiIndex.from_frame(units[FINDING]).isin(ruled)] if len(ruled) else units

@@ -1,6 +1,7 @@
 """A finding's frame with each analyst's regions, and beside it all that was said."""
 
 from datetime import datetime
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
@@ -8,21 +9,47 @@ from PySide6.QtWidgets import QLabel, QWidget
 from hazop_annotator.errors import counted
 from hazop_annotator.figures.frames.layers import Mode
 from hazop_annotator.figures.palette import analyst_colours
+from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.layouts import Scroller, panel
 from hazop_annotator.gui.viewer import FrameView, Overlay
+from hazop_annotator.gui.viewer.controls import LayerBar, view_commands
+from hazop_annotator.gui.viewer.meters import Meters
 from hazop_annotator.gui.widgets import STRETCH, Role, column, icon, label, row
 from hazop_annotator.regions import VIEWS
+from hazop_annotator.study.evaluation.progress import USUAL_ALGORITHM
 from hazop_annotator.study.review.cases import Case, Event, Finding, describe_ruling
 from hazop_annotator.study.tagging import BLIND, YES, Opinion
 
-_BOTH = Mode("both", "Both", "Both views", VIEWS)
 _RULED_COLOUR = "#ffffff"
 _STATUS_ROLES: dict[str, Role] = {"confirmed": "good", "disputed": "danger", "single": ""}
 
 
 class CasePicture(FrameView):
-    """The left view, and the right one too if someone drew on it."""
+    """Until a layer is chosen: the first, or both views if someone drew on the right one.
+
+    Its owner lays out `layers` and `meters`.
+    """
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.layers, self.meters = LayerBar(context, self), Meters(context, self)
+        self.layers.algorithms.textActivated.connect(self._show_algorithm)
+        self._is_mode_chosen = False
+
+    def commands(self) -> list[Command]:
+        return [
+            *self.layers.commands(self._choose_mode, self.isVisible),
+            *view_commands(self, self.meters, self.canvases[0].zoom_by),
+        ]
+
+    def list_algorithms(self) -> None:
+        names = self._context.study.algorithm_names
+        likely = (self._algorithm, USUAL_ALGORITHM, *names)
+        algorithm = next((each for each in likely if each in names), None)
+        self.layers.list_algorithms(names, algorithm)
+        if algorithm != self._algorithm:
+            self._show_algorithm(algorithm)
 
     def show_case(self, case: Case, upcoming: list[Finding]) -> None:
         finding, colours = case.finding, analyst_colours(self._context.study.analysts)
@@ -43,9 +70,23 @@ class CasePicture(FrameView):
         if frames[:1] != self._frames[:1]:
             self.fit()
         self.regions.show(overlays)
-        self.show_frames(frames)
-        if has_right != (self.mode is _BOTH):
-            self.set_mode(_BOTH if has_right else self.modes[0])
+        self.show_frames(frames, self._algorithm)
+        both = (each for each in self.modes if has_right and each.layers == VIEWS)
+        if not self._is_mode_chosen and (mode := next(both, self.modes[0])) is not self.mode:
+            self.set_mode(mode)
+
+    def _show_algorithm(self, algorithm: str | None) -> None:
+        if algorithm is None and self.mode.shows_result:
+            self.set_mode(self.modes[0])
+        self.show_frames(self._frames, algorithm)
+
+    def _choose_mode(self, mode: Mode) -> None:
+        self._is_mode_chosen = True
+        if mode.shows_result:
+            dataset, frame = self._frames[0]
+            self._context.ask_to_see_errors(dataset, [frame], partial(self.set_mode, mode))
+        else:
+            self.set_mode(mode)
 
 
 class CaseDetails(Scroller):
@@ -54,7 +95,7 @@ class CaseDetails(Scroller):
         self._context = context
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
-    def show_case(self, case: Case, status: str, note: str) -> None:
+    def show_case(self, case: Case, status: str, note: str, outcome: str) -> None:
         study, finding = self._context.study, case.finding
         colours = analyst_colours(study.analysts)
         parts: list[QWidget] = []
@@ -70,7 +111,8 @@ class CaseDetails(Scroller):
         parts += [_voice(name, colours, "Passed over it", "") for name in case.passed]
         if status:
             parts.append(_section("Status"))
-            parts.append(label(status, _STATUS_ROLES.get(status, "warning"), wrap=True))
+            text = f"{status}: {outcome}" if outcome else status
+            parts.append(label(text, _STATUS_ROLES.get(status, "warning"), wrap=True))
         if note:
             parts.append(label(f"{note.capitalize()}.", "warning", wrap=True))
         if case.history:

@@ -7,13 +7,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
-from hazop_annotator.checklist import Checklist
-from hazop_annotator.checklist.search import search
 from hazop_annotator.figures.palette import analyst_colours
-from hazop_annotator.gui.chooser import Chooser, Option
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.layouts import panel
+from hazop_annotator.gui.viewer.entry_chooser import EntryChooser
 from hazop_annotator.gui.widgets import STRETCH, button, column, icon, label, no_mnemonic, row
 from hazop_annotator.study.review import cases, rulings
 from hazop_annotator.study.review.cases import Case, Finding
@@ -25,16 +23,29 @@ _MOST_DRAWERS = 9
 
 
 def deciding(
-    name: str, title: str, run: Callable[[], object], key: str, enabled: Callable[[], bool]
+    name: str, title: str, run: Callable[[], object], keys: str, enabled: Callable[[], bool]
 ) -> Command:
-    menu = "" if key.isdigit() else MENU
-    return Command(f"review.{name}", title, run, [key], menu, "", enabled, group=10, repeats=False)
+    menu = "" if keys.isdigit() else MENU
+    return Command(
+        f"review.{name}", title, run, keys.split(), menu, "", enabled, group=10, repeats=False
+    )
+
+
+def key_button(context: Context, name: str, text: str, *, primary: bool = False) -> QPushButton:
+    """For one of the review's commands, with its key after the text."""
+    made = button("", context.action(f"review.{name}").trigger, primary=primary)
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    show = made.setText
+    context.actions.keep_spelled(
+        made, lambda text: show(no_mnemonic(text)), f"{text} ({{review.{name}}})"
+    )
+    return made
 
 
 class Decisions(QWidget):
     """It shows only while a case is open."""
 
-    decided = Signal()
+    decided = Signal(object)  # the new HID of a relabel, or None
     typing_ended = Signal()
     _case: Case
 
@@ -49,25 +60,25 @@ class Decisions(QWidget):
         self.reason.returnPressed.connect(self.typing_ended)
         leave = QShortcut(Qt.Key.Key_Escape, self.reason, context=Qt.ShortcutContext.WidgetShortcut)
         leave.activated.connect(self.typing_ended)
-        self._withdraw = self._button("withdraw", "Withdraw (W)")
+        keyed = partial(key_button, context)
+        self._withdraw = keyed("withdraw", "Withdraw")
         self._ruling = _bar(
-            self._button("accept", "Accept (A)", primary=True),
-            self._button("reject", "Reject (R)"),
-            self._button("relabel", "Relabel… (L)"),
+            keyed("accept", "Accept", primary=True),
+            keyed("reject", "Reject"),
+            keyed("relabel", "Relabel…"),
             self._withdraw,
         )
-        self._own = _bar(
-            self._button("yes", "Yes, I see it (Y)", primary=True), self._button("no", "No (N)")
-        )
-        self._drawers = [self._button(f"region-{place + 1}", "") for place in range(_MOST_DRAWERS)]
-        self._regions = _bar(
-            label("Accept only", "muted"),
-            *self._drawers,
-            self._button("intersection", "The intersection (I)"),
-        )
-        tools = (f"review.{name}" for name in ("regions", "fit", "tag", "previous", "next"))
-        top = row(self.reason, row(*map(context.button, tools), spacing=0))
+        self._own = _bar(keyed("accept", "Yes, I see it", primary=True), keyed("reject", "No"))
+        self._drawers = [
+            button("", context.action(f"review.region-{place + 1}").trigger)
+            for place in range(_MOST_DRAWERS)
+        ]
+        intersection = keyed("intersection", "The intersection")
+        self._regions = _bar(label("Accept only", "muted"), *self._drawers, intersection)
+        tools = map(context.button, ("review.tag", "frame.previous", "frame.next"))
+        top = row(self.reason, row(*tools, spacing=0))
         self.setLayout(column(top, self._ruling, self._own, self._regions, margin=10))
+        context.actions.keys_changed.connect(self._show_keys)
 
     def commands(self) -> list[Command]:
         def may_rule(drawers: int = 0) -> bool:
@@ -75,16 +86,20 @@ class Decisions(QWidget):
                 self.isVisible() and not self._is_own_opinion and len(self._case.drawers) >= drawers
             )
 
-        def may_say() -> bool:
-            return self.isVisible() and self._is_own_opinion
+        def decide(verdict: str) -> None:
+            if self._is_own_opinion:
+                self._say(verdict == ACCEPT)
+            else:
+                self._rule(verdict)
 
+        # No key here looks at something in Tag: a slip of habit must not rule.
         return [
-            deciding("accept", "Accept", partial(self._rule, ACCEPT), "A", may_rule),
+            deciding("accept", "Accept, or say yes", partial(decide, ACCEPT), "C", self.isVisible),
             deciding(
                 "intersection",
                 "Accept the regions' intersection",
                 partial(self._rule, ACCEPT, INTERSECTION),
-                "I",
+                "Shift+C",
                 partial(may_rule, 2),
             ),
             *(
@@ -97,18 +112,16 @@ class Decisions(QWidget):
                 )
                 for number in range(1, _MOST_DRAWERS + 1)
             ),
-            deciding("reject", "Reject", partial(self._rule, REJECT), "R", may_rule),
-            deciding("relabel", "Relabel…", self._relabel, "L", may_rule),
+            deciding("reject", "Reject, or say no", partial(decide, REJECT), "X", self.isVisible),
+            deciding("relabel", "Relabel…", self._relabel, "Shift+L", may_rule),
             deciding(
                 "withdraw",
                 "Withdraw the ruling",
                 self._withdraw_ruling,
-                "W",
+                "Del Backspace",
                 lambda: may_rule() and self._case.ruling is not None,
             ),
-            deciding("yes", "Yes, I see it too", partial(self._say, True), "Y", may_say),
-            deciding("no", "No, it is not there", partial(self._say, False), "N", may_say),
-            deciding("reason", "Give a reason", self.reason.setFocus, "E", self.isVisible),
+            deciding("reason", "Give a reason", self.reason.setFocus, "N", self.isVisible),
         ]
 
     def show_case(self, case: Case, *, is_own_opinion: bool) -> None:
@@ -116,25 +129,28 @@ class Decisions(QWidget):
         if case.finding != self._shown:
             self._drafts[self._shown], self._shown = self.reason.text(), case.finding
             self.reason.setText(self._drafts.pop(case.finding, ""))
-        what = "Your note" if is_own_opinion else "The reason for your ruling"
-        self.reason.setPlaceholderText(f"{what} (E to type, Enter when done)")
         self._own.setVisible(is_own_opinion)
         self._ruling.setVisible(not is_own_opinion)
         self._withdraw.setVisible(case.ruling is not None)
         self._regions.setVisible(not is_own_opinion and len(case.drawers) > 1)
         colours = analyst_colours(self._context.study.analysts)
+        for each, name in zip(self._drawers, case.drawers, strict=False):
+            each.setIcon(icon("square-rounded", colours[name]))
+        self._show_keys()
+
+    def _show_keys(self) -> None:
+        if self._shown is None:
+            return
+        case, spell = self._case, self._context.actions.spell
+        what = "Your note" if self._is_own_opinion else "The reason for your ruling"
+        self.reason.setPlaceholderText(spell(what + " ({review.reason}). Enter ends the typing."))
         for place, each in enumerate(self._drawers):
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             each.setVisible(place < len(case.drawers))
             for name in case.drawers[place : place + 1]:
                 room = 240 // len(case.drawers)
                 short = each.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room)
-                each.setText(f"{no_mnemonic(short)} ({place + 1})")
-                each.setIcon(icon("square-rounded", colours[name]))
-
-    def _button(self, command: str, text: str, *, primary: bool = False) -> QPushButton:
-        made = button(text, self._context.action(f"review.{command}").trigger, primary=primary)
-        made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        return made
+                each.setText(no_mnemonic(short + spell(f" ({{review.region-{place + 1}}})")))
 
     def _rule(
         self,
@@ -147,17 +163,18 @@ class Decisions(QWidget):
         desk, reason = self._context.desk, self.reason.text().strip()
 
         rule = partial(rulings.rule, desk, dataset, frame, hid, verdict, reason=reason)
-        self._decide(partial(rule, regions=region, new_hid=new_hid))
+        self._decide(partial(rule, regions=region, new_hid=new_hid), new_hid)
 
     def _accept_drawers(self, place: int) -> None:
         self._rule(ACCEPT, self._case.drawers[place])
 
     def _relabel(self) -> None:
         finding = self._case.finding
-        RelabelDialog(
+        EntryChooser(
             self,
+            "Relabel",
             self._context.study.checklist,
-            finding,
+            finding.hids,
             lambda hid: self._rule(RELABEL, finding=finding, new_hid=hid),
         ).open()
 
@@ -169,42 +186,14 @@ class Decisions(QWidget):
         note = self.reason.text().strip()
         self._decide(partial(cases.answer, self._context.desk, self._case.finding, yes, note))
 
-    def _decide(self, change: Callable[[], object]) -> None:
+    def _decide(self, change: Callable[[], object], new_hid: int | None = None) -> None:
         if self._context.attempt(change):
             self.reason.clear()
             self._context.say(f"{self._context.desk.next_label()}. Undo takes it back.")
-            self.decided.emit()
+            self.decided.emit(new_hid)
 
 
 def _bar(*items: QWidget) -> QWidget:
     made = panel(row(*items, STRETCH, spacing=6))
     made.setMinimumWidth(1)  # so that many buttons shrink, and do not widen the window
     return made
-
-
-class RelabelDialog(Chooser):
-    def __init__(
-        self, parent: QWidget, checklist: Checklist, finding: Finding, then: Callable[[int], object]
-    ) -> None:
-        akin = checklist[finding.hid].see_also if finding.hid in checklist else ()
-        likely = [checklist[hid] for hid in (*finding.hids, *akin) if hid in checklist]
-
-        def options(text: str) -> list[Option]:
-            everything = dict.fromkeys([*likely, *checklist])
-            found = search(checklist, text) if text.strip() else everything
-            others = (entry for entry in found if entry.hid != finding.hid)
-            return [Option(f"{entry.hid}  {entry.title}", entry.hid) for entry in others]
-
-        def describe() -> None:
-            criterion.setText("" if self.chosen is None else checklist[self.chosen].criterion)
-
-        super().__init__(parent, "Relabel", "Relabel", options, then)
-        self.resize(540, 460)
-        self.field.setPlaceholderText("Search by HID or words")
-        criterion = label(role="muted", wrap=True)
-        criterion.setMinimumHeight(3 * self.fontMetrics().height())
-        heading = label(f"Which entry does this show, in place of {finding.hid}?", "heading")
-        self.body.insertWidget(0, heading)
-        self.body.insertWidget(self.body.indexOf(self.list) + 1, criterion)
-        self.list.currentItemChanged.connect(describe)
-        describe()

@@ -12,13 +12,18 @@ from hazop_annotator.gui.widgets import icon, tooltip
 from hazop_annotator.study.review.worklist import Worklist
 
 _Role = Qt.ItemDataRole
+_OUTCOMES = {
+    "accepted": ("check-circle", "good"),
+    "rejected": ("close-circle", "danger"),
+    "relabelled": ("arrow-right-circle", "accent"),
+}
 
 
 class QueueModel(QAbstractTableModel):
     def __init__(self, context: Context, worklist: Worklist, parent: QTableView) -> None:
         super().__init__(parent)
         self._context, self._worklist = context, worklist
-        self._texts: dict[int, tuple[str, str] | None] = {}
+        self._texts: dict[int, tuple[str, ...] | None] = {}
 
     def load(self, worklist: Worklist) -> None:
         self.beginResetModel()
@@ -45,16 +50,21 @@ class QueueModel(QAbstractTableModel):
             return QColor(theme.muted)
         if role == _Role.DecorationRole:
             waiting = "circle-outline" if self._text(row) else "eye-off-outline"
-            return icon(waiting, theme.muted) if waits else icon("check-circle", theme.good)
+            outcome = self._worklist.outcome(row).partition(" ")[0]
+            name, colour = _OUTCOMES.get(outcome, _OUTCOMES["accepted"])
+            is_open = waits or not self._text(row)
+            return icon(waiting, theme.muted) if is_open else icon(name, getattr(theme, colour))
         return None
 
-    def _text(self, row: int) -> tuple[str, str] | None:
+    def _text(self, row: int) -> tuple[str, ...] | None:
         if row not in self._texts:
             self._texts[row] = None
             if finding := self._worklist.shown(row):
                 checklist = self._context.study.checklist
                 title = checklist[finding.hid].title if finding.hid in checklist else ""
-                self._texts[row] = f"{finding.hid}  {title}", f"{finding.dataset} · {finding.frame}"
+                outcome = self._worklist.outcome(row).capitalize()
+                place = f"{outcome or finding.dataset} · {finding.frame}"
+                self._texts[row] = f"{finding.hid}  {title}", place
         return self._texts[row]
 
 

@@ -69,6 +69,8 @@ class ReviewWorkspace(Workspace):
     def refresh(self, topics: frozenset[str]) -> None:
         if not topics.isdisjoint((Topic.DATASETS, Topic.FRAMES)):
             self.findings.forget_pictures()
+        if Topic.SCORES in topics:
+            self.findings.picture.list_algorithms()
         if not topics.isdisjoint(_TOPICS):
             self.findings.refresh()
             for reloader in (self.agreement.reloader, self.team.reloader, self._conflict_counter):
@@ -83,6 +85,8 @@ class ReviewWorkspace(Workspace):
         self.findings.shut_down()
 
     def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():  # as it is when the window is restored
+            self.findings.seek_work()
         self.tabs.currentWidget().setFocus()
 
     def _turn_page(self) -> None:

@@ -92,7 +92,7 @@ class TagWorkspace(Workspace):
             *tags.choosing(browser, tagger, self.panel, self.pages.grid),
             *views.drawing(context, tagger, editor, self.encoder),
             *outlining.assisting(tagger, self.clicker, self.carrier),
-            *views.layering(context, browser, editor, self.pages, self.top_bar.tones),
+            *views.layering(context, browser, editor, self.pages, self.top_bar.layers),
             *views.seeing(editor, self.pages),
             *views.lifting(context, browser, tagger),
             *(suggesting(tagger, self.suggester, editor) if has_cues else ()),

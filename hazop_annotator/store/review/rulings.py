@@ -31,6 +31,11 @@ class Ruling:
     assisted: bool = field(default=False, compare=False)  # of an imported one: it followed a look
 
 
+def outcome(verdict: str, new_hid: int | None) -> str:
+    """What became of the finding, in words."""
+    return {ACCEPT: "accepted", REJECT: "rejected", RELABEL: f"relabelled as {new_hid}"}[verdict]
+
+
 def ruling(store: Store, key: Key) -> Ruling | None:
     query = f"SELECT value, outline FROM current WHERE {IS_KEY}"
     rows = current.rows(store, [Kind.RULING], query, key, with_removed=True)

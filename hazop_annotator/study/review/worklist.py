@@ -45,6 +45,11 @@ _WORDS = {
     "ruled": ("Ruled", "A reviewer has decided these."),
 }
 QUEUES = (*(Queue.of(*_WORDS[name], find) for name, find in queues.QUEUES.items()), TO_CONFIRM)
+RULED = QUEUES[list(queues.QUEUES).index("ruled")]
+
+
+def first_with_work(desk: Desk) -> Queue | None:
+    return next((each for each in QUEUES if each is not RULED and len(each.find(desk))), None)
 
 
 def counts(desk: Desk, listed: Iterable[Queue]) -> list[int]:
@@ -57,7 +62,7 @@ class Worklist:
     def __init__(self, desk: Desk, queue: Queue) -> None:
         self.queue = queue
         self._desk = desk
-        self._table = pd.DataFrame(columns=[*Finding._fields, "waits", "status", "note"])
+        self._table = pd.DataFrame(columns=[*Finding._fields, "waits", "status", "note", "outcome"])
         self._decided: set[int] = set()  # places, since the table was read
         self._visited: set[tuple[int, int]] = set()  # they keep their rows once they are decided
         self._skips_judging = False
@@ -96,15 +101,30 @@ class Worklist:
             return "", ""
         return self._table["status"].iat[place], self._table["note"].iat[place]
 
+    def outcome(self, place: int) -> str:
+        """Of its ruling, in words. It is empty whenever the status is."""
+        return self._table["outcome"].iat[place] if self.status(place)[0] else ""
+
+    def first_waiting(self) -> int | None:
+        return next(filter(self.waits, self._table.index[self._table["waits"].astype(bool)]), None)
+
     def upcoming(self, place: int) -> list[Finding]:
         """Those that are likely to be opened next."""
         places = range(place + 1, len(self))[:_PREFETCHED]
         return list(filter(self._may_show, map(self._finding, places)))
 
-    def mark_decided(self, place: int) -> int | None:
-        """Returns the next place that still waits."""
+    def mark_decided(self, place: int, new_hid: int | None = None) -> int | None:
+        """Returns the place to go on with. A relabel decides the finding of its new HID too."""
         self._decided.add(place)
-        return next(filter(self.waits, range(place + 1, len(self))), None)
+        frame_key = self._finding(place).frame_key
+        if new_hid is not None and (twin := self.place_of(frame_key, new_hid)) is not None:
+            self._decided.add(twin)
+            self._visited.add((frame_key, new_hid))
+        later = (each for each in range(place + 1, len(self)) if each not in self._decided)
+        if self.queue is RULED:
+            return next(later, None)
+        following = next(filter(self.waits, later), None)
+        return self.first_waiting() if following is None else following
 
     def skip_judging(self, place: int | None = None) -> None:
         """Show that finding, or all, though the analyst has not judged its frame."""

@@ -2,9 +2,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from hazop_annotator.gui.preferences import preferences
-from hazop_annotator.gui.review.decisions import RelabelDialog
 from hazop_annotator.gui.team.extension import MergeDialog
+from hazop_annotator.gui.viewer.entry_chooser import EntryChooser
 from hazop_annotator.regions import Box
+from hazop_annotator.report import trust
 from hazop_annotator.study import Study
 from hazop_annotator.study.results.links import Link
 from tests.figures.reading import spots_of
@@ -40,7 +41,7 @@ def test_two_analysts_from_blind_tagging_to_the_changed_coverage(qtbot, window, 
     ben = Reviewer(qtbot, window)
     ben.choose_queue("For you to confirm")
     assert ben.page.case.finding.hid == texture
-    ben.press("N")
+    ben.press("X")
 
     preferences().setValue("analyst", "Ann")
     results = show(study, "results")
@@ -62,9 +63,9 @@ def test_two_analysts_from_blind_tagging_to_the_changed_coverage(qtbot, window, 
     press(window, "Ctrl+2")
     ann = Reviewer(qtbot, window)
     assert "No · prompted" in ann.details and study.checklist[texture].criterion in ann.details
-    ann.press("E")
+    ann.press("N")
     QTest.keyClicks(QApplication.focusWidget(), "a bare wall")
-    ann.press("Return", "A")
+    ann.press("Return", "C", "Up")
     assert "Accept, “a bare wall”" in ann.details
     ann.press("Ctrl+4")
     assert ["confirmed" in cell.lower() for cell in cells()] == [True, True]
@@ -79,11 +80,11 @@ def test_nothing_is_shown_of_frames_not_judged_until_asked(review, study):
     study.desk("Ann").mark_reviewed(None, F2)
     ann = review(study)
     assert ann.listed == ["Hidden", "Hidden", str(GLARE)] and ann.page.blind.isVisible()
-    ann.press("A", "Down", "R")
+    ann.press("C", "Down", "X")
     for page in (ann.space.agreement, ann.space.team, ann.page):
         ann.turn_to(page)
     assert ann.seen == {(F2, GLARE)} and study.table("rulings").empty
-    ann.press("S")
+    ann.press("Shift+T")
     assert ann.seen == {(F1, GLARE), (F2, GLARE)} and ann.page.case.finding.frame == F1
     ann.press("Up")
     ann.click("Show all in this queue")
@@ -99,8 +100,8 @@ def test_each_ruling_takes_one_key_and_can_be_undone(review, study, qtbot, windo
     ann.choose_queue("Regions apart")
     assert len({each.colour for each in ann.page.picture.regions.overlays("left")}) == 2
     assert "“<b>sun</b>”" in ann.details
-    ann.press("2", "I", "R", "L")
-    relabel = dialog(qtbot, window, RelabelDialog)
+    ann.press("2", "Shift+C", "X", "Shift+L")
+    relabel = dialog(qtbot, window, EntryChooser)
     QTest.keyClicks(relabel.field, "444")
     ann.press("Return")
     ruled = ["confirmed", "too-small", "ruled-out", "ruled-out", "confirmed"]
@@ -109,6 +110,90 @@ def test_each_ruling_takes_one_key_and_can_be_undone(review, study, qtbot, windo
     assert statuses(study)[F3, 444] == "confirmed" and len(ann.listed) == 4
     ann.press("Ctrl+Z", "Ctrl+Z")
     assert ann.page.case.finding.frame == F2 and "undo" in ann.details
-    ann.press("Up", "W", "Up")
+    ann.press("Up", "Del", "Up")
     assert ann.page.case.ruling.regions == (Box(25, 25, 30, 30),)
     assert len(study.table("rulings")) == 1 and said(study) == tags
+
+
+def test_it_opens_on_the_first_queue_that_has_work(review, study):
+    study.desk("Ben").tag(None, [F0, F1], GLARE)
+    study.desk("Ann").mark_reviewed(None, [F0, F1, F2])
+    ann = review(study)
+    assert ann.page.chooser.current == "Passed over" and ann.page.case.finding.frame == F0
+    ann.choose_queue("Disputes")
+    assert ann.page.chooser.current == "Disputes" and ann.page.case is None
+    ann.press("PgDown", "C", "C", "Ctrl+1")
+    study.desk("Ben").tag(None, F2, MIRROR)
+    study.desk("Ann").reject(None, F2, MIRROR)
+    ann.context.announce_changes()
+    ann.press("Ctrl+2")
+    assert ann.page.chooser.current == "Disputes" and ann.page.case.finding.hid == MIRROR
+
+
+def test_a_relabel_goes_on_to_the_next_open_finding_and_shows_as_a_relabel(
+    review, study, qtbot, window
+):
+    study.desk("Ann").tag(None, [F0, F1], GLARE, [Box(0, 0, 30, 30)])
+    study.desk("Ben").tag(None, [F0, F1], MIRROR, [Box(0, 0, 30, 30)])
+    study.desk("Ann").mark_reviewed(None, [F0, F1])
+    ann = review(study)
+    ann.choose_queue("Different HIDs")
+    ann.press("Shift+L")
+    assert dialog(qtbot, window, EntryChooser).chosen == MIRROR
+    ann.press("Return")
+    assert ann.page.case.finding[1::2] == (F1, GLARE)
+    ann.press("D", "C")
+    assert ann.page.case.finding[1::2] == (F1, GLARE)  # back to the one that was skipped
+    ann.press("X", "C", "C")  # the last two find nothing to overwrite
+    rows = ann.page.list.rows
+    assert [rows.index(row, 0).data().split("\n")[1] for row in range(4)] == [
+        f"Relabelled as {MIRROR} · {F0}",
+        f"Relabelled from {GLARE} · {F0}",
+        f"Rejected · {F1}",
+        f"Accepted · {F1}",
+    ]
+    report = _report(study)
+    assert f">relabelled as {MIRROR}<" in report and ">rejected<" in report
+
+
+def test_regions_apart_are_named_beside_confirmed_until_someone_rules(review, study):
+    study.desk("Ann").tag(None, F0, GLARE, [Box(0, 0, 30, 30)])
+    study.desk("Ben").tag(None, F0, GLARE, [Box(40, 10, 30, 30)])
+    words = "confirmed, but the analysts outlined different things"
+    ann = review(study)
+    assert words in ann.details and words in _report(study)
+    ann.press("1", "A")
+    assert "confirmed: accepted" in ann.details
+    assert words not in ann.details and words not in _report(study)
+
+
+def test_a_finding_is_seen_in_every_layer_and_no_look_rules(review, study, qtbot, window):
+    study.desk("Ann").tag(None, [F0, F1], GLARE)
+    study.desk("Ben").reject(None, [F0, F1], GLARE)
+    ann = review(study)
+    view, seen = ann.page.picture, []
+    for key in "WERTYUQ":
+        ann.press(key)
+        qtbot.waitUntil(lambda: view.loaded is not None and not view.is_waiting)
+        seen.append(view.mode)
+    assert set(seen) == {each for each in view.modes if not each.shows_result}
+    ann.press("E", ".", "Z", "H", "L", "D")
+    qtbot.waitUntil(lambda: view.loaded is not None and not view.is_waiting)
+    assert [each.view for each in view.canvases if each.isVisible()] == ["left", "right"]
+    assert view.tone.exposure == 0.5 and view.loaded.layers.frame.id == F1
+    ann.press("A", "Ctrl+T")
+    tag = Analyst(qtbot, _built(qtbot, window, "tag"))
+    tag.press("W")
+    assert tag.space.view.mode.layers == ("right",) and view.mode.layers == ("left", "right")
+    assert study.table("rulings").empty
+
+
+def _built(qtbot, window, name):
+    qtbot.waitUntil(lambda: name in window.view.workspaces, timeout=PATIENCE_MS)
+    return window.view.workspaces[name]
+
+
+def _report(study):
+    parts = [*trust.left_out(study), *trust.doubts(study)]
+    cells = (f">{cell}<" for part in parts for row in getattr(part, "rows", ()) for cell in row)
+    return " ".join([*cells, *map(str, parts)])

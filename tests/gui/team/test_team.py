@@ -19,7 +19,7 @@ def test_a_figure_leads_to_its_findings_and_a_yes_raises_only_the_final_one(revi
     study.desk("Ben").tag(None, [F0, F1, F2], GLARE)
     ann = review(study)
     ann.choose_queue("For you to confirm")
-    ann.press("Y")
+    ann.press("C")
     page = ann.space.agreement
     ann.turn_to(page)
     assert [each.figure.text() for each in page.headlines.values()] == ["50%", "80%"]

@@ -11,11 +11,9 @@ from hazop_annotator.gui.tagging.frames.pages import Pages
 from hazop_annotator.gui.tagging.outlining.encoder import Encoder
 from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.tagging.tags.editor import Editor
-from hazop_annotator.gui.viewer.tone_sliders import ToneSliders
+from hazop_annotator.gui.viewer.controls import LayerBar, view_commands
 from hazop_annotator.gui.viewer.toolbox import TOOLS
 from hazop_annotator.gui.viewer.tools import BrushTool
-
-_MODE_KEYS = "QWERTYUIO"  # in the order of the modes
 
 
 def drawing(context: Context, tagger: Tagger, editor: Editor, encoder: Encoder) -> list[Command]:
@@ -55,11 +53,8 @@ def drawing(context: Context, tagger: Tagger, editor: Editor, encoder: Encoder) 
 
 
 def layering(
-    context: Context, browser: Browser, editor: Editor, pages: Pages, tones: ToneSliders
+    context: Context, browser: Browser, editor: Editor, pages: Pages, layers: LayerBar
 ) -> list[Command]:
-    view = editor.view
-    tone = partial(Command, menu="Layer", group=20)
-
     def show(mode: Mode) -> None:
         pages.show_grid(False)
         editor.set_mode(mode)
@@ -70,53 +65,11 @@ def layering(
         else:
             show(mode)
 
-    def layer(mode: Mode, key: str) -> Command:
-        return Command(
-            f"mode.{mode.id}",
-            mode.description,
-            partial(choose, mode),
-            [key],
-            "Layer",
-            enabled=lambda: bool(browser.rows and (browser.algorithm or not mode.shows_result)),
-            checked=lambda: view.mode is mode,
-            group=10,
-            repeats=False,
-        )
-
-    def next_algorithm() -> None:
-        names = context.study.algorithm_names
-        place = names.index(browser.algorithm) if browser.algorithm in names else -1
-        browser.set_algorithm(names[(place + 1) % len(names)])
-
-    return [
-        *map(layer, view.modes, _MODE_KEYS),
-        tone(
-            "algorithm.next",
-            "Next algorithm",
-            next_algorithm,
-            ["Shift+O"],
-            enabled=lambda: browser.algorithm is not None,
-            group=10,
-        ),
-        tone("tone.brighter", "More exposure", partial(tones.nudge, exposure=5), ["."]),
-        tone("tone.darker", "Less exposure", partial(tones.nudge, exposure=-5), [","]),
-        tone("tone.lift", "More gamma", partial(tones.nudge, gamma=2), ["K"]),
-        tone("tone.sink", "Less gamma", partial(tones.nudge, gamma=-2), ["J"]),
-        tone("tone.reset", "Reset exposure, gamma and colours", tones.reset, ["0"]),
-    ]
+    return layers.commands(choose, lambda: bool(browser.rows))
 
 
 def seeing(editor: Editor, pages: Pages) -> list[Command]:
-    view, meters, regions = editor.view, editor.meters, editor.regions
     see = partial(Command, menu="View", group=20)
-    guide = see(
-        "view.guide",
-        "Epipolar line",
-        meters.toggle_guide,
-        ["L"],
-        icon="ray-vertex",
-        checked=lambda: meters.shows_guide,
-    )
     return [
         see(
             "view.grid",
@@ -136,22 +89,7 @@ def seeing(editor: Editor, pages: Pages) -> list[Command]:
             checked=lambda: pages.shows_strip,
             group=10,
         ),
-        see("view.in", "Zoom in", partial(pages.zoom_by, 1.25), ["+", "="]),
-        see("view.out", "Zoom out", partial(pages.zoom_by, 0.8), ["-"]),
-        see("view.fit", "Fit the image", view.fit, ["F"], icon="fit-to-screen-outline"),
-        see(
-            "view.actual", "Actual pixels", view.canvases[0].actual_size, ["Z"], icon="magnify-scan"
-        ),
-        *([guide] if meters.has_guide else []),
-        see(
-            "view.regions",
-            "Hide the regions",
-            regions.toggle_hidden,
-            ["H"],
-            icon="eye-off-outline",
-            checked=lambda: regions.is_hidden,
-            repeats=False,
-        ),
+        *view_commands(editor.view, editor.meters, pages.zoom_by),
     ]
 
 

@@ -1,23 +1,18 @@
 """Above the image: the dataset, the place in it, the filters and the layers."""
 
-from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QToolButton, QWidget, QWidgetAction
+from PySide6.QtWidgets import QFrame, QMenu
 
 from hazop_annotator.errors import counted
 from hazop_annotator.gui.context import Context
-from hazop_annotator.gui.layouts import panel
 from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.gui.tagging.frames.filters import Filters
 from hazop_annotator.gui.viewer import FrameView
+from hazop_annotator.gui.viewer.controls import LayerBar, fill_names, menu_button, name_box
 from hazop_annotator.gui.viewer.text_line import Line
-from hazop_annotator.gui.viewer.tone_sliders import ToneSliders
-from hazop_annotator.gui.widgets import icon, row
+from hazop_annotator.gui.widgets import row
 from hazop_annotator.study.tagging.browsing import IN_ORDER
-
-_LIST_MARGIN = 24
 
 
 class TopBar(QFrame):
@@ -27,36 +22,23 @@ class TopBar(QFrame):
         super().__init__()
         self.setObjectName("toolbar")
         self._study, self._browser = context.study, browser
-        self.datasets = _combo("Dataset", 14)
+        self.datasets = name_box("Dataset", 14)
         self.datasets.textActivated.connect(browser.open)
-        self.algorithms = _combo("The algorithm whose bins, results and errors are shown", 7)
-        self.algorithms.textActivated.connect(browser.set_algorithm)
+        self.layers = LayerBar(context, view)
+        self.layers.algorithms.textActivated.connect(browser.set_algorithm)
         self.place = Line(context)
         self.place.setMinimumWidth(90)
-        self.tones = ToneSliders(view, context.button("tone.reset", "Reset"))
-        filter_menu, sort_menu, tone_menu = QMenu(self), QMenu(self), QMenu(self)
+        filter_menu, sort_menu = QMenu(self), QMenu(self)
         filter_menu.aboutToShow.connect(partial(filters.fill_filter_menu, filter_menu))
         sort_menu.aboutToShow.connect(partial(filters.fill_sort_menu, sort_menu))
-        holder = QWidgetAction(self)
-        holder.setDefaultWidget(self.tones)
-        tone_menu.addAction(holder)
-        self.filter_button = _menu_button("filter-outline", "Filter the frames", filter_menu)
-        self.sort_button = _menu_button("sort", "Sort the frames", sort_menu)
-        self.tone_button = _menu_button("brightness-6", "Exposure, gamma and colours", tone_menu)
-        # So that its sliders open towards the image, and not off the window.
-        self.tone_button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
-        for mode in view.modes:
-            context.action(f"mode.{mode.id}").setIconText(mode.title)
-        buttons = (context.button(f"mode.{mode.id}") for mode in view.modes)
-        modes = panel(row(*buttons, spacing=0, margin=2), "segments")
+        self.filter_button = menu_button("filter-outline", "Filter the frames", filter_menu)
+        self.sort_button = menu_button("sort", "Sort the frames", sort_menu)
         moves = ("view.grid", "frame.previous", "frame.play", "frame.next")
         line = row(
             self.datasets,
             row(self.filter_button, self.sort_button, *map(context.button, moves), spacing=0),
             self.place,
-            modes,
-            self.algorithms,
-            self.tone_button,
+            self.layers,
             margin=(8, 4, 8, 4),
         )
         self.setLayout(line)
@@ -68,9 +50,8 @@ class TopBar(QFrame):
     def list_names(self) -> None:
         study = self._study
         self.setEnabled(bool(self._browser.dataset))
-        _fill(self.datasets, [each.name for each in study.all_datasets], self._browser.dataset)
-        _fill(self.algorithms, study.algorithm_names, self._browser.algorithm or "")
-        self.algorithms.setVisible(self.algorithms.count() > 0)
+        fill_names(self.datasets, [each.name for each in study.all_datasets], self._browser.dataset)
+        self.layers.list_algorithms(study.algorithm_names, self._browser.algorithm)
 
     def _show_place(self) -> None:
         browser = self._browser
@@ -114,36 +95,3 @@ class Banner(QFrame):
             (" · ".join(parts), "text"), (counted(len(self._browser.rows), "frame"), "muted")
         )
         self.setVisible(bool(parts))
-
-
-def _explain(control: QWidget, purpose: str) -> None:
-    control.setToolTip(purpose)
-    control.setAccessibleName(purpose)
-    control.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # it would take the keys from the commands
-
-
-def _combo(purpose: str, letters: int) -> QComboBox:
-    combo = QComboBox(minimumContentsLength=letters)
-    _explain(combo, purpose)
-    combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    return combo
-
-
-def _fill(combo: QComboBox, names: Sequence[str], current: str) -> None:
-    with QSignalBlocker(combo):
-        if list(names) != [combo.itemText(number) for number in range(combo.count())]:
-            combo.clear()
-            combo.addItems(names)
-        combo.setCurrentText(current)
-    combo.view().setMinimumWidth(combo.view().sizeHintForColumn(0) + _LIST_MARGIN)
-
-
-def _menu_button(icon_name: str, purpose: str, menu: QMenu) -> QToolButton:
-    button = QToolButton()
-    button.setObjectName("menu")
-    button.setIcon(icon(icon_name))
-    button.setIconSize(QSize(18, 18))
-    _explain(button, purpose)
-    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    button.setMenu(menu)
-    return button

@@ -9,13 +9,12 @@ from hazop_annotator.gui.layouts import panel
 from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.viewer import FrameView, Overlay
+from hazop_annotator.gui.viewer.controls import view_buttons
 from hazop_annotator.gui.viewer.meters import Meters
 from hazop_annotator.gui.viewer.region_layer import NO_ENTRY_COLOUR
 from hazop_annotator.gui.viewer.toolbox import TOOLS
 from hazop_annotator.gui.viewer.tools import RegionTool
 from hazop_annotator.gui.widgets import STRETCH, column, row
-
-_SIDE_TOOLS = ("view.fit", "view.actual", "view.guide", "view.regions")
 
 
 class Editor(QWidget):
@@ -32,8 +31,7 @@ class Editor(QWidget):
         self.tools = {name: kind(self.regions) for name, (kind, *_) in TOOLS.items()}
         self.tool_name = "box"
         drawing = (context.button(f"tool.{name}") for name in self.tools)
-        seeing = (name for name in _SIDE_TOOLS if name != "view.guide" or self.meters.has_guide)
-        buttons = (*drawing, STRETCH, *map(context.button, seeing))
+        buttons = (*drawing, STRETCH, *view_buttons(context, self.meters))
         side = panel(column(*buttons, spacing=2, margin=4), "tools")
         below = [self.meters, timeline] if timeline else [self.meters]
         self.setLayout(row(side, column(self.view, *below, spacing=0), spacing=0))
