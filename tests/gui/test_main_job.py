@@ -1,5 +1,3 @@
-import re
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
@@ -8,7 +6,7 @@ from tests.gui.driving import choose_path, click, press, settle
 MINUTES = 180_000
 
 
-def test_from_opening_a_real_folder_to_reading_the_correlation(qtbot, window, real_data):
+def test_from_opening_a_real_folder_to_reading_the_trend(qtbot, window, real_data):
     qtbot.mouseClick(window.start_page.tiles["open.dataset"], Qt.MouseButton.LeftButton)
     choose_path(qtbot, window, real_data / "stereo" / "middlebury2006_third")
     qtbot.waitUntil(lambda: bool(window.view and window.view.workspaces), timeout=MINUTES)
@@ -26,15 +24,14 @@ def test_from_opening_a_real_folder_to_reading_the_correlation(qtbot, window, re
         press(window, "Space")
     click(window.view, "Results")
 
-    def verdicts():
-        labels = [each.text() for each in window.view.findChildren(QLabel) if each.isVisible()]
-        return [
-            text for text in labels if "rsgm" in text and "AUC" in text and "scored" not in text
-        ]
+    def shown():
+        return [each.text() for each in window.view.findChildren(QLabel) if each.isVisible()]
 
-    qtbot.waitUntil(lambda: bool(verdicts()), timeout=MINUTES)
+    qtbot.waitUntil(lambda: "Frames with more hazard are harder" in shown(), timeout=MINUTES)
     settle(qtbot, context)
     row = context.study.table("correlation").query("algorithm == 'rsgm' and against == 'others'")
     assert row[["hazard_frames", "other_frames"]].to_numpy().tolist() == [[3, 11]]
     assert row["auc"].item() >= 0.9
-    assert f"{row['auc'].item():.2f}" in re.findall(r"\d\.\d\d", " ".join(verdicts()))
+    trend = context.study.table("trend").iloc[0]
+    assert (trend["among"], trend["frames"]) == ("reviewed", 14)
+    assert f"more errors in {100 * trend['concordance']:.0f} % of cases" in " ".join(shown())
