@@ -30,9 +30,12 @@ def measure(
     """Measure what is new, on one (dataset, frame) or on all, as far as the files are there."""
     if not store.read_only:
         pictures.read_new(store, only and only[1], progress)
-        measure_these(store, extents.unmeasured(store, only), progress)
-        min_truth = settings.settings(store).min_truth
-        measure_these(store, extents.undecided_unions(store, min_truth, only), progress)
+        with store.reading():
+            wanted = extents.unmeasured(store, only)
+        measure_these(store, wanted, progress)
+        with store.reading():
+            wanted = extents.undecided_unions(store, settings.settings(store).min_truth, only)
+        measure_these(store, wanted, progress)
 
 
 def out_of_reach(store: Store) -> list[str]:
@@ -65,11 +68,12 @@ def extent_of(
 
 
 def measure_these(store: Store, wanted: Wanted, progress: Progress | None = None) -> None:
-    task = study_task(store)
-    keys = {dataset for dataset, _ in wanted}
-    folders = {each.key: each.folder for each in references.datasets(store) if each.key in keys}
+    if not (keys := {dataset for dataset, _ in wanted}):
+        return
     regions_of = cache(partial(_regions, store))
     with store.reading():
+        task = study_task(store)
+        folders = {each.key: each.folder for each in references.datasets(store) if each.key in keys}
         present = frames.some(store, (key for dataset, key in wanted if folders.get(dataset)))
         jobs: list[_Job] = [
             (
@@ -94,7 +98,9 @@ def measure_these(store: Store, wanted: Wanted, progress: Progress | None = None
         return key, stamp, measured
 
     with in_batches(partial(freshness.keep_extents, store)) as keep:
-        for measured in filter(None, in_threads(measure_frame, jobs, progress)):
+        one_by_one = map(measure_frame, jobs)  # a single tag is not worth a thread
+        results = in_threads(measure_frame, jobs, progress) if len(jobs) > 1 else one_by_one
+        for measured in filter(None, results):
             keep(measured)
 
 

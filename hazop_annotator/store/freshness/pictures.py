@@ -36,20 +36,18 @@ _UNREAD = "stamp NOT IN (SELECT stamp FROM pictures)"
 _Read = tuple[int, str, str | None]  # frame key, stamp, pixels
 
 
-def stamp(folder: Path, frame: Frame) -> str:
+def stamp(folder: Path | str, frame: Frame) -> str:
     """Empty if the frame has no view, or the file of one is not there."""
-    times, rest = [str(frame.details.get(INDEX))], ""
+    times, rest = f"{frame.details.get(INDEX)}", ""
     for view in _VIEWS:
-        if name := frame.files.get(view):
+        if view in frame.files:
+            name = frame.files[view]
             if not (now := file_stamp(f"{folder}/{name}")):
                 return ""
             kept, _, own = now.partition("|")
-            times += name, kept
-            rest += own
-    if not rest:
-        return ""
-    digest = hashlib.sha256("\n".join(times).encode(errors="replace")).hexdigest()
-    return f"{digest[:_TIMES]}{zlib.crc32(rest.encode()):08x}"
+            times, rest = f"{times}\n{name}\n{kept}", rest + own
+    digest = hashlib.blake2s(times.encode(errors="replace"), digest_size=_TIMES // 2)
+    return rest and f"{digest.hexdigest()}{zlib.crc32(rest.encode()):08x}"
 
 
 def pixels(folder: Path, frame: Frame) -> str:
@@ -182,8 +180,9 @@ def check(
 ) -> None:
     """Look at those frames' files, and read the ones that have been touched."""
     held, new, touched = _stamps(store, found), [], []
+    where = str(folder)  # once, since it would take a tenth of the time
     for number, (key, frame) in enumerate(found.items(), 1):
-        if (now := stamp(folder, frame)) and key not in held:
+        if (now := stamp(where, frame)) and key not in held:
             new.append((key, now, None))
         elif now and now != held[key]:
             touched.append((folder, key, frame))
@@ -196,16 +195,18 @@ def check(
 
 def read_new(store: Store, only: int | None = None, progress: Progress | None = None) -> None:
     """Read the pictures of new work, on one frame or on all, unless there are very many."""
-    due = _unread(store, only)
-    if len(due) > MOST_AT_ONCE:
-        tagged = {
-            key
-            for dataset in references.datasets(store)
-            for key in worked_on(store, dataset.key, [Kind.OPINION])
-        }
-        due = due & tagged if len(due & tagged) <= MOST_AT_ONCE else set()
-        due |= _in_doubt(store)
-    _read(store, _jobs(store, due), progress)
+    with store.reading():
+        due = _unread(store, only)
+        if len(due) > MOST_AT_ONCE:
+            tagged = {
+                key
+                for dataset in references.datasets(store)
+                for key in worked_on(store, dataset.key, [Kind.OPINION])
+            }
+            due = due & tagged if len(due & tagged) <= MOST_AT_ONCE else set()
+            due |= _in_doubt(store)
+        jobs = _jobs(store, due)
+    _read(store, jobs, progress)
 
 
 def read_all(store: Store, progress: Progress | None = None) -> None:

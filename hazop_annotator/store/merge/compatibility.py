@@ -113,7 +113,17 @@ def _is_same(store: Store, ours: StoredDataset, other: Store, theirs: StoredData
             keys = [rows.keys[rows.row_of_id[each]] for each in sample if each in rows.row_of_id]
             shared = [frames.frame(holder, key) for key in keys]
             verdict = same_data(sample, fingerprint(Dataset("", folder, "", "", shared)))
-    return bool(verdict)
+    return bool(verdict) or (ours.name == theirs.name and _was_same(store, ours, other, theirs))
+
+
+def _was_same(store: Store, ours: StoredDataset, other: Store, theirs: StoredDataset) -> bool:
+    """Its files may have been renumbered or saved anew since. Each tag knows its own picture."""
+    folders = ours.folder, theirs.folder
+    is_alike = (ours.layout, ours.options) == (theirs.layout, theirs.options)
+    if is_alike and folders[0] and folders[1] and folders[0].samefile(folders[1]):
+        return True
+    query = "SELECT DISTINCT action FROM revisions WHERE dataset = ? AND frame != 0"
+    return not set(store.rows(query, [ours.key])).isdisjoint(other.rows(query, [theirs.key]))
 
 
 def _differences(ours: Checklist, theirs: Checklist) -> str:

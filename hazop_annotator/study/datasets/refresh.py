@@ -49,8 +49,7 @@ class Changes(NamedTuple):
         if self.other_data_at:
             return [
                 f"The images in {self.other_data_at} are not those that “{self.dataset}” was "
-                "tagged on. `relink` it to the right folder, or `add` this one again if it is "
-                "the right one."
+                "tagged on. If that is the wrong folder, `relink` it to the right one."
             ]
         return [
             f"“{self.dataset}” has the same images as “{twin}”, in some frames or all. Each keeps "
@@ -63,7 +62,9 @@ def relink(store: Store, name: str | None, folder: Path, progress: Progress | No
     stored = references.real(store, name)
     found = scan_again(folder, stored.layout, stored.options)
     sample = fingerprint(found)
-    if not is_same(stored, found, sample):
+    if not (
+        is_same(stored, found, sample) or picture_changes.has_same_pixels(store, stored, found)
+    ):
         raise UserError(
             f"{folder} holds other data than “{stored.name}”, so its tags would not fit. "
             "Choose the folder that the dataset was moved to, or `add` this one as a new dataset."
@@ -88,6 +89,8 @@ def refresh(store: Store, progress: Progress | None = None) -> list[Changes]:
         is_other = same_data(stored.fingerprint, sample) is False
         changes = take_in(store, stored, found, dict(stored.fingerprint) if is_other else sample)
         changes = _check(store, changes, found, progress)
+        if is_other and picture_changes.is_settled(store, stored):
+            is_other = False
         results.append(changes._replace(other_data_at=found.folder if is_other else None))
     _refresh_synthetic(store, progress)
     return results

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
-from hazop_annotator.datasets import Frame, FrameLayers
-from hazop_annotator.errors import counted
+from hazop_annotator.datasets import Dataset, Frame, FrameLayers, same_data
+from hazop_annotator.datasets.fingerprints import SAMPLE_FRAMES, sample
+from hazop_annotator.errors import UserError, counted
 from hazop_annotator.progress import Progress
 from hazop_annotator.store import Store
 from hazop_annotator.store.datasets import frames, references
@@ -76,6 +78,24 @@ def changed_frames(store: Store) -> dict[str, int]:
         for each in references.real_datasets(store)
     }
     return {name: count for name, count in counts.items() if count}
+
+
+def is_settled(store: Store, dataset: StoredDataset) -> bool:
+    """Whether the dataset has work, and all of it is on its picture."""
+    strays = carrying.strays(store, dataset.key)
+    return bool(pictures.worked_on(store, dataset.key)) and all(each.is_gone for each in strays)
+
+
+def has_same_pixels(store: Store, dataset: StoredDataset, found: Dataset) -> bool:
+    """Whether most of a sample of the known pictures are in that folder, however saved."""
+    ids = {key: name for name, key in frames.keys_by_id(store, dataset.key).items()}
+    known = {ids[key]: pixels for key, pixels in pictures.shown_now(store, dataset.key).items()}
+    shared = sample([frame for frame in found.frames if frame.id in known], SAMPLE_FRAMES)
+    now = {}
+    for frame in shared:
+        with suppress(UserError):
+            now[frame.id] = pictures.pixels(found.folder, frame)
+    return bool(same_data(known, now))
 
 
 def warning(dataset: str, count: int) -> str:

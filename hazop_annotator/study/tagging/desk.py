@@ -134,10 +134,11 @@ class Desk:
 
     def mark_reviewed(self, dataset: str | None, frames: Frames, reviewed: bool = True) -> int:
         """Pass on every entry that one has not tagged in those frames."""
-        stored = references.dataset(self.store, dataset)
-        keys = keys_of(self.store, stored, frames)
-        digest, spellings = settings.checklist(self.store).digest, self.spellings
-        saw_tags, saw_errors = self.blind.tags_seen(dataset), self.blind.errors_seen(dataset)
+        with self.store.reading():
+            stored = references.dataset(self.store, dataset)
+            keys = keys_of(self.store, stored, frames)
+            digest, spellings = settings.checklist(self.store).digest, self.spellings
+            saw_tags, saw_errors = self.blind.tags_seen(dataset), self.blind.errors_seen(dataset)
         review_state = cache(opinions.review_state)
         changed, first = 0, {}
         with self.action(

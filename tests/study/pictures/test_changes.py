@@ -254,6 +254,20 @@ def test_a_colleagues_tag_on_another_image_does_not_count_here(study, colleague,
     assert tables(study) == tables(colleague)
 
 
+def test_a_dataset_saved_anew_is_still_that_dataset(study, data, tmp_path, kept):
+    study.desk("Ann").tag(None, F0, GLARE)
+    other = kept(copy_of(study, "other"))
+    save_again(shutil.copytree(data, tmp_path / "anew"), lossy=False)
+    other.relink(None, tmp_path / "anew")
+    other.desk("Bob").tag(None, F0, GLARE)
+    study.merge(other.path)
+    assert statuses(study) == {(F0, GLARE): "confirmed"}
+    save_again(data, lossy=True)
+    assert study.refresh()[0].warnings
+    study.keep_tags()
+    assert not study.refresh()[0].warnings
+
+
 def test_two_who_keep_the_same_tags_are_in_no_conflict(study, data, tmp_path, kept):
     study.desk("Ann").tag(None, F0, GLARE)
     other = kept(copy_of(study, "other"))
