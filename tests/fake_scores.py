@@ -10,9 +10,11 @@ from hazop_annotator.store.evaluation import algorithms, scores
 from hazop_annotator.store.evaluation.algorithms import FUNCTION, RESULTS, StoredAlgorithm
 from hazop_annotator.store.evaluation.score_records import Score
 from hazop_annotator.tasks.grids import CELLS
+from hazop_annotator.tasks.stereo.depth import DEPTH_FIGURES
 
 PIXELS = 1000
 MADE_UP = "f" * 16
+NO_DEPTH = [float("nan")] * len(DEPTH_FIGURES)
 
 
 def put_scores(study, dataset, algorithm, bad4_by_frame, real_content=False, in_progress=False):
@@ -50,6 +52,7 @@ def put_region_scores(study, dataset, algorithm, rates):
         for finding, (inside, outside) in rates.items():
             key, region = places[finding]
             figures = (PIXELS / 4, inside, inside / 2, PIXELS * 3 / 4, outside, outside / 2)
+            figures += (*[inside] * 4, inside / 5, inside / 10, 100, *NO_DEPTH)
             rows.append((score_set, key, Score(contents[key], 0, region, 0, 0, figures)))
         scores.save(store, rows)
 
@@ -77,7 +80,8 @@ def _grid(bad4):
 
 
 def _figures(bad4):
-    return (bad4, bad4, bad4, bad4, bad4 / 2, bad4, bad4 / 5, bad4 / 10, 100, PIXELS, 0, 0)
+    rates = (bad4, bad4, bad4, bad4, bad4 / 2, bad4)
+    return (*rates, bad4 / 5, bad4 / 10, 100, PIXELS, 0, 0, *NO_DEPTH)
 
 
 def _score_set(store, algorithm, of_regions, kind=RESULTS):

@@ -40,6 +40,10 @@ def zipped(folder, path):
             archive.write(file, file.relative_to(folder))
 
 
+def sees_nothing_far(graph, disparity):
+    return {"disp": graph("Max", disparity, 7.0)}
+
+
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
     """All the files that the pages name."""
@@ -57,6 +61,8 @@ def home(tmp_path_factory):
             for name in ("candidate", "release"):
                 study.add_results(results, name, jobs=0)
     stereo_model(home / "model.onnx", size=(48, 64))
+    stereo_model(home / "old.onnx", size=(64, 96))
+    stereo_model(home / "new.onnx", sees_nothing_far, size=(64, 96))
     night_dataset(home / "dark")
     (home / "dark" / "night").rename(home / "Dark_Zurich_val_anon")
     zipped(home / "dark" / "submission", home / "submission.zip")
@@ -78,6 +84,8 @@ def test_the_examples_run(page, home, tmp_path, monkeypatch, cli):
         for language, text in blocks(page):
             if language == "python" and "(pair: Pair)" not in text:
                 exec(text, names)
+            elif named := re.match(r"# ([\w-]+\.ya?ml)\n", text):
+                Path(named[1]).write_text(text, "utf-8")
             elif language in ("csv", "yaml"):
                 Path("tags.csv" if language == "csv" else "night.yaml").write_text(text, "utf-8")
             else:
@@ -92,7 +100,8 @@ def run_lines(text, cli):
         elif words and not TESTED_APART.search(" ".join(words)):
             in_this_process = ["--jobs", "0"] * (words[1] in ("evaluate", "add-results"))
             outcome = cli(*words[1:], *in_this_process)
-            assert outcome.code == 0, f"{line}\n{outcome.err}"
+            assert outcome.code == int(line.endswith("# exits with 1")), f"{line}\n{outcome.err}"
+            assert outcome.code == 0 or "Error:" not in outcome.err, outcome.err
 
 
 def test_every_command_is_listed():

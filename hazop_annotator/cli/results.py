@@ -1,4 +1,4 @@
-"""Commands that write figures and the report, choose a compact test set and guard a build."""
+"""Commands that write figures and the report, and choose a compact test set."""
 
 import re
 import sys
@@ -37,7 +37,7 @@ def figure(
     from hazop_annotator.figures.palette import DARK, LIGHT
 
     with open_study(study) as opened:
-        hids = frozenset(opened.checklist[each].hid for each in _hids(hid)) or None
+        hids = frozenset(opened.checklist[each].hid for each in hids_in(hid)) or None
         if name.casefold() in ("impact", "correlation"):
             terminal.score_regions(opened)
         theme = DARK if dark else LIGHT
@@ -73,50 +73,6 @@ def compact(
     say(f"Wrote {counted(count, 'frame')} to {folder}")
 
 
-def gate(
-    study: StudyPath,
-    require: Annotated[
-        list[str] | None,
-        typer.Option(metavar="HIDS", help="Entries that must be covered, such as 444,125."),
-    ] = None,
-    algorithm: Annotated[
-        str | None, typer.Option("--algorithm", "-a", help="The algorithm on trial.")
-    ] = None,
-    baseline: Annotated[str | None, typer.Option(help="What it must not be worse than.")] = None,
-    margin: Annotated[float, typer.Option(help="By how many percentage points it may be.")] = 0,
-    hid: Annotated[
-        list[str] | None, typer.Option(metavar="HIDS", help="Compare only on these entries.")
-    ] = None,
-    dataset: OneDataset = None,
-) -> None:
-    """Exit with 1 if required hazards are not covered, or an algorithm got worse on one.
-
-    Lists each check as CSV. A comparison that lacks scores fails.
-    """
-    from hazop_annotator.study.evaluation.gate import gate_table
-    from hazop_annotator.tabular import Table, write_csv
-
-    with open_study(study) as opened:
-        if algorithm:
-            terminal.score_regions(opened)
-        table = gate_table(
-            opened,
-            require=_hids(require),
-            algorithm=algorithm,
-            baseline=baseline,
-            margin=margin,
-            hids=_hids(hid),
-            dataset=dataset,
-        )
-    write_csv(Table.from_frame("gate", table), sys.stdout)
-    failed = table[~table["passed"]]
-    for row in failed.itertuples():
-        entry = f"{row.hid} {row.title}, " if row.title else ""
-        say(f"Failed: {entry}{row.dataset}: {row.note}.")
-    say(f"{len(table) - len(failed)} of {counted(len(table), 'check')} passed.")
-    raise typer.Exit(1 if len(failed) else 0)
-
-
 def report(
     study: StudyPath,
     file: Annotated[Path, typer.Argument(help="Ends in .html or .pdf.")],
@@ -135,7 +91,7 @@ def report(
     say(f"Wrote {file}")
 
 
-def _hids(options: list[str] | None) -> list[int]:
+def hids_in(options: list[str] | None) -> list[int]:
     words = [word for each in options or () for word in re.split(r"[,;\s]+", each.strip(" ,;\n"))]
     for word in words:
         if not re.fullmatch(r"[0-9]{1,9}", word):

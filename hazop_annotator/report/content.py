@@ -9,6 +9,7 @@ from hazop_annotator.errors import counted, listing
 from hazop_annotator.progress import Progress
 from hazop_annotator.report import (
     breaking,
+    comparison,
     coverage,
     difficulty,
     examples,
@@ -49,6 +50,7 @@ def describe(
         "Impact of each hazard": lambda: difficulty.impact(study, figure_width),
         "Small subsets": lambda: difficulty.subsets(study, figure_width),
         "Breaking points": lambda: breaking.points(study, figure_width),
+        "Comparison": lambda: comparison.differences(study, figure_width),
         "Examples": lambda: examples.gallery(study),
         "Agreement": lambda: trust.agreement(study),
         "The blind": lambda: trust.blindness(study),

@@ -37,6 +37,7 @@ from hazop_annotator.study import tables
 from hazop_annotator.study.backups import merge_kept_work, warn
 from hazop_annotator.study.candidates import search
 from hazop_annotator.study.checklist import revise
+from hazop_annotator.study.comparison import running
 from hazop_annotator.study.datasets import add, refresh
 from hazop_annotator.study.datasets.refresh import Changes
 from hazop_annotator.study.evaluation import runs
@@ -88,6 +89,9 @@ class Study:
     remove_injected = series.remove_injected
     export_injected = series.export_injected
     find = search.find
+    compare = running.compare
+    gate = running.gate
+    latest_gate = running.latest_gate
 
     def __init__(self, store: Store) -> None:
         self.store = store

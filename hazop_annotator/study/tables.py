@@ -50,6 +50,7 @@ TABLES = {
     "subsets": Table("difficulty.subsets:subsets_table", "Means of the first k frames", True),
     "ranking": Table("difficulty.subsets:ranking_table", "Ranks on all and hazard frames", True),
     "unexplained": Table("difficulty.unexplained:unexplained_table", "Hard but untagged", True),
+    "comparison": Table("comparison.differences:latest_table", "The last comparison", True),
     "effects": Table(
         "injection.synthetic:effects_table",
         "The hazards that can be injected",
@@ -79,7 +80,7 @@ TABLES = {
 }
 
 _WITHOUT_ERRORS = ("failures", "units")  # they rest on scores and name frames, but give no errors
-OF_REGIONS = ("impact", "hazards", "shares")  # they need the scores of new regions
+OF_REGIONS = ("impact", "hazards", "shares", "comparison")  # they need the scores of new regions
 OF_UNITS = ("trend", "units", "correlation")  # they need to know which frames look alike
 
 # The tables that a task names among its `breakdowns`.

@@ -71,11 +71,11 @@ def write_json(table: Table, stream: TextIO) -> None:
 
 def write_markdown(table: Table, stream: TextIO) -> None:
     rules = ["---:" if is_numeric(column) else "---" for column in table.columns]
-    rows = zip(*(_texts(column, _markdown, _rounded) for column in table.columns), strict=True)
-    for row in ([_markdown(header) for header in table.headers], rules, *rows):
+    rows = zip(*(_texts(column, markdown_text, _rounded) for column in table.columns), strict=True)
+    for row in ([markdown_text(header) for header in table.headers], rules, *rows):
         stream.write(f"| {' | '.join(row)} |\n")
     if table.caption:
-        stream.write(f"\n{_markdown(table.caption)}\n")
+        stream.write(f"\n{markdown_text(table.caption)}\n")
 
 
 def write_latex(table: Table, stream: TextIO) -> None:
@@ -107,7 +107,7 @@ def _rounded(cell: Cell) -> str:
     return spelled(cell)
 
 
-def _markdown(text: str) -> str:
+def markdown_text(text: str) -> str:
     return "<br>".join(_MARKDOWN_SIGN.sub(r"\\\g<0>", text).translate(_ENTITIES).splitlines())
 
 

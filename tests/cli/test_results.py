@@ -65,22 +65,6 @@ def test_the_gate_requires_counted_findings(cli, path):
     assert "too-small" in err
 
 
-def test_the_gate_compares_algorithms_inside_the_regions(cli, path):
-    def gate(algorithm, baseline, *more):
-        return cli("gate", path, "-a", algorithm, "--baseline", baseline, *more)
-
-    assert gate("one", "two").code == 0
-    assert gate("two", "one", "--margin", 3).code == 0
-    assert gate("two", "one", "--hid", DARK).code == 0
-    code, _, err = gate("two", "one", "--margin", 2.9)
-    assert code == 1
-    assert "two is 3.00 points worse than one" in err
-    assert gate("one", "two", "--hid", FOG).code == 1
-    code, _, err = gate("begun", "one", "--margin", 100, "--hid", DARK)
-    assert code == 1
-    assert "0 of 1 scored by both" in err
-
-
 def test_the_compact_set_opens_again_as_a_dataset(cli, path, tmp_path):
     listed = pd.read_csv(io.StringIO(cli("compact", path).out))
     assert listed["hids"].tolist() == [BLANK, DARK]

@@ -38,7 +38,11 @@ def test_the_newest_sample_has_every_kind_of_record_and_can_be_worked_on(tmp_pat
     with closing(sqlite3.connect(path)) as db:
         tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
         empty = [name for (name,) in tables if not db.execute(f"SELECT 1 FROM {name}").fetchall()]
-        assert set(empty) <= {"error_grids", "signatures"}  # not yet in the sample
+        assert set(empty) <= {
+            "error_grids",
+            "signatures",
+            "last_comparisons",
+        }  # not yet in the sample
     with Study.open(path) as study:
         kinds = {kind for (kind,) in study.store.rows("SELECT kind FROM revisions")}
         assert kinds == set(Kind) - NOT_YET_IN_SAMPLE

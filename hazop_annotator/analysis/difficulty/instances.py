@@ -48,7 +48,8 @@ def frame_measure(store: Store, algorithm: str, measure: str) -> Floats:
     """By frame key; NaN without a score."""
     keys, kept = scores.current(store, algorithm)
     values = np.full(len(roles(store).place), np.nan)
-    values[keys] = kept["figures"][:, study_task(store).figures.index(measure)]
+    if len(keys):  # an empty set does not know how many figures it has
+        values[keys] = kept["figures"][:, study_task(store).figures.index(measure)]
     return values
 
 

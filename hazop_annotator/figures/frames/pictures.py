@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Pixels = NDArray[np.uint8]
 
 UNKNOWN = (24, 24, 28)  # where a map has no value
+DIVERGING = "blue-red"  # colours for a difference, with white for none
 _SMALLEST_GAP = 24  # pixels of disparity that can part a stray patch from the scene
 
 
@@ -70,9 +71,13 @@ def warped(right: Pixels, truth: NDArray[np.float32]) -> Pixels:
 
 @cache
 def colour_table(name: str) -> Pixels:
-    """The 256 RGB colours of one of OpenCV's maps, from low to high."""
+    """The 256 RGB colours of one of OpenCV's maps, or of `DIVERGING`, from low to high."""
     import cv2
 
+    if name == DIVERGING:
+        blue, white, red = (25, 95, 185), (244, 244, 244), (195, 35, 35)
+        halves = np.linspace(blue, white, 128), np.linspace(white, red, 128)
+        return np.vstack(halves).round().astype(np.uint8)
     ramp = np.arange(256, dtype=np.uint8)[:, None]
     table = cv2.applyColorMap(ramp, getattr(cv2, f"COLORMAP_{name.upper()}"))
     return table[:, 0, ::-1].astype(np.uint8)

@@ -17,7 +17,7 @@ from hazop_annotator.study import Study, Topic
 from hazop_annotator.study.results.advice import Advice, for_figure
 from hazop_annotator.study.results.summaries import EntryFilter
 
-_FIGURE_FILES = "PNG (*.png);;SVG (*.svg);;PDF (*.pdf)"
+FIGURE_FILES = "PNG (*.png);;SVG (*.svg);;PDF (*.pdf)"
 _ROOM_FOR_ALL = 1250  # the filters, and the hint on zooming
 _KINDS = {"All entries": None, "Covered": True, "Not covered": False}
 
@@ -78,7 +78,7 @@ class FigureCard(Card):
         study = self.context.study
         draw = partial(_draw, study, self.name, view, self.entry_filter(), self.algorithm())
         self.save_as(
-            _FIGURE_FILES, f"{self.name}.png", lambda path, _: files.save(draw(), path, study.path)
+            FIGURE_FILES, f"{self.name}.png", lambda path, _: files.save(draw(), path, study.path)
         )
 
     def _offer_zoom(self) -> None:

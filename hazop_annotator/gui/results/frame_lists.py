@@ -20,7 +20,7 @@ from hazop_annotator.study.results.advice import Advice
 from hazop_annotator.study.results.frame_lists import Listing
 
 
-class _FrameListCard(Card):
+class FrameListCard(Card):
     fills_page = True
     titles: ClassVar[Mapping[str, str]]
     reveals: ClassVar[str]
@@ -71,7 +71,7 @@ class _FrameListCard(Card):
         self.context.show_frames(FrameList(row["dataset"], ids[first:] + ids[:first], self._title))
 
 
-class UnexplainedCard(_FrameListCard):
+class UnexplainedCard(FrameListCard):
     reveals = "their bins, so what you tag there afterwards is marked as assisted"
     titles: ClassVar[Mapping[str, str]] = {
         "dataset": "Dataset",
@@ -89,7 +89,7 @@ class UnexplainedCard(_FrameListCard):
         return partial(frame_lists.unexplained, self.context.study, self.context.desk, view.dataset)
 
 
-class CompactCard(_FrameListCard):
+class CompactCard(FrameListCard):
     reveals = "other analysts' tags, so what you say there afterwards is marked as prompted"
     titles: ClassVar[Mapping[str, str]] = {
         "dataset": "Dataset",

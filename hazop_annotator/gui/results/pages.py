@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 from hazop_annotator.gui import widgets
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.reloader import Reloader
+from hazop_annotator.gui.results import comparison
 from hazop_annotator.gui.results.answer_cards import Answers
 from hazop_annotator.gui.results.figure_cards import FigureCard, FilteredFigureCard
 from hazop_annotator.gui.results.frame_lists import CompactCard, UnexplainedCard
@@ -139,6 +140,7 @@ PAGES = {
         applies_to=lambda task: isinstance(task, HasInjection),
         question="Hazards",
     ),
+    "Compare": Plan(comparison.sections),
 }
 
 

@@ -17,6 +17,7 @@ class Topic(StrEnum):
     EXTENTS = "extents"
     SCORES = "scores"
     CUES = "cues"
+    COMPARISON = "comparison"
 
 
 # A change to any of these can change which scores are current.
@@ -57,6 +58,7 @@ OF_TABLE: dict[str, str] = {
     "result_sources.knows_pattern": _STAMPS,
     "result_files": Topic.SCORES,
     "result_files.stamp": _STAMPS,
+    "last_comparisons": Topic.COMPARISON,
     "cue_scores": Topic.CUES,
 }
 

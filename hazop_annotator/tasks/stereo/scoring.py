@@ -1,6 +1,7 @@
 """A disparity map against the ground truth, under each protocol and mask."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,15 +11,19 @@ from hazop_annotator.errors import UserError
 from hazop_annotator.holes import fill_background
 from hazop_annotator.tasks.base import Figures, Scored, both_sides, percent
 from hazop_annotator.tasks.grids import GridCounter
+from hazop_annotator.tasks.stereo.depth import DEPTH_FIGURES, DepthErrors
 from hazop_annotator.tasks.stereo.views import seen_from_right
 
 MEASURES = ("bad1", "bad2", "bad3", "bad4", "wrong4", "d1", "rms", "mae", "density")
 FIGURES = (
     *("bad4", "bad1", "bad2", "bad3", "wrong4", "d1", "rms", "mae", "density"),
     *("pixels", "foreground_pixels", "foreground_d1"),
+    *DEPTH_FIGURES,
 )
-REGION_FIGURES = tuple(
-    f"{figure}_{side}" for side in ("inside", "outside") for figure in ("pixels", "bad4", "wrong4")
+_INSIDE_ONLY = ("bad1", "bad2", "bad3", "d1", "rms", "mae", "density", *DEPTH_FIGURES)
+REGION_FIGURES = (
+    *(f"{each}_{side}" for side in ("inside", "outside") for each in ("pixels", "bad4", "wrong4")),
+    *(f"{each}_inside" for each in _INSIDE_ONLY),
 )
 
 _PROTOCOLS = {
@@ -44,12 +49,47 @@ class StereoScorer:
         self._calibration = layers.calibration if protocol == "middlebury" else None
         self._truth = truth.take(self.places)
         self._d1_limit = np.maximum(self._truth / 20, 3)
+        self._layers = layers
         self._foreground = None
         if "foreground" in layers:
             self._foreground = _like_truth(layers, "foreground").take(self.places)
 
     def errors(self, result: np.ndarray) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         """For each scored pixel: its error, inf for a hole, and whether it had an estimate."""
+        estimates, estimated = self._estimates(result)
+        return self._errors(estimates), estimated
+
+    def score(
+        self, result: np.ndarray, regions: Sequence[NDArray[np.bool_]] = ()
+    ) -> tuple[Figures, list[Figures], bytes]:
+        estimates, estimated = self._estimates(result)
+        errors, of_depth = self._errors(estimates), self._depth.errors(estimates)
+        bad4, outliers = errors > 4, errors > self._d1_limit
+        wrong4 = bad4 & estimated
+        rates = (bad4, errors > 1, errors > 2, errors > 3, wrong4, outliers)
+        foreground = outliers[:0] if self._foreground is None else outliers[self._foreground]
+        figures = [*map(percent, rates), *_rms_and_mae(errors), percent(estimated)]
+        figures += [len(self.places), foreground.size, percent(foreground)]
+        figures += self._depth.means(of_depth)
+        of_regions: list[Figures] = [
+            [
+                *both_sides(inside, bad4, wrong4),
+                *(percent(each[inside]) for each in (*rates[1:4], outliers)),
+                *_rms_and_mae(errors[inside]),
+                percent(estimated[inside]),
+                *self._depth.means(of_depth, inside),
+            ]
+            for inside in (region.take(self.places) for region in regions)
+        ]
+        grid = self._counter.grid(self._as_image(bad4), self._as_image(wrong4))
+        return figures, of_regions, grid.tobytes()
+
+    @cached_property
+    def _depth(self) -> DepthErrors:
+        return DepthErrors(self._layers, self._truth)
+
+    def _estimates(self, result: np.ndarray) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+        """At the scored pixels, as the protocol takes them; and which the result itself had."""
         if result.shape != self.shape:
             raise UserError(
                 f"The images are {_size(result)} and the ground truth is "
@@ -65,25 +105,11 @@ class StereoScorer:
             estimates = estimates.clip(0, self._calibration.ndisp)
             if self._calibration.isint:
                 estimates = np.floor(estimates + 0.5)
-        errors = np.abs(estimates - self._truth)
-        return np.fmin(errors, np.inf, out=errors), estimated
+        return estimates, estimated
 
-    def score(
-        self, result: np.ndarray, regions: Sequence[NDArray[np.bool_]] = ()
-    ) -> tuple[Figures, list[Figures], bytes]:
-        errors, estimated = self.errors(result)
-        bad4, outliers = errors > 4, errors > self._d1_limit
-        wrong4 = bad4 & estimated
-        rates = (bad4, errors > 1, errors > 2, errors > 3, wrong4, outliers)
-        present = errors[errors < np.inf].astype(np.float64)
-        mae = present.mean() if present.size else np.nan
-        rms = np.sqrt(np.square(present).mean()) if present.size else np.nan
-        foreground = outliers[:0] if self._foreground is None else outliers[self._foreground]
-        figures = [*map(percent, rates), rms, mae, percent(estimated)]
-        figures += [len(self.places), foreground.size, percent(foreground)]
-        insides = [region.take(self.places) for region in regions]
-        grid = self._counter.grid(self._as_image(bad4), self._as_image(wrong4))
-        return figures, [both_sides(inside, bad4, wrong4) for inside in insides], grid.tobytes()
+    def _errors(self, estimates: NDArray[np.float32]) -> NDArray[np.float32]:
+        errors = np.abs(estimates - self._truth)
+        return np.fmin(errors, np.inf, out=errors)
 
     def _as_image(self, flags: NDArray[np.bool_]) -> NDArray[np.bool_]:
         image = np.zeros(self.shape, bool)
@@ -118,6 +144,13 @@ def metrics(scored: Scored) -> dict[str, float]:
 
 def caption(protocol: str, mask: str) -> str:
     return f"protocol “{protocol}” ({_PROTOCOLS[protocol]}), mask “{mask}” ({_MASKS[mask]})"
+
+
+def _rms_and_mae(errors: NDArray[np.float32]) -> tuple[float, float]:
+    present = errors[errors < np.inf].astype(np.float64)
+    if not present.size:
+        return np.nan, np.nan
+    return np.sqrt(np.square(present).mean()), present.mean()
 
 
 def _visible(layers: FrameLayers) -> NDArray[np.bool_]:

@@ -7,12 +7,12 @@ import shutil
 import cv2
 import numpy as np
 import pytest
+from hazop_annotator.study.evaluation.gate import gate_table
 
 from hazop_annotator import Study
 from hazop_annotator.regions import Box
 from hazop_annotator.store.freshness import pictures
 from hazop_annotator.study.candidates import search
-from hazop_annotator.study.evaluation.gate import gate_table
 from hazop_annotator.study.pictures import changes
 from hazop_annotator.study.review import rulings
 from hazop_annotator.study.team.team_folder import TeamFolder

@@ -1,0 +1,1 @@
+"""Two algorithms against each other: their differences, and the checks of a gate."""

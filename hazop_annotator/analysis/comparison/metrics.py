@@ -1,0 +1,55 @@
+"""What two algorithms can be compared by."""
+
+import re
+from typing import NamedTuple
+
+from hazop_annotator.errors import UserError
+from hazop_annotator.tasks import Task
+
+
+class Metric(NamedTuple):
+    name: str  # one of the task's figures
+    title: str
+    unit: str = "%"
+    more_is_better: bool = False
+
+    @property
+    def difference_unit(self) -> str:
+        return "points" if self.unit == "%" else self.unit
+
+
+DEPTH = Metric("depth", "depth error", "m")
+_OF_STEREO = (
+    *(Metric(f"bad{pixels}", f"bad-{pixels}") for pixels in (1, 2, 3)),
+    Metric("d1", "D1"),
+    Metric("mae", "mean error", "px"),
+    Metric("rms", "RMS error", "px"),
+    Metric("density", "density", more_is_better=True),
+    DEPTH,
+)
+
+
+def offered(task: Task) -> dict[str, Metric]:
+    """By name. The first is the difficulty."""
+    found = [Metric(task.figures[0], task.wording.difficulty)]
+    found += [each for each in _OF_STEREO if each.name in task.figures]
+    if task.negative_measure:
+        found.append(Metric(task.negative_measure, task.wording.negative))
+    return {each.name: each for each in found}
+
+
+def named(task: Task, text: str) -> Metric:
+    """By its name or its title, however that is spelled."""
+    for metric in offered(task).values():
+        if _plain(text) in (_plain(metric.name), _plain(metric.title)):
+            return metric
+    raise UserError(f"There is no metric “{text}”. Choose one of: {', '.join(offered(task))}.")
+
+
+def leading(task: Task, is_ugly: bool) -> Metric:
+    """The difficulty; or where giving no answer is right, the measure that allows for that."""
+    return offered(task)[(is_ugly and task.negative_measure) or task.figures[0]]
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[-_ ]", "", text.casefold())

@@ -1,0 +1,1 @@
+"""Two algorithms against each other."""

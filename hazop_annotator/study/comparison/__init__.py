@@ -1,0 +1,1 @@
+"""Comparing two algorithms, and gating a release."""
