@@ -2,7 +2,8 @@ name: CV-HAZOP starter for night-time segmentation
 task: segmentation
 note: 'A starting point, model-labelled: the choice of entries, their titles, criteria, scopes and test
   cases have had no expert review. HID, location, guide word and parameter are those of the generic CV-HAZOP
-  list (Zendel et al., ICCV 2015). “Large” means at least 1/16 of the image.'
+  list (Zendel et al., ICCV 2015). “Large” means at least 1/64 of the image, unless the study sets
+  another share.'
 sources:
   derived: Derived from the generic list (model-labelled)
 entries:

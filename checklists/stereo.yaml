@@ -2,7 +2,8 @@ name: CV-HAZOP for stereo vision
 task: stereo
 note: 42 entries are the paper's (Zendel et al., CVPR 2017); 75 are re-derived from the generic CV-HAZOP
   list and are model-labelled, as are every scope and the test cases outside Table 3. “Large” means at
-  least 1/16 of the image.
+  least 1/64 of the image, unless the study sets
+  another share.
 sources: {table-2: 'Table 2 of the paper: found by its authors', table-3: 'Table 3 of the paper: found
     by its authors in no dataset', derived: 'Re-derived from the generic list (model-labelled), not the
     authors'' own'}

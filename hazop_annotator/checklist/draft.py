@@ -72,7 +72,8 @@ class Draft:
         def matches(row: DraftRow) -> bool:
             entry = row.entry
             said = f"{row.hid} {entry.location} {entry.parameter} {entry.guide_word} {row.text}"
-            return all(word in said.casefold() for word in words)
+            said = f"{said} {entry.words}".casefold()
+            return all(word in said for word in words)
 
         rows = filter(matches, self.rows.values()) if words else self.rows.values()
         return sorted(rows, key=lambda row: [str(row.hid)] != words)

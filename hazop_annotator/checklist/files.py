@@ -33,6 +33,8 @@ HEADERS = {
     "test_case": ("case",),
     "see_also": ("related",),
     "cue": (),
+    "words": ("everyday words", "keywords", "synonyms"),
+    "example": (),
 }
 _FIELDS = {plain(name): field for field, more in HEADERS.items() for name in (*more, field)}
 GENERIC = ("meaning", "consequence", "risk")  # what the generic list says of a row
@@ -43,8 +45,10 @@ _CHOICES = {
         "good": "good",
         "bad": "bad",
         "border": "bad",
+        "border case": "bad",
         "ugly": "ugly",
         "negative": "ugly",
+        "negative case": "ugly",
     },
 }
 _HID = re.compile(r"(?:hid)?[ _\-#]?(\d{1,9})(?:[.,]0{1,2})?", re.IGNORECASE)
@@ -174,7 +178,8 @@ def _yaml_row(entry: yaml.Node, fields: Mapping[str, str]) -> Row:
         if isinstance(node, yaml.MappingNode):
             return Row(place, {}, f"Its {field} is not plain text. Put it in quotation marks.")
         is_list = isinstance(node, yaml.SequenceNode)
-        cells[field] = " ".join(map(_text, node.value[:MOST_ENTRIES])) if is_list else _text(node)
+        parts = node.value[:MOST_ENTRIES] if is_list else [node]
+        cells[field] = (", " if field == "words" else " ").join(map(_text, parts))
     return Row(place, {field: text for field, text in cells.items() if text})
 
 

@@ -9,6 +9,12 @@ from typing import Any
 
 from hazop_annotator.errors import UserError
 
+# These fields help to find an entry or its frames. No tag is judged by them.
+AIDS = ("cue", "words", "example")
+# The built-in lists once had a size rule of their own, and studies and files still hold that note.
+_OLD_SIZE_RULE = "“Large” means at least 1/16 of the image."
+_SIZE_RULE = "“Large” means at least 1/64 of the image, unless the study sets another share."
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -23,6 +29,8 @@ class Entry:
     test_case: str = ""  # "bad": a border case; "ugly": a negative case, best left unanswered
     see_also: tuple[int, ...] = ()
     cue: str = ""  # the name of the measurement that finds candidates, if one does
+    words: str = ""  # the author's own everyday words for it, with commas between them
+    example: str = ""  # the author's own, in one sentence
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Entry":
@@ -38,6 +46,11 @@ class Entry:
         """What a tag is judged by. Letter case and spacing are no part of it."""
         return " ".join((self.criterion or self.title).casefold().split())
 
+    def is_same_hazard(self, other: "Entry") -> bool:
+        """Of two entries with one HID: someone's own list may use that number for anything."""
+        rows = {(each.location, each.guide_word, each.parameter) for each in (self, other)}
+        return len(rows) == 1 or self.title.casefold() == other.title.casefold()
+
 
 @dataclass(frozen=True)
 class Checklist:
@@ -46,6 +59,9 @@ class Checklist:
     entries: tuple[Entry, ...]
     note: str = ""
     sources: Mapping[str, str] = field(default_factory=dict)  # what each `Entry.source` means
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "note", self.note.replace(_OLD_SIZE_RULE, _SIZE_RULE))
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Checklist":
@@ -56,10 +72,11 @@ class Checklist:
 
     @cached_property
     def digest(self) -> str:
-        """Names this version of the entries, on any machine. A cue is nothing that one judges."""
-        judged = [asdict(entry) for entry in self.entries]
-        for fields in judged:
-            del fields["cue"]
+        """Names this version of the entries, on any machine. Aids are no part of it."""
+        judged = [
+            {name: value for name, value in vars(entry).items() if name not in AIDS}
+            for entry in self.entries
+        ]
         text = json.dumps(judged, sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 

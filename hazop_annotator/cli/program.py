@@ -27,6 +27,7 @@ COMMANDS = {
     "add-results": "evaluation:add_results",
     "inject": "injection:inject",
     "export-injected": "injection:export_injected",
+    "entries": "checklist:entries",
     "find": "candidates:find",
     "models": "networks:models",
     "export": "exchange:export",

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 
-from hazop_annotator.checklist import Entry
 from hazop_annotator.checklist.builtin import builtin_checklist
 from hazop_annotator.datasets import Frame
 from hazop_annotator.evaluation.injection.layers import RECIPE
@@ -25,18 +24,13 @@ def injectable(store: Store) -> dict[Effect, int]:
     if not isinstance(task := study_task(store), HasInjection):
         return {}
     ours, theirs = builtin_checklist(task.name), every_entry(store)
-
-    def is_same(one: Entry, other: Entry) -> bool:
-        rows = {(each.location, each.guide_word, each.parameter) for each in (one, other)}
-        return len(rows) == 1 or one.title.casefold() == other.title.casefold()
-
     listed = settings.checklist(store)
     return {
         effect: hid
         for effect in sorted(EFFECTS, key=lambda effect: effect.hid not in listed)
         if (hid := successor(store, effect.hid)) in listed
         and effect.hid in theirs
-        and is_same(ours[effect.hid], theirs[effect.hid])
+        and ours[effect.hid].is_same_hazard(theirs[effect.hid])
     }
 
 

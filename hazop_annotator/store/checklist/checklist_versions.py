@@ -78,6 +78,8 @@ def to_value(checklist: Checklist, merged: Mapping[int, int]) -> dict[str, Any]:
         "note": checklist.note,
         "sources": dict(checklist.sources),
         "cues": [entry.cue for entry in checklist],
+        "words": [entry.words for entry in checklist],
+        "examples": [entry.example for entry in checklist],
         "merged": sorted(merged.items()),
     }
 
@@ -86,7 +88,12 @@ def from_value(
     value: Mapping[str, Any], known: Mapping[str, Checklist]
 ) -> tuple[str, Checklist, dict[int, int]]:
     stored = known[value["digest"]]
-    entries = (replace(each, cue=cue) for each, cue in zip(stored, value["cues"], strict=True))
+    blank = [""] * len(stored)  # format 1 had neither words nor examples
+    aids = value["cues"], value.get("words", blank), value.get("examples", blank)
+    entries = (
+        replace(each, cue=cue, words=words, example=example)
+        for each, cue, words, example in zip(stored, *aids, strict=True)
+    )
     about = {part: value[part] for part in ("name", "note", "sources")}
     return value["digest"], replace(stored, entries=tuple(entries), **about), dict(value["merged"])
 

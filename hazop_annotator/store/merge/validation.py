@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from hazop_annotator.checklist import Checklist
+from hazop_annotator.checklist.model import AIDS
 from hazop_annotator.errors import UserError
 from hazop_annotator.store import settings
 from hazop_annotator.store.checklist import checklist_versions
@@ -127,12 +128,17 @@ def _is_texts(value: Any) -> bool:
     return all(isinstance(each, str) for each in value.values())
 
 
+def _has_texts_as_aids(checklist: Checklist) -> bool:
+    return all(isinstance(getattr(entry, name), str) for entry in checklist for name in AIDS)
+
+
 def _checklists(db: sqlite3.Connection) -> dict[str, Checklist]:
     found = {
         digest: Checklist.from_data(json.loads(document))
         for digest, document in db.execute("SELECT digest, document FROM checklists")
     }
     _require(all(digest == each.digest for digest, each in found.items()), "a changed checklist")
+    _require(all(map(_has_texts_as_aids, found.values())), "a changed checklist")
     about = dict(db.execute("SELECT key, value FROM study"))
     _require(about["checklist"] in found and about["task"], "no checklist")
     return found
@@ -204,7 +210,8 @@ def _is_change(value: Any, checklists: dict[str, Checklist], hids: set[int]) -> 
     _, checklist, merged = checklist_versions.from_value(value, checklists)
     return (
         _is_texts(checklist.sources)
-        and all(isinstance(each, str) for each in (checklist.name, checklist.note, *value["cues"]))
+        and _has_texts_as_aids(checklist)
+        and all(isinstance(each, str) for each in (checklist.name, checklist.note))
         and all(type(hid) is int and hid in hids for pair in merged.items() for hid in pair)
         and not any(hid in checklist or into in merged for hid, into in merged.items())
     )
