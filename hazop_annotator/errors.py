@@ -17,3 +17,9 @@ def listing(items: Iterable[object], most: int = 8) -> str:
 def counted(number: int, noun: str, plural: str = "") -> str:
     """'1 frame', '1,200 frames'."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def share(value: float) -> str:
+    """1/64 as a fraction, 0.05 as a percentage."""
+    is_fraction = value > 0 and (1 / value).is_integer() and not (value * 1000).is_integer()
+    return f"1/{1 / value:.0f}" if is_fraction else f"{value * 100:g} %"

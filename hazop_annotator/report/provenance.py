@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from hazop_annotator import __version__
 from hazop_annotator.analysis.evaluation.scores import algorithms, dataset_ranges, protocol_caption
-from hazop_annotator.errors import counted
+from hazop_annotator.errors import counted, share
 from hazop_annotator.report.blocks import NOTHING, Block, Grid, Heading, Paragraph, shortened
 from hazop_annotator.store import Store, derived
 from hazop_annotator.store.db.canonical_json import to_json
@@ -30,12 +30,6 @@ class Revisions(NamedTuple):
 def revisions(store: Store) -> Revisions:
     lines = as_lines(store)
     return Revisions(len(lines), _digest("\n".join(lines)))
-
-
-def share(value: float) -> str:
-    """1/64 as a fraction, 0.05 as a percentage."""
-    is_fraction = value > 0 and (1 / value).is_integer() and not (value * 1000).is_integer()
-    return f"1/{1 / value:.0f}" if is_fraction else f"{value * 100:g} %"
 
 
 def rerun(study: Study) -> list[Block]:

@@ -22,7 +22,7 @@ from hazop_annotator.analysis.tagging.findings import (
 from hazop_annotator.analysis.team import agreement as measures
 from hazop_annotator.analysis.team.agreement import ALL
 from hazop_annotator.analysis.team.ratings import BLIND
-from hazop_annotator.errors import counted, listing
+from hazop_annotator.errors import counted, listing, share
 from hazop_annotator.report.blocks import (
     Block,
     Grid,
@@ -33,7 +33,6 @@ from hazop_annotator.report.blocks import (
     rest_of,
     shortened,
 )
-from hazop_annotator.report.provenance import share
 from hazop_annotator.store.checklist.checklist_versions import REMOVED, REWORDED
 from hazop_annotator.store.log import exposures
 from hazop_annotator.study import Study

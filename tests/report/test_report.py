@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 import pytest
 
-from hazop_annotator.errors import UserError
+from hazop_annotator.errors import UserError, share
 from hazop_annotator.regions import Box
 from hazop_annotator.report import write_report
 from hazop_annotator.report.examples import crop, gallery
-from hazop_annotator.report.provenance import revisions, share
+from hazop_annotator.report.provenance import revisions
 from hazop_annotator.study import Study
 from tests.builders import kitti_dataset, kitti_id
 from tests.exchange.work import do_work

@@ -1,14 +1,18 @@
 """One row in full: what the generic list says, its title and criterion, and likely duplicates."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit
 
+from hazop_annotator.checklist import Entry
 from hazop_annotator.checklist.draft import Draft, DraftRow
 from hazop_annotator.checklist.duplicates import Suggestion, likely_duplicates
+from hazop_annotator.checklist.everyday import everyday
 from hazop_annotator.checklist.files import GENERIC, LONGEST_TEXT
+from hazop_annotator.checklist.glossary import CASES, GUIDE_WORD, origin
 from hazop_annotator.gui.checklist.rows import decision_text, summary
 from hazop_annotator.gui.layouts import Scroller, panel
 from hazop_annotator.gui.widgets import STRETCH, button, column, combo, label, row, timer, tooltip
@@ -17,7 +21,7 @@ MOST_SUGGESTIONS = 5
 DECISION_KEYS = {"relevant": "R", "not-relevant": "N", "duplicate": "D", "undecided": "U"}
 _CHOICES = {
     "scope": {"Any scope": "", "Needs a region": "region", "Whole frame": "frame"},
-    "test_case": {"Any test case": "", "Good": "good", "Bad": "bad", "Ugly": "ugly"},
+    "test_case": {"Any test case": ""} | {name: case for case, (name, _) in CASES.items()},
 }
 _PAUSE_MS = 700  # in the typing, after which it is stored
 
@@ -44,6 +48,7 @@ class RowCard(Scroller):
         self._typing = timer(self, _PAUSE_MS, self.store_typing)
         self._heading, self._decision = label("", "heading"), label("", "muted")
         self._kind = label("", "muted", wrap=True)
+        self._kind.setToolTip(tooltip(f"Location · parameter · guide word. {GUIDE_WORD}"))
         self._generic = QFormLayout(verticalSpacing=4)
         self._texts = {name: label(wrap=True) for name in GENERIC}
         for name, text in self._texts.items():
@@ -66,6 +71,8 @@ class RowCard(Scroller):
             self.title,
             self.criterion,
             row(*self._choices.values()),
+            self.words,
+            self.example,
             self._list_heading,
             self._list,
             spacing=6,
@@ -96,14 +103,13 @@ class RowCard(Scroller):
         if shown is None:
             return
         entry = shown.entry
-        self._kind.setText(
-            " · ".join(filter(None, (entry.location, entry.parameter, entry.guide_word)))
-        )
+        self._kind.setText(origin(entry))
         for name, text in self._texts.items():
             text.setText(getattr(shown, name))
             self._generic.setRowVisible(text, bool(text.text()))
         self.title.setText(entry.title)
         self.criterion.setPlainText(entry.criterion)
+        self._show_everyday(draft.task, entry)
         for name, box in self._choices.items():
             box.setCurrentIndex(max(box.findData(getattr(entry, name)), 0))
         self._typing.stop()
@@ -123,6 +129,7 @@ class RowCard(Scroller):
             return
         fields = {name: box.currentData() for name, box in self._choices.items()}
         fields |= {"title": self.title.text(), "criterion": self.criterion.toPlainText()}
+        fields |= {"words": self.words.text(), "example": self.example.text()}
         if typed := {
             name: text[:LONGEST_TEXT]
             for name, text in fields.items()
@@ -135,12 +142,27 @@ class RowCard(Scroller):
         self.criterion = _Criterion(placeholderText="Exactly what a test image must show")
         self.criterion.setTabChangesFocus(True)
         self.criterion.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 12)
-        self.title.textEdited.connect(lambda: self._typing.start())
+        self.words = QLineEdit(maxLength=LONGEST_TEXT)
+        self.words.setPlaceholderText("Your own words for the search, with commas between")
+        self.example = QLineEdit(maxLength=LONGEST_TEXT)
+        self.words.setAccessibleName("Everyday words")
+        self.example.setAccessibleName("Example")
+        for field in (self.title, self.words, self.example):
+            field.textEdited.connect(lambda: self._typing.start())
         self.criterion.textChanged.connect(self._typing.start)
         self.criterion.finished.connect(self.finished)
         self._choices = {name: combo(choices) for name, choices in _CHOICES.items()}
         for box in self._choices.values():
             box.activated.connect(self.store_typing)
+        self._choices["test_case"].setToolTip(tooltip("\n".join(map(": ".join, CASES.values()))))
+
+    def _show_everyday(self, task: str, entry: Entry) -> None:
+        built_in = everyday(task, replace(entry, words="", example=""))
+        words = ", ".join([*built_in.called, *built_in.shown_by])
+        self.words.setText(entry.words)
+        self.words.setToolTip(tooltip(words and f"The search knows these already: {words}"))
+        self.example.setText(entry.example)
+        self.example.setPlaceholderText(built_in.example or "An everyday example, in one sentence")
 
     def _make_list(self) -> None:
         self._list_heading = label("", "section")
@@ -159,6 +181,5 @@ class RowCard(Scroller):
         for key, (other, likeness, is_pointed_at) in enumerate(self.suggestions, 1):
             why = "this row points to it" if is_pointed_at else f"{likeness:.0%} alike"
             head = f"({key})  HID {other.hid} · {decision_text(other)} · {why}"
-            entry = other.entry
             item = QListWidgetItem(f"{head}\n{summary(other)}", self._list)
-            item.setToolTip(tooltip(f"{entry.location} · {entry.parameter} · {entry.guide_word}"))
+            item.setToolTip(tooltip(origin(other.entry)))

@@ -16,6 +16,7 @@ from hazop_annotator.checklist.draft import (
     DraftRow,
     Funnel,
 )
+from hazop_annotator.checklist.glossary import GUIDE_WORD
 from hazop_annotator.figures.palette import Theme
 from hazop_annotator.gui.table_view import Index, RowsView
 from hazop_annotator.gui.widgets import STRETCH, column, label, row, tooltip
@@ -29,7 +30,7 @@ FILTERS: dict[str, Callable[[DraftRow], bool]] = {
     "Not relevant": lambda each: each.decision == NOT_RELEVANT,
 }
 _WIDTHS = {"HID": 5, "Decision": 14, "Location": 12, "Parameter": 11, "Guide word": 14, "Entry": 20}
-_DECISION = 1
+_DECISION, _GUIDE_WORD = 1, 4
 _Role = Qt.ItemDataRole
 _STAGES = ("rows", "decided", "relevant", "without duplicates", "with a criterion")
 
@@ -62,6 +63,8 @@ class _Model(QAbstractTableModel):
         return len(_WIDTHS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if role == _Role.ToolTipRole and section == _GUIDE_WORD:
+            return tooltip(GUIDE_WORD)
         return list(_WIDTHS)[section] if role == _Role.DisplayRole else None
 
     def data(self, index: Index, role: int = 0) -> Any:

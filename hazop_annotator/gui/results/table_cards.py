@@ -10,6 +10,7 @@ from hazop_annotator.gui import widgets
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.results.opening import open_link
 from hazop_annotator.gui.results.section import Card, View
+from hazop_annotator.gui.status_words import in_plain_words
 from hazop_annotator.gui.table_view import TableView
 from hazop_annotator.study import Study
 from hazop_annotator.study.results import links, summaries
@@ -102,6 +103,7 @@ class MissingCard(Card):
         titles = {"hid": "HID", "title": "Entry", "case": "Case"}
         if isinstance(self.context.study.task, HasInjection):
             titles["injection"] = "Synthetic"
+        result = result.assign(note=result["note"].map(in_plain_words, na_action="ignore"))
         is_open = result["state"] == NOT_SEARCHED
         halves: tuple[tuple[TableView, pd.DataFrame, dict[str, str], str], ...] = (
             (self.missing, result[~is_open], {"note": "Why"}, "Missing"),

@@ -12,6 +12,7 @@ from hazop_annotator.figures.palette import analyst_colours
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.layouts import Scroller, panel
+from hazop_annotator.gui.status_words import in_plain_words
 from hazop_annotator.gui.viewer import FrameView, Overlay
 from hazop_annotator.gui.viewer.controls import LayerBar, view_commands
 from hazop_annotator.gui.viewer.meters import Meters
@@ -111,7 +112,7 @@ class CaseDetails(Scroller):
         parts += [_voice(name, colours, "Passed over it", "") for name in case.passed]
         if status:
             parts.append(_section("Status"))
-            text = f"{status}: {outcome}" if outcome else status
+            text = in_plain_words(f"{status}: {outcome}" if outcome else status)
             parts.append(label(text, _STATUS_ROLES.get(status, "warning"), wrap=True))
         if note:
             parts.append(label(f"{note.capitalize()}.", "warning", wrap=True))

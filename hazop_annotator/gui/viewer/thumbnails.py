@@ -67,8 +67,10 @@ class ThumbnailRow(QWidget):
     MOST = 3
     clicked = Signal(int)  # the picture's number
 
-    def __init__(self, context: Context, name: str) -> None:
+    def __init__(self, context: Context, name: str, *, are_guesses: bool = False) -> None:
+        """Guesses are marked, so that nobody learns from them what an entry looks like."""
         super().__init__(accessibleName=name)
+        self._are_guesses = are_guesses
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self._context = context
         self.frames: Sequence[tuple[str, str]] = ()  # datasets' names and ids
@@ -93,12 +95,25 @@ class ThumbnailRow(QWidget):
                 painter.fillRect(box, QColor(self._context.theme.canvas))
                 if isinstance(thumbnail := self.loader.get(each), Thumbnail):
                     thumbnail.paint(painter, box)
+                if self._are_guesses:
+                    self._mark_as_guess(painter, box)
                 if number == self._chosen:
                     painter.drawRect(box.adjusted(1, 1, -1, -1))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (number := int(event.position().x() // self._step)) < len(self.frames):
             self.clicked.emit(number)
+
+    def _mark_as_guess(self, painter: QPainter, box: QRectF) -> None:
+        theme = self._context.theme
+        painter.save()
+        painter.setPen(QPen(QColor(theme.warning), 2, Qt.PenStyle.DotLine))
+        painter.drawRect(box.adjusted(1, 1, -1, -1))
+        badge = QRectF(box.left(), box.top(), 14, painter.fontMetrics().height())
+        painter.fillRect(badge, QColor(theme.warning))
+        painter.setPen(QColor(theme.surface))
+        painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, "?")
+        painter.restore()
 
     @property
     def _step(self) -> int:

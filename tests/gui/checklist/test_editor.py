@@ -1,8 +1,10 @@
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QMessageBox
 
 from hazop_annotator.checklist.draft_files import read_draft
 from hazop_annotator.checklist.journal import Journal, drafts
+from hazop_annotator.checklist.search import search
 from hazop_annotator.gui.checklist.difference import DifferenceDialog
 from hazop_annotator.gui.checklist.editor import Editor
 from hazop_annotator.gui.checklist.extension import ChecklistChanges
@@ -145,3 +147,22 @@ def test_every_open_view_follows_another_checklist(qtbot, window, show, study, t
     until(qtbot, lambda: len(tagging.panel.entries.hids) == 117)
     assert len(tagging.tagger.tags) == 1
     settle(qtbot, context)
+
+
+def test_an_author_adds_words_and_an_example(qtbot, window, tmp_path):
+    (tmp_path / "farm.csv").write_text("hid,title,test_case\n1,Herd,border case\n2,Mud,\n")
+    editor = open_editor(window)
+    press(editor, "Ctrl+I")
+    choose_path(qtbot, editor, tmp_path / "farm.csv")
+    until(qtbot, lambda: editor.page)
+    card = editor.page.card
+    assert "Border case" in [each.currentText() for each in card.findChildren(QComboBox)]
+    press(editor, "T")
+    QTest.mouseClick(card.words, Qt.MouseButton.LeftButton)
+    type_text("cows, stray sheep")
+    press(editor, "Tab")
+    type_text("Cows cross the lane.")
+    until(qtbot, lambda: editor.page.draft.rows[1].entry.example)
+    stored = Journal(drafts()[0]).draft.checklist()
+    assert stored[1].example == "Cows cross the lane."
+    assert search(stored, "sheep") == [stored[1]]

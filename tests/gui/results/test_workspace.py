@@ -227,7 +227,7 @@ def test_the_missing_are_apart_from_the_unsearched_and_have_criteria(results, qt
     model, fog = card.missing.model(), results.context.study.checklist[FOG]
     assert (model.rowCount(), card.unsearched.model().rowCount()) == (1, 114)
     cells = [model.index(0, column).data() for column in range(model.columnCount())]
-    assert cells[-2:] == ["too-small in road", fog.criterion]
+    assert cells[-2:] == ["too small in road", fog.criterion]
 
 
 def test_the_coverage_workbook_lists_frames_so_it_asks_first(results, qtbot, window, tmp_path):

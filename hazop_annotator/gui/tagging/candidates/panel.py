@@ -27,7 +27,7 @@ class CandidatesPanel(QWidget):
         self._current, self._browser, self._suggester = context.current, browser, suggester
         self._scanner = context.extension(Scanner)
         self.advice = label(role="muted", wrap=True)
-        self.pictures = ThumbnailRow(context, "Candidates")
+        self.pictures = ThumbnailRow(context, "Candidates", are_guesses=True)
         self._first = 0  # the place of the first picture
         self.pictures.clicked.connect(lambda number: suggester.go(self._first + number))
         everywhere = context.button("candidate.everywhere")

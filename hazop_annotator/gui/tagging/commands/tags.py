@@ -15,6 +15,8 @@ from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.study.tagging import SEVERITIES
 from hazop_annotator.study.tagging.recent_entries import KEYS
 
+_SEVERITY_MEANINGS = {1: "low, just noticeable", 2: "medium, plain to see", 3: "high, extreme"}
+
 
 def tagging(context: Context, browser: Browser, tagger: Tagger, note: QWidget) -> list[Command]:
     anew = partial(
@@ -35,7 +37,7 @@ def tagging(context: Context, browser: Browser, tagger: Tagger, note: QWidget) -
 
         return change(
             f"tag.severity.{level}",
-            f"Severity {level}",
+            f"Severity {level}: {_SEVERITY_MEANINGS[level]}",
             rate,
             checked=lambda: severity() == level,
             group=30,

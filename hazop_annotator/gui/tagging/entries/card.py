@@ -1,4 +1,4 @@
-"""All about the chosen entry: its criterion, source, look-alikes and examples."""
+"""All about the chosen entry: its criterion, what it looks like, and where it has been seen."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,18 +7,21 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from hazop_annotator.checklist import Checklist, Entry
-from hazop_annotator.errors import counted
+from hazop_annotator.checklist.everyday import everyday
+from hazop_annotator.checklist.glossary import CASES, origin, terms_explained
+from hazop_annotator.errors import counted, share
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.layouts import Scroller, panel
 from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.gui.tagging.chips import Chip, Chips
+from hazop_annotator.gui.tagging.entries.before_after import BeforeAfter
+from hazop_annotator.gui.tagging.entries.diagram import Diagram
 from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.viewer.thumbnails import ThumbnailRow
 from hazop_annotator.gui.widgets import STRETCH, column, label, row, set_text, timer, tooltip
 from hazop_annotator.study.tagging.examples import Example, examples
 
 _SCOPES = {"region": "Outline the affected area.", "frame": "Tag the whole frame."}
-_CASES = {"bad": "Border case", "ugly": "Negative case"}
 _REST_MS = 150  # after the last change, before the examples are looked up again
 
 
@@ -31,17 +34,22 @@ class EntryCard(QWidget):
         self.title = label(role="heading", wrap=True)
         self.kind = label(role="muted", wrap=True)
         self.criterion = label(wrap=True)
+        self.example = label(role="muted", wrap=True)
+        self.diagram = Diagram(context)
+        self.before_after = BeforeAfter(context)
         self.source = label(role="muted", wrap=True)
         self.state = label(wrap=True)
         self.note = label(role="muted", wrap=True)
         self.look_alikes = Chips(context, columns=2)
         self.look_alikes.clicked.connect(tagger.choose)
         self._like = label("Look-alikes", "section")
+        self._tagged = label("Tagged examples", "section")
         self.examples = ThumbnailRow(context, "Examples")
         self.examples.clicked.connect(lambda number: browser.show(*self.examples.frames[number]))
-        about = (self.title, self.criterion, self.kind, self.source, candidates)
-        in_study = (self.state, self.examples, self._like, self.look_alikes, self.note)
-        self._scroller = Scroller(panel(column(*about, *in_study, STRETCH, spacing=5)))
+        about = (self.title, self.criterion, self.example, self.diagram, self.before_after)
+        in_study = (candidates, self.state, self._tagged, self.examples)
+        more = (self._like, self.look_alikes, self.kind, self.source, self.note)
+        self._scroller = Scroller(panel(column(*about, *in_study, *more, STRETCH, spacing=5)))
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         tag = context.button("tag.add", "Tag (Enter)")
         absent = context.button("entry.absent", "Found none (X)")
@@ -57,6 +65,17 @@ class EntryCard(QWidget):
         """Tags have come, gone or come into sight."""
         self._resting.start()
 
+    def explain(self) -> None:
+        """The entry's terms, how to tag it under the study's size rule, and its kind of case."""
+        if not isinstance(entry := self._shown, Entry):
+            return
+        lines = [*terms_explained(entry), _SCOPES.get(entry.scope, "")]
+        if least := self._context.study.settings.min_area:
+            lines.append(f"Large, and so counted, means at least {share(least)} of the image.")
+        if entry.test_case in CASES:
+            lines.append("{}: {}.".format(*CASES[entry.test_case]))
+        self.kind.setText(" ".join(filter(None, lines)))
+
     def look_up_examples(self) -> None:
         if (hid := self._tagger.hid) is not None:
             desk, dataset = self._context.desk, self._browser.dataset
@@ -65,7 +84,8 @@ class EntryCard(QWidget):
 
     def _show_examples(self, found: Sequence[Example]) -> None:
         self.examples.show_frames(found)
-        self.examples.setVisible(bool(found))
+        for widget in (self._tagged, self.examples):
+            widget.setVisible(bool(found))
 
     def _show_entry(self) -> None:
         tagger, checklist = self._tagger, self._tagger.checklist
@@ -76,7 +96,6 @@ class EntryCard(QWidget):
         self.title.setText(tagger.title_of(entry.hid) if entry else checklist.name)
         self.note.setText(checklist.note)
         self.note.setVisible(entry is None)
-        self.source.setToolTip(tooltip(checklist.note))
         self.criterion.setText(
             entry.criterion if entry else "Choose an entry to read its criterion."
         )
@@ -87,14 +106,22 @@ class EntryCard(QWidget):
         for widget in (self.kind, self.source, self.state):
             widget.setVisible(entry is not None)
         if entry is not None:
-            kind = (entry.location, entry.parameter, entry.guide_word, _CASES.get(entry.test_case))
-            self.kind.setText(f"{' · '.join(filter(None, kind))}. {_SCOPES.get(entry.scope, '')}")
+            self.explain()
+            self.source.setToolTip(tooltip(f"{origin(entry)}\n{checklist.note}".strip()))
             self.source.setText(f"Source: {checklist.sources.get(entry.source, entry.source)}")
             self.source.setVisible(bool(entry.source))
+        self._show_looks(entry)
         self._scroller.verticalScrollBar().setValue(0)
         self._show_examples(())
         self._resting.start()
         self._show_state()
+
+    def _show_looks(self, entry: Entry | None) -> None:
+        known = everyday(self._tagger.checklist.task, entry) if entry else None
+        self.example.setText(f"Example: {known.example}" if known and known.example else "")
+        self.example.setVisible(bool(self.example.text()))
+        self.diagram.show_file(known.diagram if known else None)
+        self.before_after.show_entry(entry)
 
     def _chip(self, entry: Entry) -> Chip:
         tip = f"{self._tagger.title_of(entry.hid)}\n{entry.criterion}"

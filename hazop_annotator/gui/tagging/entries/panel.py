@@ -22,7 +22,8 @@ class ChecklistPanel(QWidget):
         super().__init__(minimumWidth=280)
         self._context, self._browser, self._tagger = context, browser, tagger
         self.shows_only_missing = False
-        self.field = QLineEdit(placeholderText="Search the checklist (/)", clearButtonEnabled=True)
+        self.field = QLineEdit(placeholderText="What do you see? (/)", clearButtonEnabled=True)
+        self.field.setAccessibleName("Search the checklist")
         self.field.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.field.addAction(icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
         self.field.textChanged.connect(self._search)
@@ -32,7 +33,7 @@ class ChecklistPanel(QWidget):
         self.card = EntryCard(context, browser, tagger, candidates)
         search_row = row(self.field, context.button("entry.missing", "Missing"), spacing=4)
         top = panel(column(search_row, self.entries, self.recents, spacing=6, margin=8))
-        self.splitter = splitter(top, self.card, [380, 300])
+        self.splitter = splitter(top, self.card, [320, 360])
         self.splitter.setOrientation(Qt.Orientation.Vertical)
         self.setLayout(column(self.splitter))
         self._listed: object = None
@@ -49,6 +50,8 @@ class ChecklistPanel(QWidget):
     def refresh(self, topics: frozenset[str]) -> None:
         if not topics.isdisjoint((Topic.WORK, Topic.EXPOSURE, Topic.ALIAS)):
             self.card.look_again()
+        if Topic.SETTING in topics:
+            self.card.explain()
 
     def toggle_missing(self) -> None:
         self.shows_only_missing = not self.shows_only_missing

@@ -8,8 +8,13 @@ from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.gui.tagging.chips import Chip, Chips
 from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.tagging.tags.note import NoteField
-from hazop_annotator.gui.widgets import label, row
+from hazop_annotator.gui.widgets import label, row, tooltip
 from hazop_annotator.study.tagging import SEVERITIES, Opinion
+
+_SEVERITY = (
+    "How strongly the frame shows the hazard: 1 low, 2 medium, 3 high. "
+    "It is optional, and changes no count or score."
+)
 
 
 class TagBar(QFrame):
@@ -23,9 +28,11 @@ class TagBar(QFrame):
         self.note.setMinimumWidth(120)
         button = context.button
         severities = [button(f"tag.severity.{each}", str(each)) for each in SEVERITIES]
+        severity = label("Severity", "muted")
+        severity.setToolTip(tooltip(_SEVERITY))
         line = row(
             self.chips,
-            label("Severity", "muted"),
+            severity,
             row(*severities, spacing=0),
             self.note,
             row(button("tag.copy"), button("tag.delete"), button("blind.tags"), spacing=0),
