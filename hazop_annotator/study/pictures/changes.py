@@ -147,8 +147,8 @@ def keep(
 ) -> int:
     """Confirm that everyone's work on those frames holds for the pictures that they now show.
 
-    With None it is all frames, but not work whose own picture is at another frame: that is for
-    `move`. It is one action. Returns on how many frames work was kept.
+    With None it is all frames, but not those that were only renumbered: they are for `move`.
+    It is one action. Returns on how many frames work was kept.
     """
     store, stored = desk.store, references.real(desk.store, dataset)
     stored.require_folder()
@@ -158,15 +158,24 @@ def keep(
         check_dataset(store, stored, progress)
         elsewhere, keys = {}, set(frames.keys_of(store, stored, chosen))
     with desk.action(f"{KEEP} in “{stored.name}”") as action:
+        taken = _showing_another_frames(store, stored) if keys is None else set()
         kept = [
             stray
             for stray in carrying.strays(store, stored.key)
-            if not (stray.is_gone or stray.key in elsewhere)
+            if not (stray.is_gone or stray.key in elsewhere or stray.key.frame in taken)
             and (keys is None or stray.key.frame in keys)
         ]
         now = desk.pictures(stored, {stray.key.frame for stray in kept})
         carrying.keep(action, kept, now)
     return len(now)
+
+
+def _showing_another_frames(store: Store, dataset: StoredDataset) -> set[int]:
+    """The frames whose picture was worked on under another id: it is no new version of theirs."""
+    firsts = pictures.firsts(store, pictures.worked_on(store, dataset.key))
+    owners = {pixels: frame for frame, (_, pixels) in firsts.items()}
+    shown = pictures.shown_now(store, dataset.key)
+    return {frame for frame, pixels in shown.items() if owners.get(pixels, frame) != frame}
 
 
 def _look_for_strays(

@@ -130,6 +130,7 @@ def test_one_action_moves_all_work_after_a_renumbering(study, data):
     }
     assert reviewed_and_searched(ann)[0] == [2]
     assert not ann.blind.hides_errors(None, F1)
+    assert study.keep_tags() == 0  # the deleted picture's tag is not for its neighbour
     study.desk("Cy").undo()
     assert tables(study) == stale
     study.desk("Cy").redo()
