@@ -51,7 +51,8 @@
     headlights, oncoming traffic at night, high beam, full beam, street light, traffic light, tail
     lights, brake lights, light bulb, floodlight, ceiling light, LED, candle, flame, fire, moon,
     welding arc, beacon, flashing lights, police lights, emergency lights, fireworks, lightning,
-    dawn, indicator, turn signal, sunshine
+    dawn, indicator, turn signal, sunshine, traffic signal, lantern, spotlight in view, torch
+    pointed at the camera, laser
 52: # Flat light from behind
   example: With the sun at your back, a white statue shows no shading and looks like a cut-out.
   called: flat light, flat lighting, no shading, no shadows, shadowless, front lit, frontal light,
@@ -160,7 +161,7 @@
     debris, things in the air, precipitation, floating particles
   shown_by: hailstones, falling leaves, blowing leaves, confetti, insects, moths, bubbles, sparks,
     ash, petals, feathers, marine snow, wood chips, winter weather, flock of birds, flurry, flying
-    gravel, fountain
+    gravel, fountain, hailstorm, graupel, dandelion seeds
 245: # Dense particles
   example: In a blizzard the air is so full of snow that the whole street is veiled.
   called: blizzard, snowstorm, sandstorm, dust storm, heavy snow, heavy rain, downpour, swarm,
@@ -224,7 +225,8 @@
     bare branches, lamp post, signpost, antenna, aerial, mast, rope, string, cord, chain, spokes,
     chair legs, table legs, barbed wire, guy wire, flagpole, rod, stick, hair, washing line,
     clothesline, dog lead, leash, barrier tape, boom barrier, handrail, fishing line, rebar, thin
-    pipe, stalks, needle, charging cable
+    pipe, stalks, needle, charging cable, overhead cables, cable car, zip line, kite string, fence
+    wire, wind turbine blade, traffic light pole
 322: # Object seen by one camera
   example: A passer-by at the left edge is in the left picture but missing from the right one.
   called: only in one image, only one camera sees it, out of frame, cut off, truncated, edge of the
@@ -272,7 +274,8 @@
     periodic structure, fluted, pleats, folds
   shown_by: radiator, corrugated iron, corrugated metal, shipping container, roller door, garage
     door, shutter, heat sink, curtain, grille, vent, stairs, staircase, steps, escalator, keyboard,
-    piano keys, bellows, cladding, sheet piling, ribbed hose, comb, egg carton, metal roof
+    piano keys, bellows, cladding, sheet piling, ribbed hose, comb, egg carton, metal roof, railway
+    tracks, roller shutter, accordion, decking grooves
 444: # No texture
   example: A freshly painted white wall shows nothing at all, however you turn up the contrast.
   called: textureless, featureless, blank, plain, uniform, homogeneous, untextured, blank wall,
@@ -281,7 +284,8 @@
   shown_by: wall, painted wall, ceiling, clear sky, blue sky, cloudless sky, sky, whiteboard, door,
     plain floor, table top, desk, sheet of paper, side of a white van, white lorry, trailer, fridge,
     cupboard, cabinet, green screen, backdrop, fresh snow, snowfield, drywall, plasterboard,
-    partition, white room, corridor, car body, epoxy floor
+    partition, white room, corridor, car body, epoxy floor, white van, blank screen, bare wall,
+    white table, garage wall
 449: # Weak texture
   example: Smooth asphalt looks plain grey until you turn up the contrast and see its grain.
   called: low texture, faint texture, little texture, poor texture, subtle texture, low contrast,
@@ -289,7 +293,8 @@
   shown_by: asphalt, tarmac, plain wall, road surface, road, concrete, cement, plaster, stucco,
     carpet, sand, snow, snow-covered road, snowy field, cardboard, linoleum, fabric, skin, lawn,
     grass, field, desert, dunes, overcast sky, calm water, floor, wood, runway, soil, dirt track,
-    gravel, mud, sofa, bed sheet, leather, warehouse floor, beach, meadow
+    gravel, mud, sofa, bed sheet, leather, warehouse floor, beach, meadow, wet sand, snowy ground,
+    rug, worn road, smooth concrete, fog bank
 451: # Nearly repeating texture
   example: In a brick wall every brick is like its neighbours, but none is quite the same.
   called: almost repeating, semi-regular, quasi-periodic, similar pattern, repetitive, self-similar,
@@ -315,7 +320,8 @@
     tiles, zebra crossing, crosswalk, pedestrian crossing, striped shirt, plaid, tartan, polka dots,
     patterned carpet, tablecloth, calibration target, barcode, pegboard, solar panels, chevrons,
     hazard stripes, office facade, building windows, honeycomb, mosaic, hatching, awning,
-    herringbone
+    herringbone, gingham, pinstripes, graph paper, lattice pattern, keypad, rumble strip, tactile
+    paving
 466: # Depth edge without contrast
   example: A white cupboard stands before a white wall, and you cannot see where it ends.
   called: camouflage, blends in, same colour as the background, invisible edge, weak edge, low
@@ -360,7 +366,8 @@
   shown_by: car paint, shiny car, metal, shiny metal, metal parts, stainless steel, brushed
     aluminium, chrome, plastic, ceramic, porcelain, varnish, lacquer, polished wood, leather,
     cutlery, tools, tin can, foil, shrink wrap, wet surface, helmet, apple, satin, jewellery, rails,
-    sink, tap, surgical tissue
+    sink, tap, surgical tissue, appliance, bumper, glossy paint, oily surface, wet leaves, tiles,
+    glasses, bald head
 482: # Glare in both images
   example: Low sun turns the same stretch of wet road into a white blaze in both pictures.
   called: glare, glare spot, sun glare, reflected sun, sun reflection, blinding reflection, sun
@@ -398,7 +405,8 @@
   shown_by: bottle, plastic bottle, water bottle, labelled bottle, dirty window, frosted glass,
     stickers on glass, net curtain, sheer curtain, veil, plastic bag, plastic sheet, cling film,
     plastic wrap, bubble wrap, stained glass, lace, shower curtain, strip curtain, spectacles,
-    glasses, steamed-up window, polytunnel, tarpaulin
+    glasses, steamed-up window, polytunnel, tarpaulin, cellophane, tracing paper, wax paper, gauze,
+    fogged glass, misted window, polythene
 523: # Entangled transparent objects
   example: Two clear hoses are twisted together, so you see each through the other.
   called: intertwined, tangled transparent, interlocking glass, twisted clear, knotted, nested
@@ -418,7 +426,8 @@
   shown_by: crowd, people, pedestrians, messy desk, messy room, workbench, workshop, toys on the
     floor, shelves, supermarket shelf, bin picking, box of parts, rubble, debris, rubbish, litter,
     scrapyard, junk, market, heavy traffic, traffic jam, busy street, construction site, kitchen
-    counter, tangled cables, storeroom, warehouse, rocks, laundry, dishes, busy junction
+    counter, tangled cables, storeroom, warehouse, rocks, laundry, dishes, busy junction, festival,
+    parade, playground, garage, toolbox, fruit stall, vegetables
 551: # Object split by an occluder
   example: Two pillars cut a plain wall into pieces, and the middle piece has no edge of its own.
   called: split by an obstacle, cut in two, divided, fragmented, partly hidden, separate pieces,
@@ -463,7 +472,8 @@
     irregular occlusion
   shown_by: hedge, shrub, forest, woods, woodland, tree canopy, treetops, undergrowth, tall grass,
     reeds, thicket, jungle, crops, maize, corn, wheat, vines, weeds, ivy, bamboo, houseplant,
-    flowers, garden, park, orchard, brambles, ferns, camouflage net, pine
+    flowers, garden, park, orchard, brambles, ferns, camouflage net, pine, palm trees, hay, straw,
+    cornfield, rainforest, Christmas tree
 631: # Order reversal
   example: A near pole is right of a far tree in the left picture, and left of it in the right one.
   called: ordering constraint, swapped order, order changes, switch sides, swap places, double nail
@@ -530,7 +540,7 @@
   shown_by: car body, bodywork, car bonnet reflection, ripples, waves, water, river, sea, lake,
     canal, ocean, harbour, choppy water, crumpled foil, tanker lorry, chrome bumper, kettle,
     saucepan, traffic mirror, security mirror, funhouse mirror, bauble, dented metal, shiny pipe,
-    foil balloon
+    foil balloon, flying over water, water surface, wet rocks
 705: # Object on its reflection
   example: A car on a wet road seems to continue downwards into its own mirror image.
   called: puddle, wet road, wet floor, shiny floor, polished floor, floor reflection, ground
@@ -646,7 +656,8 @@
     soiled, muddy lenses, dusty lenses, filthy, dirt, contamination
   shown_by: road salt, slush, mud spatter, off-road, bugs on the windscreen, wiper smears, frost,
     ice on the lens, frozen windscreen, iced-over camera, snow on the windscreen, pollen on the
-    glass, dried water spots, sea salt, soot, farm dust, quarry
+    glass, dried water spots, sea salt, soot, farm dust, quarry, mud splatter, splatter, sand on the
+    lens
 933: # Rolling shutter
   example: Filmed from a moving train, upright poles all lean to one side.
   called: jello, jelly effect, skew, wobble, slanted verticals, leaning poles, shear, line readout,
@@ -739,7 +750,7 @@
     right, right brighter than left, photometric mismatch, brightness mismatch
   shown_by: independent auto exposure, one camera in shade, different gain, different shutter,
     filter on one lens, flicker, flickering light, LED flicker, strobe, unsynchronised flash,
-    mismatched cameras
+    mismatched cameras, stroboscope, flashing light
 1158: # Low resolution
   example: A pedestrian down the street is a blob of six pixels.
   called: low-res, pixelated, few pixels, tiny objects, small objects, coarse image, small image,
@@ -764,7 +775,8 @@
     temperature, colour difference, colour shift, one image bluer, warm and cool, hue difference,
     wrong colours
   shown_by: auto white balance, yellowish, bluish, greenish, pinkish, reddish, mismatched cameras,
-    missing infrared filter, tinted windscreen strip, daylight and tungsten
+    missing infrared filter, tinted windscreen strip, daylight and tungsten, colours look off, odd
+    colours
 1217: # Sensor noise
   example: A picture taken in a dim room is covered in dancing grain.
   called: noise, noisy, grainy, grain, speckle, high ISO, high gain, static, salt and pepper, low
