@@ -1,3 +1,6 @@
+import csv
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -91,3 +94,16 @@ def test_an_own_list_has_its_own_words_and_not_those_of_our_entry_with_that_numb
     assert search(own, "a cow") == search(own, "sheep") == [entries[0]]
     assert search(own, "霧") == [entries[1]]
     assert search(own, "blank wall") == []
+
+
+def test_nine_in_ten_everyday_queries_find_a_fitting_entry_in_the_first_three():
+    """The queries are model-labelled, and were written before the words. Never tune on them."""
+    with Path(__file__).with_name("everyday_queries.csv").open(encoding="utf-8") as file:
+        fitting = {row["query"]: row["fitting"].split() for row in csv.DictReader(file)}
+    missed = [
+        query
+        for query, hids in fitting.items()
+        if not any(str(entry.hid) in hids for entry in search(CHECKLIST, query)[:3])
+    ]
+    assert len(fitting) == 100
+    assert len(missed) <= 10, missed
