@@ -5,7 +5,6 @@ import os
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,6 +16,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 PAGE_TARGET_S, STALL_TARGET_MS, HOLDS_TARGET = 1.0, 100, 0.9
+CHOOSING_S = 4  # on the start page, while the program loads its modules
 SETTLING_S = 5  # an opened study is rescanned and measured in the background
 
 
@@ -26,14 +26,21 @@ def main() -> None:
     parser.add_argument("--frames", type=int, default=35_000)
     parser.add_argument("--tags", type=int, default=100_000)
     parser.add_argument("--runs", type=int, default=1000, help="per simulation; 0 for none")
+    parser.add_argument(
+        "--at-once",
+        nargs="*",
+        default=["Overview", "Matrix", "Trend", "Ranking"],
+        help="the pages to open together with the study, each in a new process",
+    )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["HAZOP_HOME"] = scratch
         if options.study is None:
             options.study = apart(build, scratch, options.frames, options.tags)
-        print(f"{'page':22}{'seconds':>8}{'CPU':>6}{'target':>8}{'stall, ms':>11}{'target':>8}")
-        for at_once in (True, False):
-            apart(time_pages, options.study, at_once)
+        print(f"{'page':28}{'seconds':>8}{'CPU':>6}{'target':>8}{'stall, ms':>11}{'target':>8}")
+        for title in options.at_once:
+            apart(time_pages, options.study, title)
+        apart(time_pages, options.study, None)
     if options.runs:
         simulate(options.runs)
 
@@ -44,43 +51,66 @@ def build(folder: str, frames: int, tags: int) -> Path:
     return big_study(folder, frames, tags)
 
 
-def time_pages(path: Path, at_once: bool) -> None:
-    """The overview as soon as the study shows, or else each page once the study has settled."""
+def time_pages(path: Path, at_once: str | None) -> None:
+    """One page as soon as the study shows, or else each page once the study has settled."""
     from hazop_annotator.gui.preferences import preferences
-    from hazop_annotator.gui.shell.application import application
+    from hazop_annotator.gui.shell.application import application, preload
     from hazop_annotator.gui.shell.window import MainWindow
+    from hazop_annotator.gui.tagging.candidates.extension import PREFERENCE as SCANS_CUES
     from hazop_annotator.study import Study
+
+    def pause(seconds: float, background: Any) -> None:
+        end = time.monotonic() + seconds
+        wait_for(lambda: time.monotonic() > end and background.is_idle)
 
     application()
     preferences().setValue("analyst", "Ada")
+    preferences().setValue(SCANS_CUES, bool(at_once))  # with it, settling takes many minutes
     window = MainWindow()
+    preload(window)
     window.resize(1920, 1080)
     window.show()
+    pause(CHOOSING_S, window.opener.background)
     window.show_study(Study.open(path, refresh=False), "tag")
     view = window.view
     assert view is not None
     wait_for(lambda: "tag" in view.workspaces)
     if not at_once:
-        settled = time.monotonic() + SETTLING_S
-        wait_for(lambda: time.monotonic() > settled and view.context.background.is_idle)
+        pause(SETTLING_S, view.context.background)
 
-    def is_filled() -> bool:
-        return "results" in view.workspaces and view.workspaces["results"].is_up_to_date
+    def report(name: str, title: str) -> None:
+        is_turned = False
 
-    def report(name: str, start: Callable[[], object]) -> None:
-        seconds, cpu, stall = wait_for(is_filled, start)
+        def is_filled() -> bool:
+            nonlocal is_turned
+            results: Any = view.workspaces.get("results")
+            if results and not is_turned:
+                is_turned = True
+                results.show_page(title)
+            return bool(results and results.is_up_to_date)
+
+        seconds, cpu, stall = wait_for(is_filled, lambda: view.show_workspace("results"))
         print(
-            f"{name:22}{seconds:8.2f}{cpu:6.2f}{PAGE_TARGET_S:8.2f}"
+            f"{name:28}{seconds:8.2f}{cpu:6.2f}{PAGE_TARGET_S:8.2f}"
             f"{1000 * stall:11.0f}{STALL_TARGET_MS:8}",
             flush=True,
         )
 
-    report("Overview, at once" if at_once else "Overview", lambda: view.show_workspace("results"))
-    titles = [title for each in view.workspaces["results"].questions.values() for title in each]
-    for title in [] if at_once else titles[1:]:
-        report(title, lambda title=title: view.workspaces["results"].show_page(title))
-    if not at_once:
-        time_exports(view.context)
+    if at_once:
+        report(f"{at_once}, at once", at_once)
+    else:
+        report("Overview", "Overview")
+        questions = view.workspaces["results"].questions
+        for title in [title for each in questions.values() for title in each][1:]:
+            report(title, title)
+        context = view.context
+        view.show_workspace("tag")
+        first = context.study.datasets[0].name
+        context.act(lambda: context.desk.tag(first, context.study.frames(first).ids[:1], 1265))
+        pause(1, context.background)
+        report("Overview, after a new tag", "Overview")
+        context.act(context.desk.undo)
+        time_exports(context)
     window.close()
 
 
@@ -97,7 +127,7 @@ def time_exports(context: Any) -> None:
     for name, job in jobs.items():
         start = partial(context.in_background, job)
         seconds, cpu, stall = wait_for(lambda: context.background.is_idle, start)
-        print(f"{name:22}{seconds:8.2f}{cpu:6.2f}{'':8}{1000 * stall:11.0f}{STALL_TARGET_MS:8}")
+        print(f"{name:28}{seconds:8.2f}{cpu:6.2f}{'':8}{1000 * stall:11.0f}{STALL_TARGET_MS:8}")
 
 
 def simulate(runs: int) -> None:

@@ -36,12 +36,18 @@ class Background(QObject):
         self._pool = ThreadPoolExecutor(_THREADS, "background", serve)
         self._running: set[Hashable] = set()
         self._next: dict[Hashable, _Job] = {}
+        self._awaited: set[Hashable] = set()
         self.is_stopped = False
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
     def is_idle(self) -> bool:
         return not self._running
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether a view waits for some job. Any thread may ask."""
+        return bool(self._awaited)
 
     def start(
         self,
@@ -51,12 +57,16 @@ class Background(QObject):
         key: Hashable = None,
         on_error: Callable[[UserError], object] | None = None,
         on_end: Callable[[], object] | None = None,
+        is_awaited: bool = False,
     ) -> None:
         """Of the jobs under one key, one runs at a time and only the newest reports.
 
         `on_end` follows `on_done` or `on_error`, and is called even if the job met a bug.
         """
-        self._submit(_Job(function, on_done, on_error, on_end, object() if key is None else key))
+        key = object() if key is None else key
+        if is_awaited:
+            self._awaited.add(key)
+        self._submit(_Job(function, on_done, on_error, on_end, key))
 
     def _submit(self, job: _Job) -> None:
         if job.key in self._running:
@@ -81,6 +91,7 @@ class Background(QObject):
         if newer := self._next.pop(job.key, None):
             self._submit(newer)
             return
+        self._awaited.discard(job.key)
         try:
             result = future.result()
         except Cancelled:

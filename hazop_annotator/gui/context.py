@@ -28,6 +28,7 @@ FRAMES_GONE = "Those frames are no longer there."
 _LOOK_EVERY_MS = 300
 _MEASURED_TOPICS = (Topic.WORK, Topic.SETTING, Topic.DATASETS)
 _PAUSE_S = 0.4
+_LONGEST_WAIT_S = 2  # of a chore for a view, whose load may itself be waiting for a thread
 _LAST_MEASURING_S = 1.0
 
 
@@ -202,9 +203,12 @@ class Context(QObject):
         self.ask_to_lift(partial(lifts.for_study, self.desk, tags=tags, errors=errors), then)
 
     def give_way(self, done: int = 0, total: int = 0) -> None:
-        """The progress callback of a chore: it waits while the analyst's keys are coming fast."""
+        """The progress callback of a chore: it waits while keys come fast, or a view loads."""
         self.background.check()
-        while self.actions.idle_seconds < _PAUSE_S:
+        end = time.monotonic() + _LONGEST_WAIT_S
+        while self.actions.idle_seconds < _PAUSE_S or (
+            self.background.is_awaited and time.monotonic() < end
+        ):
             time.sleep(_PAUSE_S / 4)
             self.background.check()
 

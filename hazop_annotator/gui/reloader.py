@@ -80,7 +80,9 @@ class Reloader(QObject):
         self._started_at = time.monotonic()
         background = self._context.background
         if not background.is_stopped:
-            background.start(self._job(), self._show, on_error=self._on_error, on_end=self._end)
+            background.start(
+                self._job(), self._show, on_error=self._on_error, on_end=self._end, is_awaited=True
+            )
 
     def _end(self) -> None:
         if not self._is_urgent:

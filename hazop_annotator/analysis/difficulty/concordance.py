@@ -69,7 +69,7 @@ class Pairs:
         adjoins = (np.diff(numbers) == 1) & (np.diff(sequence[first]) == 0)
         self.is_block = np.append(adjoins, False) | np.append(False, adjoins)
         shared = (self.unit_weight[1:] * self.unit_weight[:-1])[adjoins].sum()
-        squares = self.unit_weight @ self.unit_weight
+        squares = _dot(self.unit_weight, self.unit_weight)
         self.inflation = 1 + 2 * _BLOCK_CORRELATION * shared / squares if shared > 0 else 1.0
 
     def per_unit(self, values: NDArray) -> Floats:
@@ -127,11 +127,12 @@ class Concordance:
         ranks = _lower_less_higher(self._level) / (2 * pairs.frames)
         means = pairs.per_unit(ranks) / pairs.sizes
         inside = pairs.per_unit(pairs.weight * (ranks - means[pairs.unit]))
-        observed = float(pairs.unit_weight @ means + inside.sum())
+        observed = _dot(pairs.unit_weight, means) + float(inside.sum())
         weights = pairs.unit_weight * np.sqrt(pairs.inflation)
         inside = inside * np.sqrt(1 + 2 * _BLOCK_CORRELATION * pairs.is_block)
         if pairs.units > _MOST_PERMUTED:
-            return observed, float(weights @ weights * means.var(ddof=1) + inside @ inside), None
+            between = _dot(weights, weights) * float(means.var(ddof=1))
+            return observed, between + _dot(inside, inside), None
         orders, signs = _rearrangements(pairs.units)
         draws = means.take(orders) @ weights + signs @ inside
         return observed, float(draws.var()), draws
@@ -152,6 +153,11 @@ def pooled(parts: Sequence[Concordance], *, tested: bool = True) -> Estimate:
 def centred_ranks(values: NDArray) -> Codes:
     """Twice each value's rank less the mean rank: whole numbers, so that sums can tie exactly."""
     return _lower_less_higher(_codes(values))
+
+
+def _dot(first: Floats, second: Floats) -> float:
+    """On long vectors `@` wakes BLAS's threads, which takes far longer when the cores are busy."""
+    return float((first * second).sum())
 
 
 def _effective_count(sizes: NDArray) -> float:

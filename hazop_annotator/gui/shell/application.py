@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from hazop_annotator.checklist.builtin import builtin_checklist
 from hazop_annotator.gui import parts
+from hazop_annotator.gui.shell.ahead import ResultsAhead
 from hazop_annotator.gui.shell.crashes import report_crashes
 from hazop_annotator.gui.shell.window import MainWindow
 from hazop_annotator.gui.widgets import timer
@@ -86,6 +87,7 @@ def preload(window: MainWindow) -> None:
             window.opener.background.start(_load_libraries)
 
     QTimer.singleShot(_AFTER_PAINTING_MS, window, load_next)
+    ResultsAhead(window)
 
 
 def _load_libraries() -> str:

@@ -1,0 +1,48 @@
+"""Gets the results ready while the user pauses, so that their first page need not wait."""
+
+from importlib import import_module
+from weakref import WeakSet
+
+from PySide6.QtCore import QObject
+
+from hazop_annotator.gui import parts
+from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.shell.window import MainWindow
+from hazop_annotator.gui.widgets import timer
+
+_PAUSE_S = 2
+
+
+class ResultsAhead(QObject):
+    """It loads their libraries once, and works out the answers once for each study."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self._has_libraries = False
+        self._prepared = WeakSet[Context]()
+        timer(self, 1000 * _PAUSE_S, self._look, repeats=True).start()
+
+    def _look(self) -> None:
+        window = self._window
+        if window.action_table.idle_seconds < _PAUSE_S or not window.opener.background.is_idle:
+            return
+        if not self._has_libraries:
+            self._has_libraries = True
+            window.opener.background.start(_load_libraries)
+        elif window.view and (context := window.view.context) not in self._prepared:
+            self._prepared.add(context)
+            context.in_background(lambda: _work_out(context), on_error=lambda error: None)
+
+
+def _load_libraries() -> None:
+    for name in parts.WORKSPACES["results"].libraries:
+        import_module(name)
+
+
+def _work_out(context: Context) -> None:
+    """The study remembers them. A page that fails to get them says why."""
+    from hazop_annotator.study.results import summaries
+
+    context.give_way()
+    summaries.three_answers(context.study)
