@@ -32,7 +32,8 @@ class ResultsAhead(QObject):
             window.opener.background.start(_load_libraries)
         elif window.view and (context := window.view.context) not in self._prepared:
             self._prepared.add(context)
-            context.in_background(lambda: _work_out(context), on_error=lambda error: None)
+            if window.view.current_name != "results":  # which would be doing the same
+                context.in_background(lambda: _work_out(context), on_error=lambda error: None)
 
 
 def _load_libraries() -> None:
