@@ -25,7 +25,7 @@ from hazop_annotator.figures.text import NORMAL, SMALL, text_width, widest
 from hazop_annotator.store import Store, settings
 from hazop_annotator.study.results.links import Link
 
-_ROW, _NUMBER, _EFFECT, _WIDEST_SCALE = 20, 46, 112, 620
+_ROW, _NUMBER, _EFFECT, _WIDEST_SCALE = 20, 46, 112, 900
 _COLOURS = {HARDER: BIN_COLOURS["E"], EASIER: BIN_COLOURS["A"]}
 _VERDICTS = {
     HARDER: "adds errors",
@@ -97,10 +97,10 @@ class _Ranking:
         self.effect_left = self.left + self.width + 26
         self.share_rights = [self.effect_left + _EFFECT + _NUMBER * place for place in (1, 2)]
         ends = np.append(table[["effect", "low", "high"]].to_numpy(float), (0, 1))
-        low, high = np.nanmin(ends), np.nanmax(ends)
+        self.low, self.high = low, high = np.nanmin(ends), np.nanmax(ends)
         steps = (1, 2, 5, 10, 20, 50, 100)
-        step = next((each for each in steps if (high - low) / each <= self.width / 55), 200)
-        self.ticks = range(math.floor(low / step) * step, math.ceil(high / step) * step + 1, step)
+        step = next((each for each in steps if (high - low) / each <= self.width / 45), 200)
+        self.ticks = range(math.ceil(low / step) * step, math.floor(high) + 1, step)
 
     def draw_block(self, rows: pd.DataFrame, algorithm: str) -> None:
         muted = self.figure.theme.muted
@@ -123,7 +123,7 @@ class _Ranking:
         self.figure.height += 8
 
     def _x(self, effect: float) -> float:
-        return self.left + self.width * (effect - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
+        return self.left + self.width * (effect - self.low) / (self.high - self.low)
 
     def _words(self, row: Painting, hazard: Any) -> None:
         muted, x, y = row.theme.muted, MARGIN + self.hid_width, _ROW / 2
@@ -171,7 +171,7 @@ def _effect(hazard: Any) -> str:
         return "no control"
     if np.isnan(hazard.low):
         return _signed(hazard.effect)
-    return f"{_signed(hazard.effect)} ({hazard.low:.1f} to {hazard.high:.1f})".replace("-", "−")
+    return f"{_signed(hazard.effect)} ({hazard.low:z.1f} to {hazard.high:z.1f})".replace("-", "−")
 
 
 def _signed(value: float, decimals: int = 1) -> str:

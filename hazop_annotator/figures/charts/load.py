@@ -23,7 +23,7 @@ from hazop_annotator.study.results.links import Link
 
 _GAP, _NARROWEST, _HEIGHT = 26, 300, 230
 _MOST_DOTS = 1000  # of a kind in a panel; more would only overlap, and swell a file
-_MOST_GROUPS, _SMALLEST_GROUP = 8, 3  # of hazard frames, for the line of medians
+_MOST_GROUPS, _SMALLEST_GROUP = 8, 6  # of hazard frames, for the line of medians
 
 
 def draw(figure: Figure, store: Store, selection: Selection) -> None:
@@ -51,7 +51,7 @@ def draw(figure: Figure, store: Store, selection: Selection) -> None:
     if has_unreviewed:
         keys.append(Key("control that nobody has reviewed", edge=theme.muted, symbol="o"))
     figure.legend([*keys, Key("median of similar loads", edge=theme.text, symbol=None)])
-    figure.plots(panels, figure.columns(len(panels), _NARROWEST, _GAP), _GAP, 1000)
+    figure.plots(panels, figure.columns(len(panels), _NARROWEST, _GAP), _GAP)
     whose = f"the mean of {listing(algorithms, 10)}" if len(algorithms) > 1 else listing(algorithms)
     caption = (
         "A dot is a frame. Its load adds up the shares of the image that its hazards cover; a "
@@ -96,7 +96,7 @@ def _spot(link: Link, frames: np.ndarray, number: int, area: QRectF) -> Spot:
 def _medians(points: pd.DataFrame) -> tuple[Floats, Floats]:
     """Of the controls, and of the hazard frames in groups. Equal loads stay together."""
     load = points["load"]
-    count = min(np.ceil(np.sqrt((load > 0).sum() / _SMALLEST_GROUP)), _MOST_GROUPS)
+    count = np.clip((load > 0).sum() // _SMALLEST_GROUP, 1, _MOST_GROUPS)
     group = np.ceil(load[load > 0].rank(pct=True) * count).reindex(load.index, fill_value=0)
     medians = points.groupby(group)[["load", "difficulty"]].median()
     return medians["load"].to_numpy(), medians["difficulty"].to_numpy()
