@@ -1,7 +1,7 @@
-"""How well each entry's cue ranks hazards, what the cues cost, and how fast a ranking comes.
+"""How often the cues call real frames strong, whether they see made hazards, and what they cost.
 
-The real scenes are split in two by a hash of their names. Cues are tuned with --tuning, and
-judged without it.
+For made hazards, the real scenes are split in two by a hash of their names. Cues are tuned with
+--tuning. That they see such a hazard says little about natural ones.
 """
 
 import argparse
@@ -30,6 +30,11 @@ STRENGTH = 0.7
 WHOLE_FAULTS = (790, 1261)  # these grow by rows, and are only the hazard at strength 1
 NEED_COLOUR = (76, 955, 1204)
 GOOD_AUC = 0.9
+# The entries whose hazard some of the sample frames show, or may. They plainly lack the others.
+IN_THE_SAMPLES = {
+    *(125, 126, 299, 316, 322, 360, 370, 376, 385, 444, 449, 451, 457, 466, 476, 478, 479, 481),
+    *(502, 539, 584, 608, 622, 626, 651, 673, 698, 793),
+}
 
 
 def real_frames(data: Path, tuning: bool, most: int) -> list[FrameLayers]:
@@ -82,14 +87,36 @@ def separation(frames: list[FrameLayers], hids: list[int] | None) -> None:
         before = clean[:, cues.CUES.index(cue)]
         for name, make in hazards(entry.hid):
             made = (make(scene, seed) for seed, scene in enumerate(scenes))
-            evidence = [cue.evidence(Pair(*each)) for each in made if each]
-            scores = [np.nan if each is None else each.score for each in evidence]
+            seen = [cue.evidence(Pair(*each)) for each in made if each]
+            scores = [np.nan if each is None else each.score for each in seen]
             found[name] = auc(scores, before[~np.isnan(before)])
         is_good = min(found.values()) >= GOOD_AUC
         good += is_good
         figures = ", ".join(f"{name} {value:.2f}" for name, value in found.items())
         print(f"{entry.hid:5} {entry.cue:27} {figures}{'' if is_good else '   weaker'}", flush=True)
     print(f"{good} of {len(entries)} entries reach {GOOD_AUC} in every trial (target: 30)")
+
+
+def evidence(data: Path) -> None:
+    names, scores = [], []
+    for dataset in find_datasets(data):
+        for frame in dataset.frames:
+            layers = FrameLayers(dataset.folder, frame)
+            names.append(f"{dataset.name} {frame.id}")
+            scores.append(cues.measure(layers["left"], layers["right"], layers.get(TRUTH)))
+    are_strong = np.array(scores) >= [cue.strong for cue in cues.CUES]
+    shares: dict[bool, list[float]] = {False: [], True: []}
+    for entry in (each for each in builtin_checklist("stereo") if each.cue):
+        strong = are_strong[:, cues.CUES.index(cues.cue_for(entry.cue))]
+        shares[entry.hid in IN_THE_SAMPLES].append(strong.mean())
+        if strong.any():
+            print(f"{entry.hid:5} {entry.cue:20}", ", ".join(np.array(names)[strong]))
+    for is_there, target in ((False, " (target: under 1)"), (True, "")):
+        print(
+            f"{len(shares[is_there])} entries that the {len(names)} frames "
+            f"{'may show' if is_there else 'lack'}: at most {100 * max(shares[is_there]):.1f} % "
+            f"of frames are strong{target}"
+        )
 
 
 def cpu_seconds(job: Callable[[], object], repeats: int = 3) -> float:
@@ -141,7 +168,7 @@ def ranking(count: int = 35_000) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parts = ["auc", "cost", "ranking"]
+    parts = ["evidence", "auc", "cost", "ranking"]
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--data", type=Path, default=os.environ.get("HAZOP_TEST_DATA"))
     parser.add_argument("--tuning", action="store_true", help="use the frames for tuning")
@@ -152,6 +179,8 @@ def main() -> None:
     if options.data is None and parts != ["ranking"]:
         parser.error("give --data, or set HAZOP_TEST_DATA, to a folder that has stereo/ in it")
     cv2.setNumThreads(1)
+    if "evidence" in parts:
+        evidence(options.data / "stereo")
     if "auc" in parts:
         separation(
             real_frames(options.data / "stereo", options.tuning, options.frames), options.hid

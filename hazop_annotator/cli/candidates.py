@@ -21,17 +21,21 @@ def find(
 ) -> None:
     """Print the candidates for an entry as CSV, best first and spread across sequences.
 
+    With the networks downloaded, it also learns from all analysts' regions of the entry.
     Frames that are new or have changed are measured first. A scan that is stopped goes on where
     it was.
     """
     from hazop_annotator.study.candidates import search
 
     with open_study(study) as opened:
-        with progress_bar("Measuring cues") as progress:
+        with progress_bar("Measuring frames") as progress:
             ranked = opened.find(hid, dataset, progress=progress)
-        remarks = search.remarks(opened, hid, dataset, ranked)
-    rows = ((each.dataset, each.frame, float(f"{each.score:.6g}")) for each in islice(ranked, top))
-    print_rows(("dataset", "frame", "score"), rows)
+        remarks = search.remarks(opened, hid, dataset)
+    rows = (
+        (each.dataset, each.frame, float(f"{each.score:.6g}"), each.evidence)
+        for each in islice(ranked, top)
+    )
+    print_rows(("dataset", "frame", "score", "evidence"), rows)
     for remark in remarks[-_MOST_REMARKS:]:
         say(remark)
     if len(remarks) > _MOST_REMARKS:

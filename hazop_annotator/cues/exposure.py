@@ -47,12 +47,18 @@ def clipped_surface(pair: Pair) -> Evidence:
 
 
 def glare(pair: Pair) -> Evidence:
-    """A clipped spot that fades into its surroundings, which a white object does not."""
+    """A clipped spot that fades smoothly on every side. Sunlit things end in edges or texture."""
     stats = pair.left.fine
-    core = solid(ramp(stats.white, 0.5, 0.9), 2) * pair.surface**2
-    halo = ramp(stats.level, 150, 230) * (1 - stats.white) * below(pair.left.coarse.bend, 14)
-    fading = ramp(smoothed(halo, 7), 0.03, 0.25)
-    return in_one_area(np.maximum(core * (0.1 + 0.9 * grown(fading, 5)), grown(core) * halo))
+    cores = solid((stats.white > 0.7).view(np.uint8), 2)
+    count, labels = cv2.connectedComponents(cores)
+    around = grown(labels.astype(np.float32)).astype(np.intp)
+    is_rim = (around > 0) & (cores == 0)
+    fades = ramp(stats.level, 175, 215) * below(pair.left.coarse.bend, 24)
+    rims = np.bincount(around[is_rim], minlength=count)
+    fading = np.bincount(around[is_rim], fades[is_rim], count) / np.maximum(rims, 1)
+    cells = ramp(fading[around].astype(np.float32), 0.55, 0.9) ** 2
+    in_both = min(mean(pair.right.fine.white) / (mean(stats.white) + 1e-6), 1)
+    return in_one_area(cells * pair.surface**0.5, in_both)
 
 
 def bright_and_dark(pair: Pair) -> Evidence:

@@ -1,4 +1,4 @@
-"""From a cue's cells to a region that an analyst can adjust."""
+"""From cells with evidence to a region that an analyst can adjust."""
 
 import cv2
 import numpy as np
@@ -12,7 +12,7 @@ _WORTH_SHOWING = 0.3  # of the evidence in the first area
 _FINER = 4  # outlines are traced on a finer grid, so that they run along the cells' edges
 
 
-def outlines(cells: np.ndarray, cell_size: int) -> list[Polygon]:
+def outlines(cells: np.ndarray, cell_size: float) -> list[Polygon]:
     """Around the few areas with the most evidence, the best first."""
     rest = shrunk(grown(cells.astype(np.float32)))
     found: list[Polygon] = []
@@ -28,7 +28,7 @@ def outlines(cells: np.ndarray, cell_size: int) -> list[Polygon]:
     return found
 
 
-def _around(is_in: np.ndarray, cell_size: int) -> Polygon:
+def _around(is_in: np.ndarray, cell_size: float) -> Polygon:
     fine = is_in.repeat(_FINER, axis=0).repeat(_FINER, axis=1)
     contour = max(cv2.findContours(fine, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=len)
     corners, tolerance = contour, 1.0
@@ -36,5 +36,5 @@ def _around(is_in: np.ndarray, cell_size: int) -> Polygon:
         corners, tolerance = cv2.approxPolyDP(contour, tolerance, True), tolerance * 1.3
     if len(corners) < 3:
         corners = cv2.convexHull(contour)
-    points = np.rint((corners.reshape(-1, 2) + 0.5) / _FINER) * cell_size
+    points = np.floor(np.rint((corners.reshape(-1, 2) + 0.5) / _FINER) * cell_size)
     return Polygon(points.tolist())

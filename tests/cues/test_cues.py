@@ -61,9 +61,9 @@ PATCHES = {"no-texture": 120, "deep-shadow": 8, "clipped-surface": 255, "repeati
 
 @pytest.mark.parametrize("name", FAULTS)
 @pytest.mark.parametrize("truth", [TRUTH, None], ids=["truth", "no truth"])
-def test_a_fault_is_clear_evidence_and_outranks_the_clean_pair(name, truth):
+def test_a_fault_is_strong_evidence_and_outranks_the_clean_pair(name, truth):
     faulty = score(name, *FAULTS[name], truth)
-    assert faulty > max(cues.cue_for(name).clear, 1.5 * score(name, truth=truth))
+    assert faulty > max(cues.cue_for(name).strong, 1.5 * score(name, truth=truth))
 
 
 @pytest.mark.parametrize("name", PATCHES)
@@ -182,3 +182,35 @@ def test_well_known_middlebury_scenes_lead(real_data):
 def test_a_mostly_white_image_is_overexposed_rather_than_hazy():
     washed_out = score("haze", scaled(LEFT, 1, 190), scaled(RIGHT, 1, 190))
     assert washed_out < score("haze", scaled(LEFT, 0.2, 130), scaled(RIGHT, 0.2, 130))
+
+
+def test_real_frames_are_no_strong_evidence_of_what_they_lack(real_data):
+    lacking = (0, 22, 183, 244, 271, 482, 671, 783, 790, 904, 916, 918, 922, 938, 983, 1059, 1265)
+    every = [
+        FrameLayers(dataset.folder, frame)
+        for dataset in find_datasets(real_data / "stereo")
+        for frame in dataset.frames
+    ]
+    scores = np.array([cues.measure(e["left"], e["right"], e.get("truth")) for e in every])
+    shares = (scores >= [cue.strong for cue in cues.CUES]).mean(axis=0)
+    of_cue = dict(zip((cue.name for cue in cues.CUES), shares, strict=True))
+    checklist = builtin_checklist("stereo")
+    assert [hid for hid in lacking if of_cue[checklist[hid].cue] >= 0.01] == []
+    assert [name for name, share in of_cue.items() if share > 0.06] == []
+
+
+def test_glare_fades_and_a_sunlit_thing_ends():
+    across, down = np.meshgrid(np.arange(WIDTH) - 160, np.arange(HEIGHT) - 80)
+    spot = 500 * np.exp(-(across**2 + down**2) / 45**2)[..., None]
+    glaring = (scaled(cv2.blur(each, (5, 5)), 1, spot) for each in (LEFT, RIGHT))
+    assert score("glare", *glaring) > cues.cue_for("glare").strong
+    grass = np.where(np.random.default_rng(0).random((80, 128, 1)) < 0.8, 255, 90)
+    assert score("glare", *pasted(255)) == score("glare", *pasted(grass)) == 0
+
+
+@pytest.mark.parametrize("name", ["lens-patches", "veil"])
+def test_a_smear_on_one_lens_is_no_lamp_in_one_view(name):
+    smeared, lit = LEFT.copy(), scaled(LEFT, 0.6)
+    smeared[PATCH], lit[PATCH] = 215, LEFT[PATCH]
+    strong = cues.cue_for(name).strong
+    assert score(name, smeared) > strong > 10 * score(name, lit, scaled(RIGHT, 0.6))

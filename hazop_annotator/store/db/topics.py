@@ -18,6 +18,7 @@ class Topic(StrEnum):
     SCORES = "scores"
     CUES = "cues"
     COMPARISON = "comparison"
+    INDEX = "index"
 
 
 # A change to any of these can change which scores are current.
@@ -60,6 +61,7 @@ OF_TABLE: dict[str, str] = {
     "result_files.stamp": _STAMPS,
     "last_comparisons": Topic.COMPARISON,
     "cue_scores": Topic.CUES,
+    "indexed_views": Topic.INDEX,
 }
 
 # The rows of these tables also have topics of their own, so that a tag does not outdate the

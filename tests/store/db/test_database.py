@@ -12,8 +12,10 @@ from hazop_annotator.analysis.team.overlap import _known_ious
 from hazop_annotator.checklist.draft import DUPLICATE, NOT_RELEVANT, Draft
 from hazop_annotator.errors import UserError
 from hazop_annotator.store import Store, Topic, derived, settings
+from hazop_annotator.store.candidates.indexed_views import View
 from hazop_annotator.store.db import topics
 from hazop_annotator.store.evaluation import scores
+from hazop_annotator.store.freshness import indexed
 from hazop_annotator.store.log.objects import Kind
 from hazop_annotator.store.tagging import tags
 from hazop_annotator.store.team import analysts, packets
@@ -126,6 +128,7 @@ def every_write(study, folder):
     yield ben.reject("road", FRAMES[1], BLANK), assign(ann, "road", ["Ann", "Ben"])
     yield rule(ann, "road", FRAMES[1], BLANK, "accept", regions=[Box(5, 5, 50, 50)])
     yield study.find(BLANK), dismiss(ben, "road", FRAMES[3], BLANK)
+    yield indexed.keep(study.store, [(View(study.frames("road").keys[0]), "", 1, "")])
     yield study.change_settings("Ann", min_area=0.5)
     yield study.inject(FOG, frames=1, levels=1, by="Ann")
     yield study.evaluate("sad", jobs=0)

@@ -48,9 +48,10 @@ def measured(monkeypatch):
 def test_find_prints_the_best_first(study, cli):
     code, out, err = cli("find", study.path, DARK)
     header, *rows = csv.reader(io.StringIO(out))
-    assert (code, err, header, len(rows)) == (0, "", ["dataset", "frame", "score"], 5)
+    assert (code, err, header, len(rows)) == (0, "", ["dataset", "frame", "score", "evidence"], 5)
     assert [row[:2] for row in rows[:2]] == [["road", kitti_id(3)], ["road", kitti_id(1)]]
     scores = [float(row[2]) for row in rows]
+    assert (rows[0][3], rows[-1][3]) == ("strong", "faint")
     assert scores == sorted(scores, reverse=True)
     assert cli("find", study.path, DARK, "--top", 1).out.splitlines() == out.splitlines()[:2]
     assert study.table("tags").empty

@@ -1,1 +1,1 @@
-"""Scanning for cues in the background, and going through an entry's candidates."""
+"""Measuring frames in the background, and going through an entry's candidates."""

@@ -44,7 +44,14 @@ def suggesting(tagger: Tagger, suggester: Suggester, editor: Editor) -> list[Com
             "candidate.restore",
             "Bring back the dismissed candidates",
             suggester.restore_dismissed,
-            enabled=lambda: tagger.may_act and suggester.cue is not None,
+            enabled=lambda: tagger.may_act and suggester.has_source,
+        ),
+        command(
+            "candidate.learn",
+            "Find more like this…",
+            suggester.scanner.start_learning,
+            icon="image-search-outline",
+            enabled=lambda: tagger.may_act and not suggester.scanner.can_learn,
         ),
         command(
             "candidate.everywhere",

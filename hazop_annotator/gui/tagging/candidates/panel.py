@@ -6,7 +6,6 @@ from hazop_annotator.errors import counted
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.layouts import panel
 from hazop_annotator.gui.tagging.browser import Browser
-from hazop_annotator.gui.tagging.candidates.extension import Scanner
 from hazop_annotator.gui.tagging.candidates.suggester import Suggester
 from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.viewer import Failure
@@ -25,7 +24,7 @@ class CandidatesPanel(QWidget):
     def __init__(self, context: Context, browser: Browser, suggester: Suggester) -> None:
         super().__init__()
         self._current, self._browser, self._suggester = context.current, browser, suggester
-        self._scanner = context.extension(Scanner)
+        self._scanner = suggester.scanner
         self.advice = label(role="muted", wrap=True)
         self.pictures = ThumbnailRow(context, "Candidates", are_guesses=True)
         self._first = 0  # the place of the first picture
@@ -33,7 +32,8 @@ class CandidatesPanel(QWidget):
         everywhere = context.button("candidate.everywhere")
         buttons = (everywhere, context.button("candidate.next", "Next (F3)"))
         self._heading = panel(row(label("Candidates", "section"), STRETCH, *buttons, spacing=2))
-        self.setLayout(column(self._heading, self.pictures, self.advice, spacing=2))
+        self.learn = context.button("candidate.learn", "Find more like this…")
+        self.setLayout(column(self._heading, self.pictures, self.advice, self.learn, spacing=2))
         suggester.changed.connect(self._show)
         self._scanner.progressed.connect(self._show)
         self._show()
@@ -47,29 +47,38 @@ class CandidatesPanel(QWidget):
         self.pictures.show_frames([(each.dataset, each.frame) for each in shown], chosen)
         # Its room is kept while the ranking is read, so that the card does not jump.
         self.pictures.setVisible(bool(shown or (cue and suggester.candidates is None)))
-        self._heading.setVisible(cue is not None)
+        self._heading.setVisible(suggester.has_source)
         self._heading.setToolTip(tooltip(f"The cue looks for {cue.looks_for}." if cue else ""))
         self.advice.setText(self._advice())
         self.advice.setVisible(bool(self.advice.text()))
+        self.learn.setVisible(suggester.has_regions and not self._scanner.can_learn)
         self.setHidden(self._current.hid is None or self._browser.is_synthetic)
 
     def _advice(self) -> str:
         suggester, scanner = self._suggester, self._scanner
-        done, total = scanner.count
-        if suggester.cue is None:
-            return "This entry has no cue, so there are no candidates."
-        if total:
-            return f"Still measuring: {done:,} of {counted(total, 'frame')}."
-        if suggester.candidates is None or any(each.is_clear for each in suggester.candidates):
+        cue, candidates = suggester.cue, suggester.candidates
+        is_learning = suggester.has_regions and scanner.can_learn
+        if cue is None and not is_learning:
+            how = "" if suggester.has_regions else " Outline it once to find more like it."
+            return f"This entry has no cue.{how}"
+        for is_used, scan in ((cue, scanner.cues), (is_learning, scanner.index)):
+            done, total = scan.count
+            if is_used and total:
+                return f"Still measuring: {done:,} of {counted(total, 'frame')}."
+        if candidates is None or any(each.is_strong for each in candidates):
             return ""
-        if suggester.candidates:
-            return "The cue finds only faint evidence."
+        if candidates and is_learning:
+            return "Faint evidence so far. Each decision teaches it."
+        if candidates:
+            return "Faint evidence: ordinary frames score as high."
         if scanner.is_busy:
             return "Measuring…"
         if not scanner.is_on:
-            return "None yet. Turn on Dataset > Measure cues in the background."
-        needs = " It needs ground truth." if suggester.cue.needs_truth else ""
-        return f"None. The cue looks for {suggester.cue.looks_for}.{needs}"
+            return "None yet. Turn on Dataset > Measure frames in the background."
+        if cue is None:
+            return "None is left."
+        needs = " It needs ground truth." if cue.needs_truth else ""
+        return f"None. The cue looks for {cue.looks_for}.{needs}"
 
 
 class CandidateBar(QFrame):
@@ -99,5 +108,5 @@ class CandidateBar(QFrame):
                 more = "finding its region…"
             else:
                 more = counted(len(proposal), "region") if proposal else "the whole frame"
-            more += "" if suggester.current.is_clear else ", faint evidence"
+            more += f", {suggester.current.evidence} evidence"
         self.line.say((title, "text"), (more, "muted"))

@@ -1,6 +1,5 @@
 """The chosen entry's candidates, the one in view, and what the analyst decides on it."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -14,12 +13,13 @@ from hazop_annotator.gui.viewer import Failure, Loader, RegionLayer
 from hazop_annotator.gui.widgets import timer
 from hazop_annotator.regions import Region
 from hazop_annotator.study import Topic
-from hazop_annotator.study.candidates import search
+from hazop_annotator.study.candidates import search, similar
 from hazop_annotator.study.candidates.search import Candidate
 
 MOST = 100
 _REST_MS = 150  # after the last change, before the ranking is read again
 _SCAN_REST_MS = 1500
+_INDEX_REST_MS = 5000  # it grows for hours, and ranking all of it takes a part of a second
 _BUDGET = 2**20
 Wanted = tuple[str, str, int]  # a dataset, a frame and a HID
 
@@ -41,8 +41,9 @@ class Suggester(QObject):
         super().__init__(tagger)
         self._context, self._browser, self._tagger = context, browser, tagger
         self._regions = regions
-        self._scanner = context.extension(Scanner)
+        self.scanner = context.extension(Scanner)
         self.cue: Cue | None = None
+        self.has_regions = False  # that the analyst's candidates may be learned from
         self.candidates: list[Candidate] | None = None  # None until they have been read
         self.proposal: Proposal | Failure | None = None  # as shown; None until it is there
         self.in_all_datasets = False
@@ -63,6 +64,10 @@ class Suggester(QObject):
         return next((each for each in self.candidates or () if each[:2] == here), None)
 
     @property
+    def has_source(self) -> bool:
+        return self.cue is not None or self.has_regions
+
+    @property
     def is_deciding(self) -> bool:
         """Whether Enter and Delete are about a candidate."""
         return self.current is not None and not (self._tagger.unnamed or self._browser.selection)
@@ -72,15 +77,21 @@ class Suggester(QObject):
             self._proposals.forget()
             self._about = (self._about[0], "")
             self._follow()
-        elif self.cue and Topic.LOG in topics:
+        elif Topic.LOG in topics:
             self._resting.start(_REST_MS)
         elif self.cue and Topic.CUES in topics and not self._resting.isActive():
             self._resting.start(_SCAN_REST_MS if self.candidates else 0)
+        elif self.has_regions and Topic.INDEX in topics:
+            is_growing = bool(self.candidates) and self.scanner.index.is_running
+            if not (is_growing and self._resting.isActive()):
+                self._resting.start(_INDEX_REST_MS if is_growing else 0)
 
     def go(self, place: int) -> None:
         if not self.candidates:
             self.leave()
             return
+        if not self.is_active:
+            self._proposals.forget()  # more may have been learned since
         self.is_active, self.place = True, min(max(place, 0), len(self.candidates) - 1)
         self._browser.show(*self.candidates[self.place][:2])
         self._show()
@@ -91,6 +102,7 @@ class Suggester(QObject):
 
     def leave(self) -> None:
         self.is_active, self.place = False, 0
+        self._resting.start(_REST_MS)  # those that were passed go back to their ranks
         self._show()
 
     def toggle_all_datasets(self) -> None:
@@ -140,6 +152,7 @@ class Suggester(QObject):
         if about != self._about:
             self.is_active &= hid == self._about[0]
             self._about, self.candidates, self.place = about, None, 0
+            self.has_regions = False
             task, checklist = self._context.study.task, self._tagger.checklist
             self.cue = None if hid is None else search.cue_of(task, checklist[hid])
             self._resting.start(_REST_MS)
@@ -148,15 +161,24 @@ class Suggester(QObject):
             self._show()
 
     def _look_up(self) -> None:
-        def take(found: Sequence[Candidate]) -> None:
+        def read(hid: int) -> tuple[list[Candidate], similar.Lesson]:
+            taught = similar.lesson(desk.store, hid, desk)
+            return search.open_candidates(desk, hid, dataset, MOST, leading), taught
+
+        def take(found: tuple[list[Candidate], similar.Lesson]) -> None:
             if about == self._about:
-                self.candidates = list(found)
+                self.candidates, taught = found
+                self.has_regions = bool(taught.outlined)
+                self.scanner.index_first(taught.views)
                 self._show()
 
         about = hid, dataset = self._about
-        if self.cue and hid is not None and self._browser.dataset:
-            self._scanner.start()
-            job = partial(search.open_candidates, self._context.desk, hid, dataset, MOST)
+        desk = self._context.desk
+        reached = (self.candidates or [])[: self.place + 1] if self.is_active else []
+        leading = [each.frame_key for each in reached]
+        if hid is not None and self._browser.dataset:
+            self.scanner.start()
+            job = partial(read, hid)
             self._context.in_background(job, take, key=self, on_error=lambda error: None)
 
     def _show(self) -> None:
@@ -174,4 +196,4 @@ class Suggester(QObject):
         return candidate.dataset, candidate.frame, self._tagger.hid or 0
 
     def _propose(self, wanted: Wanted) -> Proposal:
-        return Proposal(search.proposal(self._context.study, *wanted))
+        return Proposal(search.proposal(self._context.study, *wanted, self._context.desk))

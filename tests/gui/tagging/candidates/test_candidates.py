@@ -3,9 +3,13 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from hazop_annotator.datasets import read_image
+from hazop_annotator.errors import UserError
 from hazop_annotator.gui.preferences import preferences
+from hazop_annotator.networks import dino
+from hazop_annotator.regions import bounds
 from tests.builders import kitti_id, write_image
 from tests.gui.driving import PATIENCE_MS, press
+from tests.similarity import NO_CUE, RED, SPOT, daub, use_colours
 
 SHADOW = 651
 
@@ -101,3 +105,60 @@ def test_choosing_an_entry_starts_the_scan_in_other_processes(shadowed, show, qt
     press(space.window(), "/", "6", "5", "1")
     qtbot.waitUntil(lambda: len(space.suggester.candidates or ()) >= 3, timeout=4 * PATIENCE_MS)
     assert space.suggester.candidates[0].frame == kitti_id(3)
+
+
+@pytest.fixture
+def daubed(study):
+    """Frames 0, 3 and 4 have something red."""
+    for number in (0, 3, 4):
+        daub(study, number, RED)
+    study.refresh()
+    preferences().setValue("finding/scan", True)
+    study.find(SHADOW)  # so that only the index is left to build
+    study.desk("Ann").tag("road", kitti_id(0), NO_CUE, [SPOT])
+    return study
+
+
+def test_a_region_brings_candidates_that_each_decision_ranks_anew(daubed, show, qtbot, monkeypatch):
+    use_colours(monkeypatch)
+    space = show(daubed, "tag")
+    suggester = space.suggester
+    press(space.window(), "/", "6", "9", "5")
+    others = len(daubed.frames()) - 1
+    qtbot.waitUntil(lambda: len(suggester.candidates or ()) == others, timeout=PATIENCE_MS)
+    first, second, *_ = suggester.candidates
+    assert {first.frame, second.frame} == {kitti_id(3), kitti_id(4)}
+    press(space.window(), "F3")
+    arrive(qtbot, space, int(first.frame[:6]))
+    (shown,) = space.regions.overlays("left")
+    assert bounds([shown.region]) == pytest.approx(bounds([SPOT]), abs=4)
+    press(space.window(), "Del")
+    qtbot.waitUntil(lambda: suggester.candidates[0].score < second.score, timeout=PATIENCE_MS)
+    arrive(qtbot, space, int(second.frame[:6]))
+    press(space.window(), "Return")
+    assert [second.frame, NO_CUE, "suggested"] in tags(daubed)
+
+
+def test_without_weights_the_card_offers_them(daubed, show, qtbot):
+    space = show(daubed, "tag")
+    press(space.window(), "/", "6", "9", "5")
+    qtbot.waitUntil(space.candidates.learn.isVisible, timeout=PATIENCE_MS)
+    assert space.candidates.learn.isEnabled()
+    assert space.suggester.candidates == []
+
+
+def test_a_failure_of_the_network_is_told_once(daubed, show, qtbot, monkeypatch):
+    def fail(pixels, threads):
+        raise UserError("More like this has stopped.")
+
+    use_colours(monkeypatch)
+    working, told = dino.describe, []
+    monkeypatch.setattr(dino, "describe", fail)
+    space = show(daubed, "tag")
+    monkeypatch.setattr(space.context, "notify", lambda *said: told.append(said[0]))
+    press(space.window(), "/", "6", "9", "5")
+    qtbot.waitUntil(lambda: bool(told) and space.candidates.learn.isVisible(), timeout=PATIENCE_MS)
+    monkeypatch.setattr(dino, "describe", working)
+    QTest.mouseClick(space.candidates.learn, Qt.MouseButton.LeftButton)
+    qtbot.waitUntil(lambda: bool(space.suggester.candidates), timeout=PATIENCE_MS)
+    assert told == ["More like this has stopped."]
