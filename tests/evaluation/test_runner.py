@@ -61,12 +61,13 @@ def test_workers_give_the_scores_of_a_direct_call(study):
 
 
 def test_each_file_is_decoded_once_for_all_algorithms(study, monkeypatch):
-    read, original = [], layers_module.read_image
+    read, original = [], layers_module.read_array
     monkeypatch.setattr(
-        layers_module, "read_image", lambda path: read.append(path) or original(path)
+        layers_module, "read_array", lambda path: read.append(path) or original(path)
     )
     study.evaluate(["sad", "sgbm", wrong_on_the_left], jobs=0)
-    assert len(read) == len(set(read)) == 12
+    images = [path for path in read if path.parent.name.startswith("image_")]
+    assert len(images) == len(set(images)) == 12
 
 
 def test_the_open_frame_goes_first_then_tagged_ones_then_the_random_order(study):

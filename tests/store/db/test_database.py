@@ -161,6 +161,7 @@ def every_write(study, folder):
     yield put_scores(study, "lane", "net", {FRAMES[0]: 3.0}), study.rename_dataset("lane", "path")
     yield study.remove_dataset("path")
     yield study.evaluate("sad", jobs=0), study.compare("net", "sad")
+    yield study.table("scores")
     yield study.remove_algorithm("net")
 
 
