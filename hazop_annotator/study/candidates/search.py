@@ -96,7 +96,7 @@ def remarks(study: "Study", hid: int, dataset: str | None) -> list[str]:
     if not similar.lesson(store, hid, None).outlined:
         return said
     if not DINO.is_there:
-        return [*said, f"Only the cue was used. {_GET_WEIGHTS} learns from the entry's regions."]
+        return [*said, f"Only the scan was used. {_GET_WEIGHTS} learns from the entry's regions."]
     known = indexed_views.digests(store)
     for each in searched:
         problems = dict(indexed_views.problems(store, each.key))
@@ -207,7 +207,7 @@ def _cue_remarks(store: Store, cue: cues.Cue, searched: Sequence[StoredDataset])
         lacking += int(np.isin(keys, measured[~np.isfinite(scores)]).sum())
     if lacking:
         needed = "ground truth" if cue.needs_truth else "colour"
-        said.append(f"Left out by the cue for lack of {needed}: {counted(lacking, 'frame')}.")
+        said.append(f"Left out by the scan for lack of {needed}: {counted(lacking, 'frame')}.")
     return said
 
 

@@ -45,7 +45,7 @@ class Scanner(Extension):
         self._delay.start()
         self._showing = timer(self, _SHOW_EVERY_MS, self._show_progress, repeats=True)
         self.cues.ended.connect(self._tell_of_damage)
-        self.cues.failed.connect(lambda e: context.notify(f"Measuring cues has stopped. {e}"))
+        self.cues.failed.connect(lambda e: context.notify(f"The scan has stopped. {e}"))
         self.index.failed.connect(self._fail_index)
         for scan in (self.cues, self.index):
             scan.ended.connect(self._go_on)
@@ -146,7 +146,7 @@ class Scanner(Extension):
     def _tell_of_damage(self, troubled: int | None) -> None:
         if troubled:
             self.context.say(
-                f"Cues could not be measured in full on {counted(troubled, 'frame')}. "
+                f"The scan for candidates was incomplete on {counted(troubled, 'frame')}. "
                 "Check the dataset to see the damaged files."
             )
 
@@ -157,7 +157,7 @@ class Scanner(Extension):
         self.context.update_commands()
 
     def _show_progress(self) -> None:
-        counts = (("Measuring cues", *self.cues.count), ("Indexing", *self.index.count))
+        counts = (("Looking for candidates", *self.cues.count), ("Indexing", *self.index.count))
         said = (f"{name}: {done:,} of {total:,}" for name, done, total in counts if total)
         self._status.setText(next(said, ""))
         self.progressed.emit()

@@ -48,7 +48,7 @@ class CandidatesPanel(QWidget):
         # Its room is kept while the ranking is read, so that the card does not jump.
         self.pictures.setVisible(bool(shown or (cue and suggester.candidates is None)))
         self._heading.setVisible(suggester.has_source)
-        self._heading.setToolTip(tooltip(f"The cue looks for {cue.looks_for}." if cue else ""))
+        self._heading.setToolTip(tooltip(f"The scan looks for {cue.looks_for}." if cue else ""))
         self.advice.setText(self._advice())
         self.advice.setVisible(bool(self.advice.text()))
         self.learn.setVisible(suggester.has_regions and not self._scanner.can_learn)
@@ -60,7 +60,7 @@ class CandidatesPanel(QWidget):
         is_learning = suggester.has_regions and scanner.can_learn
         if cue is None and not is_learning:
             how = "" if suggester.has_regions else " Outline it once to find more like it."
-            return f"This entry has no cue.{how}"
+            return f"No scan finds this entry.{how}"
         for is_used, scan in ((cue, scanner.cues), (is_learning, scanner.index)):
             done, total = scan.count
             if is_used and total:
@@ -78,7 +78,7 @@ class CandidatesPanel(QWidget):
         if cue is None:
             return "None is left."
         needs = " It needs ground truth." if cue.needs_truth else ""
-        return f"None. The cue looks for {cue.looks_for}.{needs}"
+        return f"None. The scan looks for {cue.looks_for}.{needs}"
 
 
 class CandidateBar(QFrame):

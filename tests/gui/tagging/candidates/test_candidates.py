@@ -94,7 +94,7 @@ def test_after_leaving_tags_are_blind_again(space, shadowed, qtbot):
 
 def test_an_entry_without_a_cue_says_so(space):
     press(space.window(), "Ctrl+A", "6", "9", "5")
-    assert "no cue" in space.candidates.advice.text()
+    assert "No scan finds" in space.candidates.advice.text()
     assert not space.candidates.pictures.isVisible()
     assert not space.context.action("candidate.next").isEnabled()
 
