@@ -150,7 +150,7 @@ class Driver:
         from hazop_annotator.regions import Box
 
         tagger, stored, painted = self.space.tagger, [], []
-        tagger.recents.use(444)
+        tagger.keys.use(444)
         for _ in range(15):
             self.timed("d")
             tagger.choose(None)

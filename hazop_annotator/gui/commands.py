@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from itertools import groupby
 
 from PySide6.QtCore import QObject, Signal
@@ -21,6 +21,7 @@ _FIRST_MENUS = ("File", "Edit", "View")
 _KEY_IN_TEXT = re.compile(r" \(\{([\w.-]+)\}\)|\{([\w.-]+)\}")
 
 
+@cache
 def key_text(key: str) -> str:
     """As this system's users know it."""
     name = QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
@@ -121,18 +122,19 @@ class ActionTable(QObject):
     def active(self) -> list[Command]:
         return list(self._active)
 
-    def holders(self, key: str, command_id: str) -> list[Command]:
-        """The other commands that have the key, wherever that command works."""
-        places = [name for name in self._sets if name not in self._owners]
-        everywhere = self._commands_of(self._owners[:-1])
-        is_general = any(each.id == command_id for each in everywhere)
-        found = list(self._active)
-        for commands in (self._sets[name] for name in places):
-            if is_general or any(each.id == command_id for each in commands):
-                found += _with_chosen_keys([*everywhere, *commands])
-        wanted = QKeySequence(key)
-        holding = (each for each in found if wanted in map(QKeySequence, each.keys))
-        return list({each.id: each for each in holding if each.id != command_id}.values())
+    def holders(self, key: str, command_id: str) -> tuple[list[Command], list[Command]]:
+        """The other commands with the key: where that command works too, and elsewhere."""
+        general = self._commands_of(self._owners[:-1])
+        others = (self._sets[name] for name in self._sets if name not in self._owners)
+        near: dict[str, Command] = {}
+        far: dict[str, Command] = {}
+        for commands in (self._active, *(_with_chosen_keys([*general, *each]) for each in others)):
+            found = near if any(each.id == command_id for each in commands) else far
+            for each in commands:
+                has_it = QKeySequence(key) in map(QKeySequence, each.keys)
+                if has_it and each.id not in (command_id, *near):
+                    found[each.id] = each
+        return list(near.values()), [each for each in far.values() if each.id not in near]
 
     def rebind(self, command_id: str, keys: Sequence[str] | None) -> None:
         """Give the command those keys, or its usual ones, and take them from any other."""
@@ -140,7 +142,7 @@ class ActionTable(QObject):
         usual = next(each.keys for each in commands if each.id == command_id)
         chosen = chosen_keys()
         for key in usual if keys is None else keys:
-            for holder in self.holders(key, command_id):
+            for holder in self.holders(key, command_id)[0]:
                 if holder.id in chosen:  # a usual key gives way by itself
                     chosen[holder.id] = [each for each in chosen[holder.id] if each != key]
                     choose_keys(holder.id, chosen[holder.id])
@@ -152,15 +154,19 @@ class ActionTable(QObject):
             choose_keys(name, None)
         self.activate(self._owners)
 
+    def key_of(self, command_id: str) -> str:
+        """Its first, as it is shown; empty if it has none."""
+        command = self._behind.get(command_id)
+        return key_text(command.keys[0]) if command and command.keys else ""
+
     def spell(self, text: str) -> str:
         """With each `{id}` as that command's key. A command without one leaves no brackets."""
 
         def fill(found: re.Match[str]) -> str:
-            command = self._behind.get(found[1] or found[2])
-            key = key_text(command.keys[0]) if command and command.keys else ""
             if found[1]:
-                return key and f" ({key})"
-            return key or (f"“{command.title}”" if command else "")
+                return f" ({key})" if (key := self.key_of(found[1])) else ""
+            command = self._behind.get(found[2])
+            return self.key_of(found[2]) or (f"“{command.title}”" if command else "")
 
         return _KEY_IN_TEXT.sub(fill, text)
 

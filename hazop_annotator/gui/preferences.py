@@ -24,7 +24,7 @@ def chosen_keys() -> dict[str, list[str]]:
     """By command id, the keys that the user has put in place of the usual ones."""
     settings = preferences()
     settings.beginGroup("keys")
-    return {name: str(settings.value(name)).split() for name in settings.childKeys()}
+    return {name: str(settings.value(name)).splitlines() for name in settings.childKeys()}
 
 
 def choose_keys(command_id: str, keys: Sequence[str] | None) -> None:
@@ -32,7 +32,7 @@ def choose_keys(command_id: str, keys: Sequence[str] | None) -> None:
     if keys is None:
         preferences().remove(f"keys/{command_id}")
     else:
-        preferences().setValue(f"keys/{command_id}", " ".join(keys))
+        preferences().setValue(f"keys/{command_id}", "\n".join(keys))
 
 
 def remember_study(path: Path) -> None:

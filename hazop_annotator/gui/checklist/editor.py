@@ -23,7 +23,7 @@ from hazop_annotator.gui.checklist.page import DraftPage
 from hazop_annotator.gui.chooser import Chooser, Option
 from hazop_annotator.gui.commands import ActionTable, Command, undo_and_redo
 from hazop_annotator.gui.context import Context
-from hazop_annotator.gui.shortcut_sheet import ShortcutSheet
+from hazop_annotator.gui.keys.sheet import ShortcutSheet
 from hazop_annotator.gui.widgets import EmptyState, button
 from hazop_annotator.study import Study
 from hazop_annotator.study.checklist import revise

@@ -16,6 +16,8 @@ from hazop_annotator.gui.commands import ActionTable, Command
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.datasets.discovery import Chosen, dropped, is_data
 from hazop_annotator.gui.datasets.extension import Datasets
+from hazop_annotator.gui.keys.rebinding import KeysDialog
+from hazop_annotator.gui.keys.sheet import ShortcutSheet
 from hazop_annotator.gui.layouts import stack
 from hazop_annotator.gui.preferences import preferences, remember_study
 from hazop_annotator.gui.shell.backups import Backups
@@ -24,7 +26,6 @@ from hazop_annotator.gui.shell.name_dialog import NameDialog
 from hazop_annotator.gui.shell.opener import Opener
 from hazop_annotator.gui.shell.start_page import StartPage
 from hazop_annotator.gui.shell.study_view import StudyView
-from hazop_annotator.gui.shortcut_sheet import ShortcutSheet
 from hazop_annotator.locations import shipped
 from hazop_annotator.study import Study
 from hazop_annotator.study.team.analyst_names import system_user
@@ -265,5 +266,6 @@ class MainWindow(QMainWindow):
                 "Help",
                 "keyboard-outline",
             ),
+            Command("keys", "Change keys…", lambda: KeysDialog(self, table).open(), menu="Help"),
             Command("about", "About", lambda: dialogs.inform(self, _ABOUT), menu="Help", group=99),
         ]

@@ -11,7 +11,7 @@ from hazop_annotator.study import Topic
 from hazop_annotator.study.evaluation.progress import USUAL_ALGORITHM
 from hazop_annotator.study.tagging import browsing
 from hazop_annotator.study.tagging.browsing import Choice, Grade, Group
-from hazop_annotator.study.tagging.frame_marks import UNMARKED, Marks, Overview
+from hazop_annotator.study.tagging.frame_marks import UNMARKED, Extents, Marks, Overview
 
 _NEIGHBOURS = (1, 2, -1, 3)  # to load ahead, counted the way that the analyst is going
 
@@ -48,7 +48,7 @@ class Browser(QObject):
         self._key = 0
         self._anchor = 0
         self._is_reading = False  # the overview
-        self._is_list_due = False  # once it has been read
+        self._is_list_due = self._are_extents_due = False  # once it has been read
         self._last_frames: dict[int, str] = {}  # by dataset key
 
     @property
@@ -153,13 +153,17 @@ class Browser(QObject):
             self._follow_datasets()
         if not self.dataset:
             return
-        if Topic.FRAMES in topics and self.overview is not None:  # a review may not hold now
+        # Other files may void a review, and other settings change what counts.
+        rules = self._context.study.settings
+        if self.overview is not None and (Topic.FRAMES in topics or self.overview.rules != rules):
             self._read_overview()
         elif Topic.LOG in topics and self.overview is not None:
             if self.overview.catch_up():
                 self.marked.emit()
             else:
                 self._read_overview()
+        if Topic.EXTENTS in topics:
+            self._read_extents()
         if not topics.isdisjoint((Topic.SCORES, Topic.EXPOSURE, Topic.SETTING)):
             self._read_grades()
 
@@ -230,10 +234,26 @@ class Browser(QObject):
             if self._is_list_due:
                 self.set_choice(self.choice)
             self.marked.emit()
+            if self._are_extents_due:
+                self._read_extents()
 
         self._is_reading = True
         job = partial(Overview, self._context.desk, self.dataset)
         self._context.in_background(job, take, key=(self, "overview"), on_error=_ignore)
+
+    def _read_extents(self) -> None:
+        def take(extents: Extents) -> None:
+            if overview is None or overview is not self.overview:
+                return
+            if overview.take_extents(extents):
+                self.marked.emit()
+            else:
+                self._read_overview()
+
+        overview, self._are_extents_due = self.overview, self._is_reading
+        if overview and not self._is_reading:
+            key = self, "extents"
+            self._context.in_background(overview.read_extents, take, key=key, on_error=_ignore)
 
     def _read_grades(self) -> None:
         def take(grades: dict[int, Grade]) -> None:

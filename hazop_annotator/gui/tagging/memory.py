@@ -13,6 +13,7 @@ from hazop_annotator.gui.tagging.frames.pages import Pages
 from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.tagging.tags.editor import Editor
 from hazop_annotator.study import Study
+from hazop_annotator.study.tagging.number_keys import NumberKeys
 
 
 @dataclass
@@ -25,7 +26,7 @@ class Memory:
     splitters: Mapping[str, QSplitter]
 
     def save(self) -> None:
-        settings, recents = preferences(), self.tagger.recents
+        settings, keys = preferences(), self.tagger.keys
         for name, splitter in self.splitters.items():
             settings.setValue(f"tagging/{name}", splitter.saveState())
         settings.setValue("tagging/tool", self.editor.tool_name)
@@ -33,8 +34,8 @@ class Memory:
         settings.beginGroup(self._group())
         settings.setValue("dataset", self.browser.dataset)
         settings.setValue("frame", self.browser.frame or "")
-        settings.setValue("keys", " ".join(map(str, recents.on_keys)))
-        settings.setValue("ages", " ".join(map(str, recents.by_age)))
+        settings.setValue("keys", " ".join("-" if hid is None else str(hid) for hid in keys.hids))
+        settings.setValue("pinned", " ".join(map(str, sorted(keys.pinned))))
 
     def restore(self) -> None:
         settings = preferences()
@@ -46,7 +47,8 @@ class Memory:
         if not settings.value("tagging/strip", True, bool):
             self.pages.toggle_strip()
         settings.beginGroup(self._group())
-        self.tagger.restore_recents(_numbers(settings, "keys"), _numbers(settings, "ages"))
+        pinned = (hid for hid in _numbers(settings, "pinned") if hid is not None)
+        self.tagger.keys = NumberKeys(_numbers(settings, "keys"), pinned)
         dataset = str(settings.value("dataset", ""))
         names = [each.name for each in self.study.all_datasets]
         if dataset in names:
@@ -59,5 +61,6 @@ class Memory:
         return f"tagging/{hashlib.sha256(whose.encode(errors='replace')).hexdigest()[:16]}"
 
 
-def _numbers(settings: QSettings, name: str) -> list[int]:
-    return [int(word) for word in str(settings.value(name, "")).split() if word.isdecimal()]
+def _numbers(settings: QSettings, name: str) -> list[int | None]:
+    words = str(settings.value(name, "")).split()
+    return [int(word) if word.isdecimal() else None for word in words]

@@ -9,10 +9,11 @@ from hazop_annotator.errors import UserError, counted
 from hazop_annotator.figures.palette import location_colours
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.tagging.browser import Browser
+from hazop_annotator.gui.tagging.region_colours import region_colours
 from hazop_annotator.progress import Progress
 from hazop_annotator.regions import Region
-from hazop_annotator.study.tagging import BLIND, SUGGESTED, Opinion
-from hazop_annotator.study.tagging.recent_entries import Recents
+from hazop_annotator.study.tagging import BLIND, SUGGESTED, Opinion, moving
+from hazop_annotator.study.tagging.number_keys import NumberKeys
 
 _MOST_AT_ONCE = 200  # frames; more are done in the background, in parts of this size
 _UNLISTED = "#8c8c8c"
@@ -22,19 +23,22 @@ class Tagger(QObject):
     changed = Signal()
     acting = Signal()  # the entry or its tag is about to change
     entry_wanted = Signal()  # a region has been drawn with no entry chosen
+    keys_changed = Signal()
     _work_ended = Signal()
 
     def __init__(self, context: Context, browser: Browser) -> None:
         super().__init__(browser)
         self._context, self._desk, self._browser = context, context.desk, browser
         self.tags: list[Opinion] = []  # on the frame in view, as far as the blind is lifted
-        self.recents = Recents()
+        self.keys = NumberKeys()
+        self._region_colours: dict[int, str] = {}
         self._origin = BLIND  # of the tags that are made now
         self._is_busy = False  # with many frames
         self._unnamed: dict[int, tuple[Region, ...]] = {}  # by frame key
         self.read_study()
         browser.moved.connect(self.read_tags)
-        context.current.entry_changed.connect(self.changed)
+        context.current.entry_changed.connect(self._announce)
+        self.keys_changed.connect(self.changed)
         self._work_ended.connect(self._end_work)
 
     @property
@@ -73,6 +77,10 @@ class Tagger(QObject):
     def colour_of(self, hid: int) -> str:
         return self.colours[self.checklist[hid].location] if hid in self.checklist else _UNLISTED
 
+    def region_colour(self, hid: int) -> str:
+        """Unlike its location's colour, no other entry has it in this frame."""
+        return self._region_colours.get(hid, _UNLISTED)
+
     def title_of(self, hid: int) -> str:
         return f"{hid} {self.checklist[hid].title}" if hid in self.checklist else str(hid)
 
@@ -82,19 +90,31 @@ class Tagger(QObject):
         self.colours = location_colours(self.checklist)
         if self.hid not in self.checklist:
             self._context.current.choose(None)
+        for hid in [each for each in self.keys.hids if each not in self.checklist]:
+            self.keys.free(hid)
 
     def read_tags(self) -> None:
         frame = self._browser.frame
         self.tags = [] if frame is None else self._desk.tags(self._browser.dataset, frame)
-        self.changed.emit()
+        self._announce()
 
     def choose(self, hid: int | None) -> None:
         if hid != self.hid:
             self.acting.emit()
             self._context.current.choose(hid if hid in self.checklist else None)
 
-    def restore_recents(self, on_keys: Sequence[int], by_age: Sequence[int]) -> None:
-        self.recents = Recents(on_keys, by_age)
+    def pin(self, number: int, hid: int | None) -> None:
+        if hid is not None:
+            self.keys.pin(hid, number)
+            self.keys_changed.emit()
+
+    def free_key(self, hid: int) -> None:
+        self.keys.free(hid)
+        self.keys_changed.emit()
+
+    def free_keys(self) -> None:
+        self.keys.free_unpinned()
+        self.keys_changed.emit()
 
     def set_suggested(self, is_suggested: bool) -> None:
         """Whether the tags that are made from now on follow a cue."""
@@ -108,7 +128,7 @@ class Tagger(QObject):
         if self.unnamed and not everywhere:
             self.outline((*(self.tag.regions if self.tag else ()), *self.unnamed))
             return
-        self.recents.use(hid)
+        self._give_key(hid)
         frames = self._browser.index.ids if everywhere else self._browser.targets
         tag = partial(self._desk.tag, hid=hid, origin=self._origin)
         self._on_frames(f"Tag {hid} on", frames, tag)
@@ -164,6 +184,21 @@ class Tagger(QObject):
         if not browser.selection:
             browser.step(1)
 
+    def move(self, region: Region | None, new_hid: int) -> None:
+        """That region of the chosen tag, or else all of it."""
+
+        def move(dataset: str, frames: Sequence[str]) -> int:
+            moving.move(self._desk, dataset, frames[0], hid, new_hid, region)
+            return 1
+
+        if self.hid is None:
+            return
+        hid, frames = self.hid, [self._browser.frame or ""]
+        self._note_rulings(frames, new_hid)
+        if self._on_frames(f"Move {hid} to {new_hid} on", frames, move):
+            self._give_key(new_hid)
+            self.choose(new_hid)
+
     def take_copy(self, tag: Opinion) -> None:
         """Give the frame in view a copy of another frame's tag."""
         copy = partial(self._desk.copy_tag, tag=tag)
@@ -194,7 +229,7 @@ class Tagger(QObject):
         mark = partial(self._desk.mark_reviewed, reviewed=reviewed)
         verb = "Mark as reviewed:" if reviewed else "Mark as unreviewed:"
         last = max(browser.selection, default=browser.place)
-        if self._on_frames(verb, browser.targets, mark) and advance:
+        if self._on_frames(verb, browser.targets, mark, of_entry=False) and advance:
             if last + 1 == len(browser.rows):
                 self._context.say("Marked as reviewed. This is the last frame.")
             browser.go(last + 1)
@@ -208,17 +243,43 @@ class Tagger(QObject):
         """No regions make it a tag of the whole frame."""
         if self.hid is None:
             return
-        self.recents.use(self.hid)
+        self._give_key(self.hid)
         draw = partial(self._desk.tag, hid=self.hid, regions=regions, origin=self._origin)
         if self._on_frames(f"Outline {self.hid} on", [self._browser.frame or ""], draw):
             self._unnamed.pop(self._browser.frame_key, None)
         self.changed.emit()
 
-    def _on_frames(self, verb: str, frames: Sequence[str], change: Callable[..., int]) -> bool:
+    def _announce(self) -> None:
+        hids = [*(tag.hid for tag in self.tags), *([] if self.hid is None else [self.hid])]
+        self._region_colours = region_colours(hids, self._region_colours)
+        self.changed.emit()
+
+    def _give_key(self, hid: int) -> None:
+        if hid in self.keys.hids:
+            return
+        self.keys.use(hid)
+        if hid in self.keys.hids:
+            self.keys_changed.emit()
+        else:
+            text = "All number keys are taken. {number.pin.1} to {number.pin.9} pin it to one."
+            self._context.say(self._context.actions.spell(text))
+
+    def _note_rulings(self, frames: Sequence[str], hid: int | None) -> None:
+        """A ruling that Tag shows is a colleague's word, so what follows it is not blind."""
+        browser, rows = self._browser, self._browser.index.row_of_id
+        ruled = [each for each in frames if each in rows and hid in browser.marks(rows[each]).ruled]
+        if ruled and hid is not None:
+            self._context.act(partial(self._desk.blind.note_prompt, browser.dataset, ruled, hid))
+
+    def _on_frames(
+        self, verb: str, frames: Sequence[str], change: Callable[..., int], *, of_entry: bool = True
+    ) -> bool:
         """One action on those frames. False if it was refused."""
         if not self.may_act:
             return False
         self.acting.emit()
+        if of_entry:
+            self._note_rulings(frames, self.hid)
         context, dataset = self._context, self._browser.dataset
         label = f"{verb} {frames[0] if len(frames) == 1 else counted(len(frames), 'frame')}"
 

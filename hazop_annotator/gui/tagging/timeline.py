@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from hazop_annotator.gui.tagging.timeline_view import TimelineView
 
 _HEIGHT = 88
-_KEY = "Shift+E"
 
 
 class Timeline(QWidget):
@@ -52,7 +51,7 @@ class Timeline(QWidget):
                 "blind.scores",
                 "Show this video's scores…",
                 self._ask_for_scores,
-                [_KEY],
+                ["Shift+E"],
                 "Layer",
                 enabled=lambda: bool(browser.rows and browser.algorithm),
                 group=30,
@@ -153,7 +152,9 @@ class Timeline(QWidget):
             return "No scores yet. Add results in the Evaluate workspace."
         if blind.errors_seen(browser.dataset).covers(browser.frame_key):
             return f"{browser.algorithm} has no scores for this video."
-        remedy = f" {_KEY} shows them." if blind.may_lift else ""
+        remedy = (
+            self._context.actions.spell(" {blind.scores} shows them.") if blind.may_lift else ""
+        )
         return f"The scores are behind the blind.{remedy}"
 
 

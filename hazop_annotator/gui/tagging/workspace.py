@@ -72,6 +72,7 @@ class TagWorkspace(Workspace):
         splitters = {"columns": self.splitter, "panel": self.panel.splitter}
         self._memory = Memory(context.study, browser, tagger, self.editor, self.pages, splitters)
         browser.moved.connect(timer(self, _REMEMBER_MS, self._memory.save).start)
+        tagger.keys_changed.connect(self._memory.save)
         for signal in (self.regions.changed, browser.marked, self.suggester.changed):
             signal.connect(self._update_commands)
         self.suggester.went.connect(self._show_candidate)
@@ -87,7 +88,7 @@ class TagWorkspace(Workspace):
             *frames.selecting(browser),
             back,
             confirm,
-            *tags.tagging(context, browser, tagger, self._note),
+            *tags.tagging(context, browser, tagger, editor, self._note),
             delete,
             *tags.choosing(browser, tagger, self.panel, self.pages.grid),
             *views.drawing(context, tagger, editor, self.encoder),
@@ -154,7 +155,8 @@ class TagWorkspace(Workspace):
             event.accept()
             return True
         # An open polygon is not stored yet, so Undo itself would turn earlier work round.
-        if event.matches(QKeySequence.StandardKey.Undo) and (polygon := self._open_polygon()):
+        is_undo = QKeySequence(event.keyCombination()) in self.context.action("undo").shortcuts()
+        if is_undo and (polygon := self._open_polygon()):
             if event.type() == QEvent.Type.KeyPress:
                 polygon.take_back()
             event.accept()

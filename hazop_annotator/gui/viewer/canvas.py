@@ -24,6 +24,7 @@ from hazop_annotator.gui.widgets import timer
 _MOST_ZOOM = 64.0
 _CRISP_ZOOM = 3  # from here on, pixels are squares
 _SETTLE_MS = 120
+_CLICK_SLOP = 4
 _PINCH = Qt.NativeGestureType.ZoomNativeGesture
 
 
@@ -70,6 +71,7 @@ class Tool:
 
 class Canvas(QWidget):
     hovered = Signal(object)  # the QPointF under the cursor in image pixels, or None
+    right_clicked = Signal(QPointF)  # in image pixels; a drag pans instead
 
     def __init__(self, theme: Theme, viewport: Viewport | None = None) -> None:
         super().__init__(mouseTracking=True, accessibleName="Image")
@@ -83,6 +85,7 @@ class Canvas(QWidget):
         self.tool: Tool | None = None
         self.guide: Guide | None = None
         self._grip: QPointF | None = None
+        self._pressed_at = QPointF()
         self._is_tool_down = False
         self._settling = timer(self, _SETTLE_MS, self.update)
         self.viewport.changed.connect(self._moved)
@@ -207,7 +210,7 @@ class Canvas(QWidget):
             self._is_tool_down = act(self, self.to_image(event.position()), event.modifiers())
             if self._is_tool_down:
                 return
-        self._grip = event.position()
+        self._grip = self._pressed_at = event.position()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self.tool is None:
@@ -229,7 +232,10 @@ class Canvas(QWidget):
         self.hovered.emit(point if is_inside else None)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._grip = None
+        is_click = (event.position() - self._pressed_at).manhattanLength() <= _CLICK_SLOP
+        is_click, self._grip = is_click and self._grip is not None, None
+        if is_click and event.button() == Qt.MouseButton.RightButton and not self._is_tool_down:
+            self.right_clicked.emit(self.to_image(event.position()))
         if self.tool and self._is_tool_down and event.button() == Qt.MouseButton.LeftButton:
             self._is_tool_down = False
             self.tool.release(self, self.to_image(event.position()))

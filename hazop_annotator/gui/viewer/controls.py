@@ -147,6 +147,13 @@ def menu_button(icon_name: str, purpose: str, menu: QMenu) -> QToolButton:
     return button
 
 
+def passing_menu(parent: QWidget) -> QMenu:
+    """For one right click. Show it by `popup`."""
+    made = QMenu(parent)
+    made.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return made
+
+
 def _explain(control: QWidget, purpose: str) -> None:
     control.setToolTip(purpose)
     control.setAccessibleName(purpose)

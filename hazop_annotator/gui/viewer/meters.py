@@ -34,18 +34,26 @@ class Meters(QWidget):
         self.gauge = Line(context)
         self.readout = Line(context, from_right=True)
         self.setLayout(row(self.gauge, self.readout, margin=(10, 0, 10, 0)))
+        self._objection, self._is_of_region = "", False
         self._hover: tuple[Canvas, QPointF] | None = None
         self._decoded: tuple[FrameLayers, dict[str, np.ndarray]] | None = None
         self._gauging = Reloader(self, context, self._gauge_job, self._show_gauge)
         self._resting = timer(self, _REST_MS, self._decode)
         for canvas in view.canvases:
             canvas.hovered.connect(partial(self._hovered, canvas))
+        context.actions.keys_changed.connect(self._update_gauge)
         view.shown.connect(self._follow_frame)
         self._regions.changed.connect(self._update_gauge)
 
     def toggle_guide(self) -> None:
         self.shows_guide = not self.shows_guide
         self._read()
+
+    def set_objection(self, objection: str, *, is_of_region: bool) -> None:
+        """Why the chosen tag will not count. What is of its region is measured here as well."""
+        if (objection, is_of_region) != (self._objection, self._is_of_region):
+            self._objection, self._is_of_region = objection, is_of_region
+            self._update_gauge()
 
     @property
     def _has_regions(self) -> bool:
@@ -72,8 +80,10 @@ class Meters(QWidget):
             self.gauge.say(
                 ("Without ground truth, its tags show as seen but cannot be scored.", "muted")
             )
+        elif self._objection:
+            self.gauge.say((f"Will not count: {self._objection}", "warning"))
         else:
-            self.gauge.say((tool.hint if loaded else "", "muted"))
+            self.gauge.say((self._context.actions.spell(tool.hint) if loaded else "", "muted"))
 
     def _gauge_job(self) -> Callable[[], Gauged]:
         study, loaded = self._context.study, self._view.loaded
@@ -92,7 +102,9 @@ class Meters(QWidget):
         if found is None or loaded is not self._view.loaded or not self._has_regions:
             return
         area, truth = f"Area {found.area:.2%}", f"Ground truth {found.truth_share:.0%}"
-        if not found.is_large_enough:
+        if self._objection and not self._is_of_region:
+            self.gauge.say((f"Will not count: {self._objection}", "warning"), (area, "muted"))
+        elif not found.is_large_enough:
             self.gauge.say(
                 (f"{area}: too small, needs {found.min_area:.2%}", "warning"), (truth, "muted")
             )

@@ -1,6 +1,6 @@
 """Regions, labels and the colour bar, painted over a picture."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
+    QFontMetrics,
     QLinearGradient,
     QPainter,
     QPainterPath,
@@ -25,6 +26,8 @@ SHADE = "#14161a"  # behind text on a picture
 _HALO = QColor(0, 0, 0, 140)
 _GUIDE = QColor(255, 240, 120, 200)
 _MOST_SMOOTH_CORNERS = 150
+_LABEL_GAP = 4
+_MOST_COVERED = 0.03  # of a region, by a label inside it
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Overlay:
     dashed: bool = False  # someone else's, or a proposal
     shift: tuple[int, int] = (0, 0)  # while it is being dragged
     hid: int | None = None  # which a click on it chooses
+    struck: bool = False  # it will not count
 
 
 class Guide(NamedTuple):
@@ -68,29 +72,69 @@ def rings_of(region: Region) -> list[QPolygonF]:
 def paint_overlays(
     painter: QPainter, overlays: Sequence[Overlay], to_screen: QTransform, tinted: bool
 ) -> None:
+    paths = [path_of(overlay, to_screen) for overlay in overlays]
+    for overlay, path in zip(overlays, paths, strict=True):
+        _paint_outline(painter, overlay, path, tinted)
     view = QRectF(painter.window())
-    taken: list[QRectF] = []
-    corners = [_paint_outline(painter, overlay, to_screen, tinted) for overlay in overlays]
-    for overlay, bounds in zip(overlays, corners, strict=True):
-        if overlay.label and bounds.intersects(view):
-            box = label_box(painter, overlay.label)
-            box.moveLeft(max(0, min(bounds.left(), view.width() - box.width())))
-            box.moveTop(max(0, bounds.top() - box.height() - 3))
-            while any(box.intersects(other) for other in taken):
-                box.translate(0, box.height() + 1)
-            taken.append(box)
-            paint_label(painter, box, overlay.label, overlay.colour)
+    for overlay, text, box in place_labels(overlays, paths, painter.fontMetrics(), view):
+        paint_label(painter, box, text, SHADE if overlay.struck else overlay.colour)
 
 
-def _paint_outline(
-    painter: QPainter, overlay: Overlay, to_screen: QTransform, tinted: bool
-) -> QRectF:
-    """Paint the region without its label, and return its bounds on the screen."""
+def path_of(overlay: Overlay, to_screen: QTransform) -> QPainterPath:
     placing = QTransform.fromTranslate(*overlay.shift) * to_screen
     path = QPainterPath()
     for ring in rings_of(overlay.region):
         path.addPolygon(placing.map(ring))
-    if tinted and not overlay.dashed:
+    return path
+
+
+def place_labels(
+    overlays: Sequence[Overlay], paths: Sequence[QPainterPath], metrics: QFontMetrics, view: QRectF
+) -> list[tuple[Overlay, str, QRectF]]:
+    """Each at its region, where it hides none. Short of room, it is the HID or goes."""
+    placed: list[tuple[Overlay, str, QRectF]] = []
+    bounds = [path.boundingRect() for path in paths]
+
+    def is_free(box: QRectF) -> bool:
+        if not view.contains(box) or any(box.intersects(taken) for *_, taken in placed):
+            return False
+        met = (each for each in zip(paths, bounds, strict=True) if each[1].intersects(box))
+        return not any(_hides(box, path, around) for path, around in met)
+
+    for overlay, around in sorted(
+        zip(overlays, bounds, strict=True), key=lambda each: not each[0].strong
+    ):
+        if not (overlay.label and around.intersects(view)):
+            continue
+        hid = overlay.label.partition(" ")[0]
+        spots = (
+            (overlay, text, box)
+            for text in dict.fromkeys((overlay.label, hid if hid.isdigit() else overlay.label))
+            for box in _spots(_text_box(metrics, text), around, view)
+        )
+        if spot := next((each for each in spots if is_free(each[2])), None):
+            placed.append(spot)
+    return placed
+
+
+def _spots(box: QRectF, region: QRectF, view: QRectF) -> Iterator[QRectF]:
+    """Above and below the region, beside it, and last inside it."""
+    width, height, gap = box.width(), box.height(), _LABEL_GAP
+    lefts = [max(0, min(x, view.width() - width)) for x in (region.left(), region.right() - width)]
+    for top in (region.top() - height - gap, region.bottom() + gap):
+        yield from (box.translated(left, top) for left in lefts)
+    for left in (region.right() + gap, region.left() - width - gap):
+        yield from (box.translated(left, top) for top in (region.top(), region.bottom() - height))
+    yield box.translated(max(region.left(), 0) + gap, max(region.top(), 0) + gap)
+
+
+def _hides(box: QRectF, path: QPainterPath, bounds: QRectF) -> bool:
+    is_slight = box.width() * box.height() <= _MOST_COVERED * bounds.width() * bounds.height()
+    return path.intersects(box) and not (is_slight and path.contains(box))
+
+
+def _paint_outline(painter: QPainter, overlay: Overlay, path: QPainterPath, tinted: bool) -> None:
+    if tinted and not (overlay.dashed or overlay.struck):
         tint = QColor(overlay.colour)
         tint.setAlpha(60 if isinstance(overlay.region, Mask) else 24)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -101,6 +145,8 @@ def _paint_outline(
     light = blend("#ffffff", overlay.colour, 0.4 if overlay.strong else 0.15)
     pen = QPen(QColor(light), width, j=Qt.PenJoinStyle.RoundJoin)
     pen.setStyle(Qt.PenStyle.DashLine if overlay.dashed else Qt.PenStyle.SolidLine)
+    if overlay.struck:
+        pen.setStyle(Qt.PenStyle.DotLine)
     if path.elementCount() <= _MOST_SMOOTH_CORNERS:
         painter.strokePath(path, QPen(_HALO, width + 1.5, j=Qt.PenJoinStyle.RoundJoin))
         painter.strokePath(path, pen)
@@ -109,7 +155,6 @@ def _paint_outline(
         for shift, colour in ((1.5, _HALO), *((each, pen.color()) for each in (0.7, 0, -0.7))):
             pen.setColor(colour)
             painter.strokePath(path.translated(shift, shift), pen)
-    return path.boundingRect()
 
 
 def paint_guide(painter: QPainter, guide: Guide, to_screen: QTransform) -> None:
@@ -124,7 +169,10 @@ def paint_guide(painter: QPainter, guide: Guide, to_screen: QTransform) -> None:
 
 
 def label_box(painter: QPainter, text: str) -> QRectF:
-    metrics = painter.fontMetrics()
+    return _text_box(painter.fontMetrics(), text)
+
+
+def _text_box(metrics: QFontMetrics, text: str) -> QRectF:
     return QRectF(0, 0, metrics.horizontalAdvance(text) + 12, metrics.height() + 4)
 
 

@@ -110,12 +110,7 @@ class SelectTool(RegionTool):
     def _start(self, canvas: Canvas, point: QPointF) -> Callable[[QPointF], None] | None:
         """Select the smallest region under the point, and move it."""
         layer = self.layer
-        under = [
-            (overlay.hid, overlay.region)
-            for overlay in layer.own
-            if not layer.is_hidden and contains(overlay.region, canvas, point)
-        ]
-        hid, region = min(under, key=lambda each: _bulk(each[1]), default=(None, None))
+        hid, region = own_region_at(layer, canvas, point)
         layer.select(region, hid)
         if region is None or layer.selected is None:
             return None
@@ -145,7 +140,7 @@ class BoxTool(SelectTool):
 
 
 class PolygonTool(RegionTool):
-    hint = "Click corners or drag a line. Enter closes it, Backspace takes a corner back."
+    hint = "Click corners or drag a line. {tag.add} closes it, {tag.delete} takes a corner back."
 
     def __init__(self, layer: RegionLayer) -> None:
         super().__init__(layer)
@@ -289,6 +284,18 @@ def _apart(canvas: Canvas, first: QPointF, second: QPointF) -> float:
 
 def _line(points: Sequence[Point]) -> QPolygonF:
     return QPolygonF([QPointF(x, y) for x, y in points])
+
+
+def own_region_at(
+    layer: RegionLayer, canvas: Canvas, point: QPointF
+) -> tuple[int | None, Region | None]:
+    """The smallest, with its HID."""
+    under = [
+        (overlay.hid, overlay.region)
+        for overlay in layer.own
+        if not layer.is_hidden and contains(overlay.region, canvas, point)
+    ]
+    return min(under, key=lambda each: _bulk(each[1]), default=(None, None))
 
 
 def contains(region: Region, canvas: Canvas, point: QPointF) -> bool:

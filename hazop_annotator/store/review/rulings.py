@@ -42,6 +42,12 @@ def ruling(store: Store, key: Key) -> Ruling | None:
     return from_state(store, State(*rows[0])) if rows else None
 
 
+def ruled_out(store: Store, dataset: int, hid: int) -> set[int]:
+    """The keys of the frames on which the entry's finding was rejected or relabelled."""
+    query = "SELECT frame FROM current WHERE dataset = ? AND hid = ? AND value ->> 'verdict' != ?"
+    return {frame for (frame,) in current.rows(store, [Kind.RULING], query, (dataset, hid, ACCEPT))}
+
+
 def from_state(store: Store, state: State) -> Ruling | None:
     if state.value is None:
         return None

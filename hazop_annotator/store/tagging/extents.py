@@ -1,6 +1,7 @@
 """How large each tagged area is, and how much of it has ground truth."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -56,6 +57,25 @@ def largest_size(store: Store, dataset: int) -> tuple[int, int] | None:
 def image_size(store: Store, frame: int) -> tuple[int, int] | None:
     rows = store.rows("SELECT width, height FROM extents WHERE frame = ? LIMIT 1", [int(frame)])
     return rows[0] if rows else None
+
+
+def of_doubtful_frames(
+    store: Store, dataset: int, min_area: float, min_truth: float, frames: Collection[int] | None
+) -> dict[int, dict[int, Extent]]:
+    """By frame and outline, all extents of the frames on which one is under a threshold."""
+    among = "" if frames is None else f"AND key IN ({', '.join('?' * len(frames))})"
+    query = (
+        f"SELECT frame, outline, {', '.join(Extent._fields)} FROM extents WHERE frame IN "
+        f"(SELECT frame FROM frames JOIN extents ON key = frame WHERE dataset = ? {among} AND "
+        f"(outline != {WHOLE_FRAME} AND drawn < ? * width * height "
+        "OR truth_pixels < ? * max(pixels, 1)))"
+    )
+    found: dict[int, dict[int, Extent]] = defaultdict(dict)
+    for frame, outline, *extent in store.rows(
+        query, [dataset, *(frames or ()), min_area, min_truth]
+    ):
+        found[frame][outline] = Extent(*extent)
+    return dict(found)
 
 
 def unmeasured(store: Store, only: tuple[int, int] | None = None) -> Wanted:

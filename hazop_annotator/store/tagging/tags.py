@@ -1,6 +1,7 @@
 """The tags among the opinions. It knows nothing of the blind."""
 
 from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 from hazop_annotator.store.db.columns import Integers, numbers
 from hazop_annotator.store.db.database import Store, derived
@@ -13,6 +14,17 @@ from hazop_annotator.store.tagging.opinions import YES
 _SAYS = "json_extract(value, '$.says')"
 _IS_TAG = f"{_SAYS} = '{YES}'"
 _ON_FRAMES = f"current CROSS JOIN frames ON key = frame WHERE {_IS_TAG} AND NOT gone"
+
+
+class Mark(NamedTuple):
+    frame: int
+    kind: str
+    name: str
+    hid: int
+    says: str  # of a ruling, its verdict
+    outline: int
+    new_hid: int | None
+    is_of_other_picture: bool
 
 
 def of_entry(store: Store, dataset: int, hid: int) -> Iterable[tuple[int, str, str, str]]:
@@ -49,23 +61,20 @@ def tagged_frames(store: Store) -> Integers:
     return numbers(current.rows(store, [Kind.OPINION], query)[0][0])
 
 
-def marks(
-    store: Store, dataset: int, frames: Collection[int] | None
-) -> list[tuple[int, str, str, int, str]]:
-    """Frame key, kind, analyst, HID and what an opinion says, on those frames or on all.
-
-    A review of another picture than its frame's is left out.
-    """
-    kinds = (Kind.OPINION, Kind.REVIEW, Kind.SEARCH, Kind.ASSIGNMENT)
+def marks(store: Store, dataset: int, frames: Collection[int] | None) -> list[Mark]:
+    """The work on those frames or on all. A review of another picture is left out."""
+    kinds = (Kind.OPINION, Kind.REVIEW, Kind.SEARCH, Kind.ASSIGNMENT, Kind.RULING)
     query = (
-        f"SELECT frame, kind, name, hid, {_SAYS}, coalesce(value ->> 'picture', '') FROM current "
-        "WHERE dataset = ?"
+        f"SELECT frame, kind, name, hid, coalesce({_SAYS}, value ->> 'verdict'), outline, "
+        "value ->> 'new_hid', coalesce(value ->> 'picture', '') FROM current WHERE dataset = ?"
     )
     if frames is not None:
         query += f" AND frame IN ({', '.join('?' * len(frames))})"
     rows = current.rows(store, kinds, query, [dataset, *(frames or ())])
-    changed = pictures.changed(store, ((row[0], row[5]) for row in rows if row[1] == Kind.REVIEW))
-    return [row[:5] for row in rows if row[1] != Kind.REVIEW or (row[0], row[5]) not in changed]
+    pictured = (Kind.REVIEW, Kind.OPINION, Kind.RULING)
+    changed = pictures.changed(store, ((row[0], row[-1]) for row in rows if row[1] in pictured))
+    found = (Mark._make((*row[:-1], (row[0], row[-1]) in changed)) for row in rows)
+    return [each for each in found if not (each.is_of_other_picture and each.kind == Kind.REVIEW)]
 
 
 def regions_version(store: Store) -> tuple[int, float]:

@@ -20,6 +20,8 @@ NO_FRAMES = FrameIndex((), (), (), ())
 STATES: dict[str, Callable[[Marks], bool]] = {
     "Untagged": lambda marks: not marks.own,
     "Tagged": lambda marks: bool(marks.own),
+    "Will not count": lambda marks: marks.has_uncounted,
+    "Not outlined": lambda marks: marks.lacks_outline,
     "Unreviewed": lambda marks: not marks.reviewed,
     "Reviewed": lambda marks: marks.reviewed,
     "Assigned to me": lambda marks: marks.assigned,

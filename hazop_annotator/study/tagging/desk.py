@@ -98,10 +98,12 @@ class Desk:
         severity: int | None = KEEP,
         note: str = KEEP,
         origin: str = BLIND,
+        assisted: bool = False,
     ) -> int:
         """Say that the frames show the entry: in those regions, or with none as a whole."""
         drawn = regions if regions is KEEP else tuple(regions)
         parts = _given(says=YES, regions=drawn, severity=severity, note=note)
+        parts |= {"assisted": True} if assisted else {}
         return self._revise("Tag", dataset, frames, hid, lambda old: replace(old, **parts), origin)
 
     def add_region(self, dataset: str | None, frames: Frames, hid: int, region: Region) -> int:
@@ -274,6 +276,7 @@ class Desk:
 
             @cache
             def first_state(given: Opinion, is_prompted: bool, assisted: bool) -> State:
+                assisted |= given.assisted
                 made = replace(given, origin=PROMPTED if is_prompted else origin, assisted=assisted)
                 return opinions.to_state(action, made)
 
@@ -301,7 +304,7 @@ class Desk:
                 prompted = is_news and (origin == PROMPTED or saw_tags.covers(frame, hid))
                 if new and is_news:
                     kept = origin if old.origin == BLIND else old.origin
-                    assisted = old.assisted or saw_errors.covers(frame)
+                    assisted = old.assisted or new.assisted or saw_errors.covers(frame)
                     new = replace(new, origin=PROMPTED if prompted else kept, assisted=assisted)
                     new = replace(new, picture=now[frame])
                     self.measure_later(stored.key, frame)

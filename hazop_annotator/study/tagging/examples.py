@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from hazop_annotator.store.datasets import references
+from hazop_annotator.store.review import rulings
 from hazop_annotator.store.tagging import tags
 from hazop_annotator.study.tagging.desk import Desk
 
@@ -21,8 +22,9 @@ def examples(desk: Desk, hid: int, first: str | None = None, most: int = 3) -> l
         own = desk.spellings
         for dataset in sorted(references.datasets(store), key=lambda each: each.name != first):
             seen = desk.blind.tags_seen(dataset.name)
+            ruled_out = rulings.ruled_out(store, dataset.key, hid)
             for key, name, frame, sequence in tags.of_entry(store, dataset.key, hid):
-                if name in own or seen.covers(key, hid):
+                if (name in own or seen.covers(key, hid)) and key not in ruled_out:
                     leaders.setdefault((dataset.key, sequence), Example(dataset.name, frame))
                     if len(followers) < most:
                         followers[Example(dataset.name, frame)] = None

@@ -4,16 +4,20 @@ from collections import Counter, defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
+from hazop_annotator.store import settings
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.log import revisions
-from hazop_annotator.store.log.objects import Kind
-from hazop_annotator.store.tagging import tags
+from hazop_annotator.store.log.objects import WHOLE_FRAME, Kind
+from hazop_annotator.store.tagging import extents, tags
 from hazop_annotator.store.tagging.opinions import YES
+from hazop_annotator.store.tagging.tags import Mark
 from hazop_annotator.store.team import analysts
 from hazop_annotator.study.tagging.desk import Desk
+from hazop_annotator.study.tagging.objections import NO_TRUTH, objections
 
 _MOST_TO_CATCH_UP = 300  # revisions; past that, reading all again belongs in the background
 _DATASET = 0  # in place of a frame's key
+Extents = dict[int, dict[int, extents.Extent]]
 
 
 class Marks(NamedTuple):
@@ -26,29 +30,55 @@ class Marks(NamedTuple):
     judged: bool = False  # one has reviewed it or has an opinion on it
     # A hidden tag does not count, or a list of such frames would give the others' tags away.
     judged_by_others: bool = False
+    lacks_outline: bool = False  # one of one's own tags
+    # HID and why it will not count, or "". Empty where all the tags count as they stand.
+    findings: tuple[tuple[int, str], ...] = ()
+    ruled: frozenset[int] = frozenset()  # the HIDs of those findings that have a ruling
 
     @property
     def hids(self) -> set[int]:
         return {hid for _, hid in self.tags}
+
+    @property
+    def found(self) -> set[int]:
+        """The entries that need no more looking for. Without ground truth, seeing is all."""
+        return (
+            {hid for hid, why in self.findings if why in ("", NO_TRUTH)}
+            if self.findings
+            else self.hids
+        )
+
+    @property
+    def has_uncounted(self) -> bool:
+        return any(why and hid in self.own for hid, why in self.findings)
+
+    def objection(self, hid: int | None) -> str:
+        """Why the entry's finding will not count, if that is known."""
+        return next((why for each, why in self.findings if each == hid), "")
 
 
 UNMARKED = Marks()
 
 
 class Overview:
-    """Nothing behind the blind is ever kept in it. Making one reads all the dataset's work."""
+    """Nothing behind the blind is ever kept in it. Making one reads all the dataset's work.
+
+    A ruling is in sight where one of its finding's tags is.
+    """
 
     def __init__(self, desk: Desk, dataset: str) -> None:
         self.desk = desk
         self.dataset = dataset
-        self.found: Counter[int] = Counter()  # frames with a tag in sight, by HID
+        self.found: Counter[int] = Counter()  # frames, by the HIDs of their `Marks.found`
         self.searched: set[int] = set()  # the HIDs that one has searched for in vain
         self.reviewed = 0
         self._marks: dict[int, Marks] = {}
+        self._extents: Extents = {}
         with desk.store.reading():
             self._key = references.dataset(desk.store, dataset).key
             self.index = frames.index(desk.store, self._key)
             self._arrival = revisions.last_arrival(desk.store)
+            self.rules = settings.settings(desk.store)
             self._read(None)
 
     def marks(self, frame_key: int) -> Marks:
@@ -75,35 +105,75 @@ class Overview:
             self._arrival = last
         return True
 
+    def read_extents(self, only: set[int] | None = None) -> Extents:
+        """For `take_extents`. It alters nothing, so it can run in the background."""
+        least = self.rules.min_area, self.rules.min_truth
+        return extents.of_doubtful_frames(self.desk.store, self._key, *least, only)
+
+    def take_extents(self, newer: Extents) -> bool:
+        """Take in what has been measured since. False if there is too much: make a new one."""
+        either = newer.keys() | self._extents.keys()
+        changed = {frame for frame in either if newer.get(frame) != self._extents.get(frame)}
+        if len(changed) > _MOST_TO_CATCH_UP:
+            return False
+        if changed:
+            with self.desk.store.reading():
+                self._read(changed)
+        return True
+
     def _read(self, only: set[int] | None) -> None:
         store, me = self.desk.store, self.desk.analyst
         self._aliases: dict[str, str] = analysts.aliases(store)
         seen = self.desk.blind.tags_seen(self.dataset)
-        by_frame: dict[int, list[tuple[str, str, int, str]]] = defaultdict(list)
-        for frame, kind, spelling, hid, says in tags.marks(store, self._key, only):
-            name = self._aliases.get(spelling, spelling)
-            if name == me or kind == Kind.REVIEW or (says and seen.covers(frame, hid)):
-                by_frame[frame].append((kind, name, hid, says))
+        for frame in only or ():
+            self._extents.pop(frame, None)
+        self._extents |= self.read_extents(only)
+        by_frame: dict[int, list[Mark]] = defaultdict(list)
+        for mark in tags.marks(store, self._key, only):
+            if mark.name in self._aliases:
+                mark = mark._replace(name=self._aliases[mark.name])
+            is_open = mark.name == me or mark.kind in (Kind.REVIEW, Kind.RULING)
+            if is_open or (mark.says and seen.covers(mark.frame, mark.hid)):
+                by_frame[mark.frame].append(mark)
         for frame in list(by_frame) if only is None else only:
+            work = by_frame[frame]
             if frame == _DATASET:
-                self.searched = {hid for kind, _, hid, _ in by_frame[frame] if kind == Kind.SEARCH}
+                self.searched = {each.hid for each in work if each.kind == Kind.SEARCH}
             elif frame in self.index.row_of_key:
-                self._set(frame, _marks_of(tuple(by_frame[frame]), me))
+                self._set(frame, self._marks_on(frame, work, me))
+
+    def _marks_on(self, frame: int, work: list[Mark], me: str) -> Marks:
+        said = tuple(
+            (each.kind, each.name, each.hid, each.says, each.outline == WHOLE_FRAME)
+            for each in work
+            if each.kind != Kind.RULING
+        )
+        marks = _marks_of(said, me)
+        if not marks.tags:
+            return marks
+        has_truth = bool(self.index.has_truth[self.index.row_of_key[frame]])
+        is_plain = all(each.says in (None, YES) and not each.is_of_other_picture for each in work)
+        if is_plain and has_truth and frame not in self._extents:
+            return marks
+        judged = [each for each in work if each.says]
+        found = objections(judged, self._extents.get(frame, {}), has_truth, self.rules)
+        ruled = frozenset(each.hid for each in work if each.kind == Kind.RULING).intersection(found)
+        return marks._replace(findings=tuple(found.items()), ruled=ruled)
 
     def _set(self, frame: int, marks: Marks) -> None:
         before = self.marks(frame)
-        for hid in before.hids:
+        for hid in before.found:
             self.found[hid] -= 1
-        for hid in marks.hids:
+        for hid in marks.found:
             self.found[hid] += 1
         self.reviewed += marks.reviewed - before.reviewed
         self._marks[frame] = marks
 
 
 @lru_cache(maxsize=4096)  # most frames are marked alike, and then share one object
-def _marks_of(work: tuple[tuple[str, str, int, str], ...], me: str) -> Marks:
+def _marks_of(work: tuple[tuple[str, str, int, str, bool], ...], me: str) -> Marks:
     tags, mine, by_others = set(), set(), False
-    for kind, name, hid, says in work:
+    for kind, name, hid, says, _ in work:
         if says == YES:
             tags.add((name, hid))
         if name == me:
@@ -113,4 +183,8 @@ def _marks_of(work: tuple[tuple[str, str, int, str], ...], me: str) -> Marks:
     own = frozenset(hid for name, hid in tags if name == me)
     reviewed = Kind.REVIEW in mine
     judged = reviewed or Kind.OPINION in mine
-    return Marks(frozenset(tags), own, reviewed, Kind.ASSIGNMENT in mine, judged, by_others)
+    lacks_outline = any(
+        is_whole and (name, says) == (me, YES) for _, name, _, says, is_whole in work
+    )
+    assigned = Kind.ASSIGNMENT in mine
+    return Marks(frozenset(tags), own, reviewed, assigned, judged, by_others, lacks_outline)

@@ -9,11 +9,11 @@ from hazop_annotator import Study
 from hazop_annotator.figures.palette import DARK
 from hazop_annotator.gui import parts
 from hazop_annotator.gui.dialogs import ProgressDialog
+from hazop_annotator.gui.keys.sheet import ShortcutSheet
 from hazop_annotator.gui.preferences import preferences
 from hazop_annotator.gui.shell.command_palette import CommandPalette
 from hazop_annotator.gui.shell.name_dialog import NameDialog
 from hazop_annotator.gui.shell.settings_dialog import SettingsDialog
-from hazop_annotator.gui.shortcut_sheet import ShortcutSheet
 from tests.builders import kitti_dataset, kitti_id
 from tests.gui.driving import choose_path, click, dialog, press, settle
 

@@ -49,7 +49,7 @@ def test_a_whole_job_by_mouse(ann, study):
     ann.click(space.pages.grid.viewport(), space.pages.grid.cell_rect(3).center())
     shift = Qt.KeyboardModifier.ShiftModifier
     ann.click(space.pages.grid.viewport(), space.pages.grid.cell_rect(4).center(), shift)
-    ann.click(space.panel.recents, space.panel.recents.boxes()[0].center().toPoint())
+    ann.click(space.panel.keys, space.panel.keys.boxes()[0].center().toPoint())
     ann.click_command("view.grid")
     ann.click(space.pages.strip.viewport(), space.pages.strip.cell_rect(3).center())
     ann.click_command("tag.delete")

@@ -10,7 +10,7 @@ from hazop_annotator.study.tagging import browsing
 from hazop_annotator.study.tagging.browsing import Choice, Group
 from hazop_annotator.study.tagging.examples import examples
 from hazop_annotator.study.tagging.frame_marks import Overview
-from hazop_annotator.study.tagging.recent_entries import KEYS, Recents
+from hazop_annotator.study.tagging.number_keys import KEYS, NumberKeys
 from hazop_annotator.study.tagging.region_check import gauge
 from tests.builders import kitti_dataset, kitti_id
 from tests.fake_scores import put_scores
@@ -128,10 +128,8 @@ def test_still_scenes_share_a_group_and_frames_are_found_by_id_or_number():
 
 
 @given(st.lists(st.integers(0, 14), min_size=1))
-def test_the_latest_entries_have_keys_and_never_change_them(used):
-    recents = Recents()
+def test_a_key_keeps_the_entry_that_it_was_given(used):
+    keys = NumberKeys()
     for hid in used:
-        before = list(recents.on_keys)
-        recents.use(hid)
-        assert all(new in (old, hid) for old, new in zip(before, recents.on_keys, strict=False))
-    assert set(recents.on_keys) == set(list(dict.fromkeys(reversed(used)))[:KEYS])
+        keys.use(hid)
+    assert keys.hids == [*dict.fromkeys(used), *[None] * KEYS][:KEYS]

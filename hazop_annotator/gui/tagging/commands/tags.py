@@ -12,13 +12,16 @@ from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.gui.tagging.entries.panel import ChecklistPanel
 from hazop_annotator.gui.tagging.frames.grid import Grid
 from hazop_annotator.gui.tagging.tagger import Tagger
+from hazop_annotator.gui.tagging.tags.editor import Editor
 from hazop_annotator.study.tagging import SEVERITIES
-from hazop_annotator.study.tagging.recent_entries import KEYS
+from hazop_annotator.study.tagging.number_keys import KEYS
 
 _SEVERITY_MEANINGS = {1: "low, just noticeable", 2: "medium, plain to see", 3: "high, extreme"}
 
 
-def tagging(context: Context, browser: Browser, tagger: Tagger, note: QWidget) -> list[Command]:
+def tagging(
+    context: Context, browser: Browser, tagger: Tagger, editor: Editor, note: QWidget
+) -> list[Command]:
     anew = partial(
         Command,
         menu="Tag",
@@ -64,6 +67,13 @@ def tagging(context: Context, browser: Browser, tagger: Tagger, note: QWidget) -
             ["C"],
             icon="content-duplicate",
         ),
+        change(
+            "tag.move",
+            "Move to another entry…",
+            editor.move_region,
+            ["Shift+L"],
+            icon="tag-arrow-right-outline",
+        ),
         change("tag.note", "Write a note", note.setFocus, ["N"]),
         change("tag.whole", "Make it a tag of the whole frame", partial(tagger.outline, ())),
         change("tag.severity", "Next severity", rate_higher, ["S"], group=30),
@@ -74,14 +84,22 @@ def tagging(context: Context, browser: Browser, tagger: Tagger, note: QWidget) -
 def choosing(browser: Browser, tagger: Tagger, panel: ChecklistPanel, grid: Grid) -> list[Command]:
     choose = partial(Command, menu="Tag", group=40)
 
-    def recent(number: int) -> Command:
+    def tagging_by(number: int) -> Command:
         def tag() -> None:
-            for hid in tagger.recents.on_keys[number - 1 : number]:
-                if hid in tagger.checklist:
-                    tagger.add(hid)
+            if (hid := tagger.keys.hids[number - 1]) in tagger.checklist:
+                tagger.add(hid)
 
+        title = f"Tag with the entry on key {number}"
+        return Command(f"number.{number}", title, tag, [str(number)], repeats=False)
+
+    def pinning(number: int) -> Command:
         return Command(
-            f"recent.{number}", f"Tag with recent entry {number}", tag, [str(number)], repeats=False
+            f"number.pin.{number}",
+            f"Pin the chosen entry to key {number}",
+            lambda: tagger.pin(number, tagger.hid),
+            [f"Alt+{number}"],
+            enabled=lambda: tagger.hid is not None,
+            repeats=False,
         )
 
     def vertically(way: int) -> None:
@@ -122,5 +140,7 @@ def choosing(browser: Browser, tagger: Tagger, panel: ChecklistPanel, grid: Grid
             checked=is_absent,
             repeats=False,
         ),
-        *(recent(number) for number in range(1, KEYS + 1)),
+        choose("number.free", "Free the number keys that are not pinned", tagger.free_keys),
+        *map(tagging_by, range(1, KEYS + 1)),
+        *map(pinning, range(1, KEYS + 1)),
     ]

@@ -7,9 +7,9 @@ from hazop_annotator.checklist.search import search
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.layouts import panel, splitter
 from hazop_annotator.gui.tagging.browser import Browser
-from hazop_annotator.gui.tagging.chips import Chip, Chips
 from hazop_annotator.gui.tagging.entries.card import EntryCard
 from hazop_annotator.gui.tagging.entries.entry_list import EntryList
+from hazop_annotator.gui.tagging.entries.key_chips import KeyChips
 from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.widgets import column, icon, row
 from hazop_annotator.study import Topic
@@ -22,23 +22,23 @@ class ChecklistPanel(QWidget):
         super().__init__(minimumWidth=280)
         self._context, self._browser, self._tagger = context, browser, tagger
         self.shows_only_missing = False
-        self.field = QLineEdit(placeholderText="What do you see? (/)", clearButtonEnabled=True)
+        self.field = QLineEdit(clearButtonEnabled=True)
         self.field.setAccessibleName("Search the checklist")
+        hint = "What do you see? ({entry.search})"
+        context.actions.keep_spelled(self, self.field.setPlaceholderText, hint)
         self.field.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.field.addAction(icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
         self.field.textChanged.connect(self._search)
-        self.recents = Chips(context, columns=3)
-        self.recents.clicked.connect(tagger.add)
+        self.keys = KeyChips(context, tagger)
         self.entries = EntryList(context, browser, tagger)
         self.card = EntryCard(context, browser, tagger, candidates)
         search_row = row(self.field, context.button("entry.missing", "Missing"), spacing=4)
-        top = panel(column(search_row, self.entries, self.recents, spacing=6, margin=8))
+        top = panel(column(search_row, self.entries, self.keys, spacing=6, margin=8))
         self.splitter = splitter(top, self.card, [320, 360])
         self.splitter.setOrientation(Qt.Orientation.Vertical)
         self.setLayout(column(self.splitter))
         self._listed: object = None
         self._place = 0  # where the chosen entry is in the list, or was
-        tagger.changed.connect(self._show_recents)
         tagger.entry_wanted.connect(self.start_search)
         browser.marked.connect(self.list_entries)
         self.list_entries()
@@ -96,18 +96,3 @@ class ChecklistPanel(QWidget):
         self.list_entries()
         if text.strip():
             self._tagger.choose(next(iter(self.entries.hids), None))
-
-    def _show_recents(self) -> None:
-        tagger = self._tagger
-        chips = [
-            Chip(
-                hid,
-                tagger.checklist[hid].title,
-                tagger.colour_of(hid),
-                f"{tagger.title_of(hid)}\nPress {number} to tag the frame with it.",
-                key=str(number),
-            )
-            for number, hid in enumerate(tagger.recents.on_keys, 1)
-            if hid in tagger.checklist
-        ]
-        self.recents.show_chips(chips, "The entries that you use get the keys 1 to 9.")

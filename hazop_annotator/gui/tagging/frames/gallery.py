@@ -3,7 +3,7 @@
 Only the cells in view are ever touched, so the number of frames does not matter.
 """
 
-from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
@@ -14,6 +14,7 @@ from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.viewer.overlays import SHADE, paint_label, paint_tick
 from hazop_annotator.gui.viewer.thumbnails import Thumbnail, Wanted, thumbnail_loader
 from hazop_annotator.gui.widgets import timer
+from hazop_annotator.study.tagging.frame_marks import Marks
 
 GAP = 10
 _CLICK_SLOP = 24
@@ -149,7 +150,7 @@ class Gallery(QAbstractScrollArea):
         if marks.reviewed:
             corner = QRectF(box.right() - _BADGE, box.top(), _BADGE, _BADGE)
             paint_tick(painter, corner, theme.good, theme.surface)
-        _paint_tags(painter, box, sorted(marks.hids), self._tagger)
+        _paint_tags(painter, box, marks, self._tagger)
 
     def _arrange(self) -> None:
         raise NotImplementedError
@@ -183,15 +184,21 @@ class Gallery(QAbstractScrollArea):
             self.loader.want(map(self._wanted, self.places_in_view()))
 
 
-def _paint_tags(painter: QPainter, box: QRectF, hids: list[int], tagger: Tagger) -> None:
-    left, metrics = box.left(), painter.fontMetrics()
+def _paint_tags(painter: QPainter, box: QRectF, marks: Marks, tagger: Tagger) -> None:
+    left, metrics, hids = box.left(), painter.fontMetrics(), sorted(marks.hids)
     for number, hid in enumerate(hids):
         text, colour, rest = str(hid), tagger.colour_of(hid), len(hids) - number
         room_for_rest = metrics.horizontalAdvance(f"+{rest}") + 9 if rest > 1 else 0
         if is_last := left + metrics.horizontalAdvance(text) + 9 + room_for_rest > box.right():
             text, colour = f"+{rest}", SHADE
         width = metrics.horizontalAdvance(text) + 7
-        paint_label(painter, QRectF(left, box.bottom() - _BADGE, width, _BADGE), text, colour)
+        badge = QRectF(left, box.bottom() - _BADGE, width, _BADGE)
+        is_struck = not is_last and bool(marks.objection(hid))
+        paint_label(painter, badge, text, SHADE if is_struck else colour)
+        if is_struck:
+            painter.drawLine(
+                QLineF(left + 2, badge.center().y(), left + width - 2, badge.center().y())
+            )
         if is_last:
             return
         left += width + 2

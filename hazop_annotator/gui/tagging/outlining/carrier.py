@@ -139,7 +139,11 @@ class Carrier(QObject):
     def _show(self) -> None:
         carried, layer = self._carried, self._editor.regions
         is_rough = carried and carried.unrefined
-        label = "Carried on, and being refined…" if is_rough else "Carried on: Enter confirms"
+        label = (
+            "Carried on, and being refined…"
+            if is_rough
+            else self._context.actions.spell("Carried on: {tag.add} confirms")
+        )
         regions = (carried.regions or ()) if carried else ()
         layer.propose([Overlay(each, layer.colour, label, True, dashed=True) for each in regions])
         self._context.update_commands()

@@ -244,7 +244,8 @@ class Clicker(QObject):
         others = (each for each in self._regions.editable if each not in (replaced, outline.region))
         self._last = outline
         self._regions.commit((*others, outline.region), outline.region)
-        self._context.say("Tab: part or whole. Shift-click adds, and Ctrl-click takes away.")
+        hint = "{outline.step}: part or whole. Shift-click adds, and Ctrl-click takes away."
+        self._context.say(self._context.actions.spell(hint))
 
     def _show(self) -> None:
         tool, preview, here = self.tool, self._preview, self._shot()

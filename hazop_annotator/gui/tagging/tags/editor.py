@@ -1,6 +1,8 @@
 """The frame in view with its tags, and the tools that change their regions."""
 
-from PySide6.QtCore import Signal
+from functools import partial
+
+from PySide6.QtCore import QPointF, Signal
 from PySide6.QtWidgets import QWidget
 
 from hazop_annotator.figures.frames.layers import Mode
@@ -8,13 +10,15 @@ from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.layouts import panel
 from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.gui.tagging.tagger import Tagger
-from hazop_annotator.gui.viewer import FrameView, Overlay
-from hazop_annotator.gui.viewer.controls import view_buttons
+from hazop_annotator.gui.viewer import Canvas, FrameView, Overlay
+from hazop_annotator.gui.viewer.controls import passing_menu, view_buttons
+from hazop_annotator.gui.viewer.entry_chooser import EntryChooser
 from hazop_annotator.gui.viewer.meters import Meters
 from hazop_annotator.gui.viewer.region_layer import NO_ENTRY_COLOUR
 from hazop_annotator.gui.viewer.toolbox import TOOLS
-from hazop_annotator.gui.viewer.tools import RegionTool
+from hazop_annotator.gui.viewer.tools import RegionTool, own_region_at
 from hazop_annotator.gui.widgets import STRETCH, column, row
+from hazop_annotator.study.tagging.objections import OF_REGIONS
 
 
 class Editor(QWidget):
@@ -24,7 +28,8 @@ class Editor(QWidget):
         self, context: Context, browser: Browser, tagger: Tagger, timeline: QWidget | None
     ) -> None:
         super().__init__()
-        self._browser, self._tagger = browser, tagger
+        self._context, self._browser, self._tagger = context, browser, tagger
+        self._findings: object = None
         self.view = FrameView(context)
         self.regions = self.view.regions
         self.meters = Meters(context, self.view)
@@ -36,6 +41,9 @@ class Editor(QWidget):
         below = [self.meters, timeline] if timeline else [self.meters]
         self.setLayout(row(side, column(self.view, *below, spacing=0), spacing=0))
         tagger.changed.connect(self._show_tags)
+        browser.marked.connect(self._follow_marks)
+        for canvas in self.view.canvases:
+            canvas.right_clicked.connect(partial(self._offer_menu, canvas))
         browser.leaving.connect(self.finish_drawing)
         browser.moved.connect(lambda: self.regions.select(None))
         browser.moved.connect(self._show_frame)
@@ -66,23 +74,56 @@ class Editor(QWidget):
         self.choose_tool("select" if self.regions.editable else "box")
         self.regions.select(next(iter(self.regions.editable), None))
 
+    def move_region(self) -> None:
+        """The selected one, or else the whole tag, to an entry that is asked for."""
+        self.finish_drawing()
+        tagger, region = self._tagger, self.regions.selected
+
+        def move(hid: int) -> None:
+            tagger.move(region, hid)
+            self.regions.select(region)
+
+        if tagger.tag is not None:
+            hids = (tagger.tag.hid, *sorted(tagger.own_hids))
+            EntryChooser(self, "Move", tagger.checklist, hids, move).open()
+
+    def _offer_menu(self, canvas: Canvas, point: QPointF) -> None:
+        hid, region = own_region_at(self.regions, canvas, point)
+        if hid is None or self.tool.is_busy:
+            return
+        self.regions.select(region, hid)
+        self._context.update_commands()
+        menu, names = passing_menu(self), ("move", "copy", "note", "whole", "delete")
+        menu.addActions([self._context.action(f"tag.{name}") for name in names])
+        menu.popup(canvas.mapToGlobal(canvas.to_screen().map(point)).toPoint())
+
+    def _follow_marks(self) -> None:
+        if self._browser.marks().findings != self._findings:
+            self._show_tags()
+
     def _show_frame(self) -> None:
         self.view.show_frames(self._browser.frames_in_reach(), self._browser.algorithm)
 
     def _show_tags(self) -> None:
-        tagger = self._tagger
+        tagger, marks = self._tagger, self._browser.marks()
+        self._findings = marks.findings
         others = []
         own = [
             Overlay(region, NO_ENTRY_COLOUR, "Choose an entry", strong=True, dashed=True)
             for region in tagger.unnamed
         ]
         for tag in tagger.tags:
-            colour, title = tagger.colour_of(tag.hid), tagger.title_of(tag.hid)
-            for region in tag.regions:
-                if tag.analyst == tagger.analyst:
-                    own.append(Overlay(region, colour, title, tag.hid == tagger.hid, hid=tag.hid))
-                else:
-                    others.append(Overlay(region, colour, f"{title} · {tag.analyst}", dashed=True))
-        colour = NO_ENTRY_COLOUR if tagger.hid is None else tagger.colour_of(tagger.hid)
+            is_own, objection = tag.analyst == tagger.analyst, marks.objection(tag.hid)
+            words = (tagger.title_of(tag.hid), "" if is_own else tag.analyst, objection)
+            label, colour = " · ".join(filter(None, words)), tagger.region_colour(tag.hid)
+            overlay = partial(Overlay, colour=colour, label=label, struck=bool(objection))
+            if is_own:
+                is_chosen = tag.hid == tagger.hid
+                own += [overlay(each, strong=is_chosen, hid=tag.hid) for each in tag.regions]
+            else:
+                others += [overlay(each, dashed=True) for each in tag.regions]
+        colour = NO_ENTRY_COLOUR if tagger.hid is None else tagger.region_colour(tagger.hid)
+        objection = marks.objection(tagger.hid)
+        self.meters.set_objection(objection, is_of_region=objection in OF_REGIONS)
         self.view.set_tool(None if tagger.is_fixed else self.tool)
         self.regions.show(others, own, tagger.regions, colour)

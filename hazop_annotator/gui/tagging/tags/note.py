@@ -15,7 +15,8 @@ _PAUSE_MS = 2000
 
 class NoteField(QLineEdit):
     def __init__(self, context: Context, browser: Browser, tagger: Tagger) -> None:
-        super().__init__(placeholderText="Note (N)", maxLength=LONGEST_NOTE)
+        super().__init__(maxLength=LONGEST_NOTE)
+        context.actions.keep_spelled(self, self.setPlaceholderText, "Note ({tag.note})")
         self.setAccessibleName("Note")
         self._browser, self._tagger = browser, tagger
         self._is_read_only = context.desk.is_read_only

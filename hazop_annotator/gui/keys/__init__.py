@@ -1,0 +1,1 @@
+"""Listing the keys, and changing them."""
