@@ -92,7 +92,9 @@ def export(
     with open_study(study, refresh=about is None or about.needs_files) as opened:
         if file is None:
             write_csv(exports.prepared(opened, table, by), sys.stdout)
-            return
-        with progress_bar("Exporting") as progress:
-            opened.export(table, file, progress, by=by)
-    say(f"Wrote {file}")
+        else:
+            with progress_bar("Exporting") as progress:
+                opened.export(table, file, progress, by=by)
+            say(f"Wrote {file}")
+        if table.casefold() in exports.WITH_ERRORS and opened.algorithm_names:
+            say(exports.COST_OF_ERRORS)

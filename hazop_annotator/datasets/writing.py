@@ -48,7 +48,7 @@ def _write_frames(
     ids: dict[str, str] = {}
     ranges = set()
     for frame_id, source in frames:
-        name = _as_path(frame_id)
+        name = as_path(frame_id)
         while name.casefold() in ids:
             name += "_"
         ids[name.casefold()] = name
@@ -75,7 +75,7 @@ def _encoded(layers: FrameLayers, layer: str) -> tuple[str, bytes]:
     return ".pfm", encode_pfm(array)
 
 
-def _as_path(frame_id: str) -> str:
+def as_path(frame_id: str) -> str:
     """A relative path that stays in its folder, and that every system can store."""
     names = (underscored(part[:_LONGEST_NAME]) for part in frame_id.split("/", MAX_SUBFOLDER_DEPTH))
     return "/".join(f"_{name}" if is_stray(name) else name for name in names)

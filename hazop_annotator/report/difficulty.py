@@ -115,6 +115,13 @@ def _whom(table: pd.DataFrame, some: pd.DataFrame) -> str:
     return listing(f"{row.algorithm} on {row.dataset}" for row in some.itertuples())
 
 
+def hardest_unexplained(study: Study) -> pd.DataFrame:
+    """The only frames whose errors a report gives."""
+    table = unexplained_table(study.store)
+    table = table.assign(difficulty=table[median_column(study.store)].astype(float))
+    return table.nlargest(_MOST_UNEXPLAINED, "difficulty")
+
+
 def unexplained(study: Study, keep_blind: bool) -> list[Block]:
     if correlation_table(study.store).empty:
         return []
@@ -126,14 +133,12 @@ def unexplained(study: Study, keep_blind: bool) -> list[Block]:
         number = counted(len(table), "untagged frame is", "untagged frames are")
         text = f"{number} hard for most algorithms. To keep the blind, this report names none."
         return [heading, Paragraph(text)]
-    shown = table.assign(difficulty=table[median_column(study.store)])
-    shown = shown.nlargest(_MOST_UNEXPLAINED, "difficulty")
     rows = [
         (
             *(row.dataset, row.frame, "yes" if row.reviewed else "no"),
             *(f"{row.hard_for} of {row.algorithms}", percent(row.difficulty)),
         )
-        for row in shown.itertuples()
+        for row in hardest_unexplained(study).itertuples()
     ]
     return [
         heading,

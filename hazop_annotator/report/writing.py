@@ -3,12 +3,11 @@
 from os import PathLike
 from pathlib import Path
 
-from hazop_annotator.analysis.difficulty.unexplained import unexplained_table
 from hazop_annotator.disk.writing import replacing
 from hazop_annotator.errors import UserError
 from hazop_annotator.figures.files import ensure_application
 from hazop_annotator.progress import Progress
-from hazop_annotator.report import content, pdf, web
+from hazop_annotator.report import content, difficulty, pdf, web
 from hazop_annotator.study import Study
 from hazop_annotator.study.exchange.exposures import record_export
 
@@ -33,8 +32,8 @@ def write_report(
             raise UserError(f"{path} is no name for a report. End it with .html or .pdf.")
         ensure_application()
         study.score_regions(progress)
-        if not keep_blind and len(unexplained_table(study.store)):
-            record_export(study.store, "report", by)
+        if not keep_blind and len(named := difficulty.hardest_unexplained(study)):
+            record_export(study.store, "report", named, by)
         with study.store.reading():
             report = content.describe(study, renderer.FIGURE_WIDTH, title, progress, keep_blind)
         draft.write_bytes(renderer.render(report))

@@ -344,7 +344,7 @@ class Study:
         """Any table that `export` writes. Taking frames' errors is recorded, under `by`."""
         rows = self._current_table(name)
         if tables.gives_frames_errors(self.store, name, rows):
-            exposures.record_export(self.store, name.casefold(), by)
+            exposures.record_export(self.store, name.casefold(), rows, by)
         return rows
 
     def _current_table(self, name: str) -> "pd.DataFrame":

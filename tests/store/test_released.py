@@ -14,7 +14,7 @@ from hazop_annotator.store.log.objects import Kind
 
 SAMPLES = Path(__file__).with_name("released")
 NEWEST = max(SAMPLES.glob("format-*-stereo"))
-NOT_YET_IN_SAMPLE = {Kind.PART_SEARCH, Kind.EXPORTED_ERRORS}
+NOT_YET_IN_SAMPLE = {Kind.PART_SEARCH, Kind.EXPORTED_ERRORS, Kind.TOOK_ERRORS}
 
 
 @pytest.mark.parametrize("sample", sorted(SAMPLES.glob("format-*")), ids=lambda path: path.name)

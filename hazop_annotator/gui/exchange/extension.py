@@ -13,7 +13,7 @@ from hazop_annotator.gui.exchange.export_dialogs import RegionsDialog, TableDial
 from hazop_annotator.gui.exchange.import_dialog import ImportDialog
 from hazop_annotator.gui.parts import Extension
 from hazop_annotator.progress import Progress
-from hazop_annotator.study.exchange.exports import WITH_ERRORS, shows_tags
+from hazop_annotator.study.exchange.exports import COST_OF_ERRORS, WITH_ERRORS, shows_tags
 
 _TAG_FILES = "Tags and regions (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.json *.xml);;All files (*)"
 
@@ -88,8 +88,9 @@ class Exchange(Extension):
             QDesktopServices.openUrl(QUrl.fromLocalFile(path))
 
         ask = partial(self.context.ask_to_see_all, show, tags=tags, errors=errors)
+        cost = f". {COST_OF_ERRORS}" if errors and self.context.study.algorithm_names else ""
         self.context.with_progress(
             f"Writing {path.name}…",
             job,
-            lambda _: self.context.report(f"Wrote {path}", "Open", ask),
+            lambda _: self.context.report(f"Wrote {path}{cost}", "Open", ask),
         )

@@ -2,13 +2,15 @@
 
 import json
 import secrets
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from hazop_annotator.disk.writing import replacing
 from hazop_annotator.locations import user_folder
 from hazop_annotator.store import settings
+from hazop_annotator.store.datasets import references
+from hazop_annotator.store.datasets.copies import Place
 from hazop_annotator.store.db.database import Store
 from hazop_annotator.store.log import current, revisions
 from hazop_annotator.store.log.objects import Key, Kind
@@ -41,14 +43,18 @@ def exports(store: Store) -> list[Export]:
     return list(firsts.values())
 
 
-def record_export(store: Store, by: str, what: str) -> None:
+def record_export(store: Store, by: str, what: str, places: Collection[Place]) -> None:
     """It cannot be undone. Of a study that cannot be written, a note waits in the user's folder."""
-    if analysts.current_name(store, by) in {each.by for each in exports(store)}:
+    person = analysts.current_name(store, by)
+    is_first = person not in {each.by for each in exports(store)}
+    if not is_first and not (places := _not_yet_taken(store, person, places)):
         return
     name = secrets.token_hex(8)
     made = Export(datetime.now(UTC).isoformat(timespec="seconds"), by, what)
     if not store.read_only:
-        _log(store, {name: made})
+        _log(store, {name: made}, places, is_first)
+        return
+    if not is_first and by in {each.by for each in _waiting(store).values()}:
         return
     note = user_folder("data") / _NOTES / f"{min(_origins(store))} {name}.json"
     with replacing(note) as draft:
@@ -57,10 +63,8 @@ def record_export(store: Store, by: str, what: str) -> None:
 
 def adopt_notes(store: Store) -> None:
     """Log what was exported here from this study, or a copy of it, while that was read-only."""
-    if not store.read_only and (noted := _noted(store)):
-        logged = _logged(store)
-        if waiting := {name: each for name, each in noted.items() if name not in logged}:
-            _log(store, waiting)
+    if not store.read_only and (waiting := _waiting(store)):
+        _log(store, waiting, [(each.key, 0) for each in references.datasets(store)])
 
 
 def is_export(value: Any) -> bool:
@@ -88,11 +92,28 @@ def unassisted_since(store: Store, export: Export) -> int:
     return store.rows(query, (Kind.OPINION, export.at, Kind.EXPORTED_ERRORS))[0][0]
 
 
-def _log(store: Store, made: Mapping[str, Export]) -> None:
+def _not_yet_taken(store: Store, person: str, places: Collection[Place]) -> list[Place]:
+    records = current.records(store, Kind.TOOK_ERRORS, names=analysts.spellings(store, person))
+    taken = {(each.dataset, each.frame) for each in records}
+    return [place for place in places if taken.isdisjoint((place, (place[0], 0)))]
+
+
+def _log(
+    store: Store, made: Mapping[str, Export], places: Collection[Place], is_first: bool = True
+) -> None:
     with store.outside_read():
         for name, export in made.items():
             with revisions.action(store, export.by, "Export errors", undoable=False) as action:
-                action.put(Key(Kind.EXPORTED_ERRORS, name=name), export._asdict())
+                if is_first:
+                    action.put(Key(Kind.EXPORTED_ERRORS, name=name), export._asdict())
+                for place in sorted(places):
+                    action.put(Key(Kind.TOOK_ERRORS, *place, export.by), True)
+
+
+def _waiting(store: Store) -> dict[str, Export]:
+    noted = _noted(store)
+    logged = _logged(store) if noted else {}
+    return {name: each for name, each in noted.items() if name not in logged}
 
 
 def _logged(store: Store) -> dict[str, Export]:

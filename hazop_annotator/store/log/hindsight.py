@@ -6,9 +6,11 @@ A merge keeps the order in which revisions arrived, so that order tells what cam
 import json
 from collections.abc import Iterator, Mapping
 
+from hazop_annotator.store.checklist import merged_entries
+from hazop_annotator.store.datasets import copies
 from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.db.database import Store, derived
-from hazop_annotator.store.log.objects import ABSENT, Key, Kind, State, topics_of
+from hazop_annotator.store.log.objects import ABSENT, OF_ENTRY, Key, Kind, State, topics_of
 from hazop_annotator.store.log.revision_state import COLUMNS, COUNTS, Revision, revisions_of, winner
 from hazop_annotator.store.pictures.origins import Placed, carried_along, origins
 from hazop_annotator.store.team import analysts
@@ -21,6 +23,7 @@ def earlier_states(store: Store, kind: Kind) -> dict[Key, State]:
     """Of the opinions, reviews or rulings that were last changed, or removed, after a look.
 
     An opinion or review that has been assisted from its start says so itself, and is not listed.
+    The work on merged entries is listed as one, under the entry that remains.
     """
     looks, carried = _looks(store), origins(store, kind)
     rows = store.rows(
@@ -40,7 +43,13 @@ def earlier_states(store: Store, kind: Kind) -> dict[Key, State]:
                 (each for each in lineage if not _is_assisted(store, looks, *each)), None
             )
             found[key] = carried_along(store, earlier, (key, last)) if earlier else ABSENT
-    return found
+    return merged_entries.earlier_joined(store, kind, found) if kind in OF_ENTRY else found
+
+
+def known(store: Store, dataset: int, analyst: str) -> list[int]:
+    """The keys of the frames whose errors that analyst knows. 0 stands for all."""
+    name = analysts.current_name(store, analyst)
+    return [frame for key, frame, who in _looks(store) if (key, who) == (dataset, name)]
 
 
 def _lineage(
@@ -77,11 +86,19 @@ def _is_assisted(store: Store, looks: Looks, key: Key, revision: Revision) -> bo
     return any(arrival is not None and arrival < revision.arrival for arrival in seen)
 
 
+@derived
 def _looks(store: Store) -> Looks:
+    """An export is a look. So is one at a copy of the frame, though that was added later."""
     aliases = analysts.aliases(store)
     rows = store.rows(
-        "SELECT dataset, frame, name, arrival FROM revisions WHERE kind = ? ORDER BY arrival DESC",
-        [Kind.SAW_ERRORS],
+        "SELECT dataset, frame, name, arrival FROM revisions WHERE kind IN (?, ?) "
+        "ORDER BY arrival DESC",
+        (Kind.SAW_ERRORS, Kind.TOOK_ERRORS),
         topics_of(Kind.SAW_ERRORS),
     )
-    return {(dataset, frame, aliases.get(name, name)): at for dataset, frame, name, at in rows}
+    same = copies.counterparts(store) if rows else {}
+    return {
+        (*place, aliases.get(name, name)): at
+        for dataset, frame, name, at in rows
+        for place in ((dataset, frame), *same.get((dataset, frame), ()))
+    }

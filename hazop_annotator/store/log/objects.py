@@ -22,6 +22,7 @@ class Kind(StrEnum):
     SAW_TAGS = "saw-tags"  # dataset, frame or none for all, analyst, hid or none for all: true
     SAW_ERRORS = "saw-errors"  # dataset, frame or none for all, analyst: true
     EXPORTED_ERRORS = "exported-errors"  # a random name: at, by, what
+    TOOK_ERRORS = "took-errors"  # in an export; dataset, frame or none for all, analyst: true
     ASSIGNMENT = "assignment"  # dataset, frame, analyst: true
     SERIES = "series"  # dataset, frame, effect and seed, hid: effect, seed, strengths
     DISMISSAL = "dismissal"  # of a candidate; dataset, frame, analyst, hid: true, or its picture
@@ -37,7 +38,7 @@ NOT_OF_ANALYST = (Kind.SETTING, Kind.ALIAS, Kind.SERIES, Kind.EXPORTED_ERRORS)
 OF_ENTRY = (Kind.OPINION, Kind.UNPROMPTED, Kind.RULING, *SEARCHES, Kind.SAW_TAGS, Kind.DISMISSAL)
 # The values of these name the `picture` that they were given on (see pictures/values.py).
 OF_PICTURE = (Kind.OPINION, Kind.UNPROMPTED, Kind.REVIEW, Kind.RULING, Kind.DISMISSAL)
-EXPOSURES = (Kind.SAW_TAGS, Kind.SAW_ERRORS, Kind.EXPORTED_ERRORS)
+EXPOSURES = (Kind.SAW_TAGS, Kind.SAW_ERRORS, Kind.EXPORTED_ERRORS, Kind.TOOK_ERRORS)
 _NOT_WORK: dict[str, Topic] = {
     **dict.fromkeys(EXPOSURES, Topic.EXPOSURE),
     Kind.SERIES: Topic.SERIES,

@@ -202,10 +202,9 @@ def as_lines(store: Store) -> list[str]:
 
 def is_worked_on(store: Store, dataset: int) -> bool:
     """Whether anyone has ever done more to one of its frames than look at it or inject into it."""
-    query = (
-        "SELECT 1 FROM revisions WHERE dataset = ? AND frame != 0 AND kind NOT IN (?, ?, ?) LIMIT 1"
-    )
-    return bool(store.rows(query, (dataset, Kind.SAW_TAGS, Kind.SAW_ERRORS, Kind.SERIES)))
+    others = ", ".join(f"'{kind}'" for kind in (*EXPOSURES, Kind.SERIES))
+    query = f"SELECT 1 FROM revisions WHERE dataset = ? AND frame != 0 AND kind NOT IN ({others})"
+    return bool(store.rows(f"{query} LIMIT 1", [dataset]))
 
 
 def state_of(store: Store, key: Key) -> State:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.progress import Progress
+from hazop_annotator.store.datasets.copies import COMPACT_LIST
 from hazop_annotator.study import Study
 from hazop_annotator.study.exchange.exports import write_frames
 from hazop_annotator.tabular import Table, write_table
@@ -13,8 +14,6 @@ from hazop_annotator.tasks import HasMatchers
 
 if TYPE_CHECKING:
     import pandas as pd
-
-LIST_NAME = "hazards.csv"
 
 
 def chosen(study: Study, names: Sequence[str] = ()) -> "pd.DataFrame":
@@ -45,5 +44,5 @@ def write_folder(
     ids = write_frames(study, folder, wanted, progress)
     listed = table.rename(columns={"dataset": "from_dataset", "frame": "from_frame"})
     listed.insert(0, "frame", ids)
-    write_table(Table.from_frame("compact", listed), folder / LIST_NAME, study.path)
+    write_table(Table.from_frame("compact", listed), folder / COMPACT_LIST, study.path)
     return len(ids)

@@ -36,6 +36,7 @@ REGION_FORMATS = {
 # The exports that say, frame by frame, what the blind hides.
 _WITH_TAGS = {ALL, *REGION_FORMATS, "tags", "findings", "review", "rulings", "conflicts", "compact"}
 WITH_ERRORS = {ALL, "scores", "unexplained"}
+COST_OF_ERRORS = "What you tag or rule on these frames from now on is assisted."
 
 
 def shows_tags(name: str, path: Path) -> bool:

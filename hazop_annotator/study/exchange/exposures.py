@@ -6,14 +6,20 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hazop_annotator.errors import UserError, counted, listing
 from hazop_annotator.store import Store
+from hazop_annotator.store.datasets import frames, references
+from hazop_annotator.store.datasets.copies import Place
 from hazop_annotator.store.log import exposures as stored
 from hazop_annotator.store.log.objects import Kind
 from hazop_annotator.store.team import analysts
+from hazop_annotator.study.tagging.blind import places_of_errors
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from hazop_annotator.study.facade import Study
 
 EXPORTED, SAW_ERRORS, SAW_TAGS = "exported frames' errors", "saw errors", "saw others' tags"
+_MOST_SINGLE_FRAMES = 1000  # an export of more counts as one of their whole dataset
 
 
 class Exposure(NamedTuple):
@@ -23,11 +29,16 @@ class Exposure(NamedTuple):
     extent: str  # what was exported, or which frames were seen
 
 
-def record_export(store: Store, what: str, by: str | None = None) -> None:
-    """Call it before single frames' errors or bins are handed out."""
+def record_export(store: Store, what: str, rows: "pd.DataFrame", by: str | None = None) -> None:
+    """Call it before the errors or bins of those rows' frames are handed out."""
+    places: set[Place] = set()
+    for dataset, ids in rows.groupby("dataset")["frame"].unique().items():
+        index = frames.index(store, references.dataset(store, str(dataset)).key)
+        is_whole = len(ids) >= min(len(index), _MOST_SINGLE_FRAMES)
+        places |= places_of_errors(store, str(dataset), None if is_whole else list(ids))
     name = analysts.tidy_name(by or analysts.system_user())
     try:
-        stored.record_export(store, name, what)
+        stored.record_export(store, name, what, places)
     except UserError as error:
         place = " HAZOP_HOME moves that folder." if store.read_only else ""
         raise UserError(

@@ -62,7 +62,7 @@ def export(
     if isinstance(listing, Advice):
         raise UserError(f"{path} was not written. {listing.title}.")
     if gives_frames_errors(study.store, name, listing.shown):
-        record_export(study.store, name, by)
+        record_export(study.store, name, listing.shown, by)
     write_table(Table.from_frame(name, listing.shown, listing.summary), path, study.path)
 
 

@@ -1,12 +1,14 @@
 """What an analyst has been shown, which decides how their later opinions are marked."""
 
 from collections.abc import Iterable
+from functools import cache, partial
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.store import Store, settings
-from hazop_annotator.store.datasets import frames, references
+from hazop_annotator.store.datasets import copies, frames, references
+from hazop_annotator.store.datasets.copies import Place
 from hazop_annotator.store.injection import exported, recipes
-from hazop_annotator.store.log import current, revisions
+from hazop_annotator.store.log import current, hindsight, revisions
 from hazop_annotator.store.log.objects import NO_HID, Key, Kind
 from hazop_annotator.store.team import analysts
 
@@ -53,20 +55,28 @@ class Blind:
     def see_errors(self, dataset: str | None, frames: Frames) -> None:
         """Ask for errors and bins. Later opinions on those frames are `assisted`."""
         self.require_permission()
-        self._record(Kind.SAW_ERRORS, dataset, frames, NO_HID)
-        self._see_originals(dataset, frames)
+        self._record(Kind.SAW_ERRORS, places_of_errors(self._store, dataset, frames), NO_HID)
 
     def see_tags(self, dataset: str | None, frames: Frames, hid: int = NO_HID) -> None:
         """Ask for the others' tags. Later opinions on those frames are `prompted`."""
         self.require_permission()
-        self._record(Kind.SAW_TAGS, dataset, frames, hid)
+        self._record(Kind.SAW_TAGS, _places(self._store, dataset, frames), hid)
 
     def note_prompt(self, dataset: str | None, frames: Frames, hid: int = NO_HID) -> None:
         """Record that others' tags are shown for a second opinion or a ruling, which needs them."""
-        self._record(Kind.SAW_TAGS, dataset, frames, hid)
+        self._record(Kind.SAW_TAGS, _places(self._store, dataset, frames), hid)
 
     def errors_seen(self, dataset: str | None) -> Seen:
         return self._seen(Kind.SAW_ERRORS, dataset)
+
+    def errors_known(self, dataset: str | None) -> Seen:
+        """Also those that they have exported, or seen on a copy, which the window still hides."""
+        store, key = self._store, references.dataset(self._store, dataset).key
+
+        def read() -> Seen:
+            return Seen((frame, NO_HID) for frame in hindsight.known(store, key, self._analyst))
+
+        return store.remembered((Kind.TOOK_ERRORS, key, self._analyst), read)
 
     def tags_seen(self, dataset: str | None) -> Seen:
         return self._seen(Kind.SAW_TAGS, dataset)
@@ -83,29 +93,14 @@ class Blind:
                 "Its settings can allow lifting the blind."
             )
 
-    def _record(self, kind: Kind, dataset: str | None, shown: Frames, hid: int) -> None:
-        stored = references.dataset(self._store, dataset)
-        keys = [0] if shown is None else frames.keys_of(self._store, stored, shown)
-        if stored.source:  # a synthetic frame gives away its original
-            originals = recipes.originals(self._store, stored.source)
-            remaining = originals.keys() if shown is None else originals.keys() & keys
-            keys = sorted({originals[key] for key in remaining})
-        seen = self._looks(kind, stored.real_key)
-        if unseen := [key for key in keys if not seen.covers(key, hid)]:
+    def _record(self, kind: Kind, places: Iterable[Place], hid: int) -> None:
+        looks = cache(partial(self._looks, kind))
+        if unseen := sorted(each for each in places if not looks(each[0]).covers(each[1], hid)):
             with revisions.action(
                 self._store, self._analyst, "Lift the blind", undoable=False
             ) as action:
-                for key in unseen:
-                    action.put(Key(kind, stored.real_key, key, self._analyst, int(hid)), True)
-
-    def _see_originals(self, dataset: str | None, shown: Frames) -> None:
-        """Injected frames give their originals away from an exported folder too."""
-        stored = references.dataset(self._store, dataset)
-        if stored.injected:
-            ids = frames.index(self._store, stored.key).ids if shown is None else shown
-            found = exported.originals(self._store, [ids] if isinstance(ids, str) else ids)
-            for name, originals in found.items():
-                self._record(Kind.SAW_ERRORS, name, originals, NO_HID)
+                for place in unseen:
+                    action.put(Key(kind, *place, self._analyst, int(hid)), True)
 
     def _seen(self, kind: Kind, dataset: str | None) -> Seen:
         stored = references.dataset(self._store, dataset)
@@ -125,3 +120,23 @@ class Blind:
             return Seen((each.frame, each.hid) for each in looks)
 
         return store.remembered((kind, key, self._analyst), read)
+
+
+def places_of_errors(store: Store, dataset: str | None, shown: Frames) -> set[Place]:
+    """Those frames, and all others that their errors give away."""
+    stored, places = references.dataset(store, dataset), _places(store, dataset, shown)
+    if stored.injected:  # a folder of injected frames
+        ids = frames.index(store, stored.key).ids if shown is None else shown
+        found = exported.originals(store, [ids] if isinstance(ids, str) else ids)
+        places = places.union(*(_places(store, name, own) for name, own in found.items()))
+    same = copies.counterparts(store)
+    return places.union(*(same.get(place, ()) for place in places))
+
+
+def _places(store: Store, dataset: str | None, shown: Frames) -> set[Place]:
+    stored = references.dataset(store, dataset)
+    keys = {0} if shown is None else set(frames.keys_of(store, stored, shown))
+    if stored.source:  # a synthetic frame gives away its original
+        originals = recipes.originals(store, stored.source)
+        keys = {original for key, original in originals.items() if shown is None or key in keys}
+    return {(stored.real_key, key) for key in keys}

@@ -140,7 +140,7 @@ class Desk:
             stored = references.dataset(self.store, dataset)
             keys = keys_of(self.store, stored, frames)
             digest, spellings = settings.checklist(self.store).digest, self.spellings
-            saw_tags, saw_errors = self.blind.tags_seen(dataset), self.blind.errors_seen(dataset)
+            saw_tags, saw_errors = self.blind.tags_seen(dataset), self.blind.errors_known(dataset)
         review_state = cache(opinions.review_state)
         changed, first = 0, {}
         with self.action(
@@ -267,7 +267,7 @@ class Desk:
             keys = keys_of(self.store, stored, frames)
             blank = Opinion(self.analyst, settings.checklist(self.store)[hid].hid)
             spellings = self.spellings
-            saw_tags, saw_errors = self.blind.tags_seen(dataset), self.blind.errors_seen(dataset)
+            saw_tags, saw_errors = self.blind.tags_seen(dataset), self.blind.errors_known(dataset)
         like, changed = Key(Kind.OPINION, stored.key, 0, spellings[0], blank.hid), 0
         with self.action(f"{verb} {hid} on {_these(frames, keys)}") as action:
             untouched = opinions.untouched(self.store, like, spellings, keys)

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from hazop_annotator.gui.exchange.export_dialogs import RegionsDialog
 from hazop_annotator.gui.exchange.import_dialog import ImportDialog
 from hazop_annotator.regions import Box
-from hazop_annotator.study.exchange.exposures import record_export
+from hazop_annotator.store.log.exposures import record_export
 from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, export_table, press, settle
 
 
@@ -47,7 +47,7 @@ def test_bad_rows_are_shown_and_cannot_be_imported(qtbot, window, context, tmp_p
 
 
 def test_after_an_export_of_errors_the_dialog_asks(qtbot, window, context, study, tmp_path):
-    record_export(study.store, "scores", "Cy")
+    record_export(study.store, "Cy", "scores", [])
     shown = checked_import(qtbot, window, tmp_path / "tags.csv", "frame,hid\n000001_10,444\n")
     click(shown, "Import")
     assert shown.blind.isVisible()
