@@ -76,7 +76,7 @@ def compact(
 def report(
     study: StudyPath,
     file: Annotated[Path, typer.Argument(help="Ends in .html or .pdf.")],
-    title: Annotated[str | None, typer.Option(help="Instead of the study's name.")] = None,
+    title: Annotated[str | None, typer.Option(help="Instead of the study's title.")] = None,
     keep_blind: Annotated[
         bool,
         typer.Option("--keep-blind", help="Name no hard frame, so that no export is recorded."),

@@ -31,6 +31,10 @@ def settings(
         str | None, typer.Option(help="How to score: filled, strict, kitti or middlebury.")
     ] = None,
     mask: Annotated[str | None, typer.Option(help="Which pixels to score: all or nonocc.")] = None,
+    title: Annotated[str | None, typer.Option(help="The study's title, for its report.")] = None,
+    scope: Annotated[
+        str | None, typer.Option(help="What the study is meant to show, and for which use.")
+    ] = None,
 ) -> None:
     """Show a study's settings, after changing those that are given."""
     from hazop_annotator.tasks import HasMatchers
@@ -42,13 +46,15 @@ def settings(
         "allow_unblinding": allow_unblinding,
         "protocol": protocol,
         "mask": mask,
+        "title": title,
+        "scope": scope,
     }
     with open_study(study, refresh=False) as opened:
         if changes := {name: value for name, value in given.items() if value is not None}:
             opened.change_settings(**changes)
         for name, value in asdict(opened.settings).items():
             if isinstance(opened.task, HasMatchers) or name not in ("protocol", "mask"):
-                print(f"{name}: {value}")
+                print(f"{name}: {value}".replace("\n", "\n  "))
 
 
 def revise_checklist(

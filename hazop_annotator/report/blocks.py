@@ -56,13 +56,13 @@ class Listed(NamedTuple):
     hid: int
     title: str
     colour: str
+    criterion: str = ""
 
 
 @dataclass(frozen=True)
 class Entries:
-    """A list of checklist entries, in columns."""
+    """Checklist entries with their criteria, read row by row."""
 
-    label: str
     entries: Sequence[Listed]
 
 
@@ -70,7 +70,6 @@ class Example(NamedTuple):
     entry: Listed
     jpeg: bytes | None
     lack: str  # why there is no picture
-    criterion: str
     origin: str
     note: str
 
@@ -96,6 +95,7 @@ class Report:
     preface: str
     sections: Sequence[Section]
     imprint: str
+    scope: Sequence[str] = ()  # its paragraphs
 
 
 def figure(value: float) -> str:

@@ -1,5 +1,7 @@
 """The sections on the datasets, and on the hazards that they cover and miss."""
 
+import pandas as pd
+
 from hazop_annotator.analysis.coverage import statuses
 from hazop_annotator.analysis.coverage.compact import compact_table
 from hazop_annotator.analysis.datasets.inventory import datasets_table
@@ -16,12 +18,13 @@ from hazop_annotator.report.blocks import (
     Listed,
     Notice,
     Paragraph,
+    shortened,
 )
 from hazop_annotator.study import Study
 
 _STATES = {
-    statuses.UNUSABLE: "Seen, but not counted",
-    statuses.ABSENT: "Searched for, and not found",
+    statuses.ABSENT: "Missing, after a search",
+    statuses.UNUSABLE: "Missing, though seen in a form that does not count",
     statuses.NOT_SEARCHED: "Not searched for",
 }
 
@@ -62,17 +65,36 @@ def matrix(study: Study, width: int) -> list[Block]:
             f" {counted(seen, 'entry was', 'entries were')} seen only on frames without ground "
             "truth, where algorithms cannot be scored."
         )
-    if seen and not covered:
-        return [Paragraph(text), Chart(draw(study, "coverage", width=width), is_indivisible=True)]
-    if not covered:
-        return [Paragraph(text), Notice("No finding is counted yet, so no entry is covered.")]
-    frames = len(compact_table(study.store))
-    text += (
-        f" {counted(frames, 'frame')} {'is' if frames == 1 else 'are'} enough to show "
-        f"{'the one covered entry' if covered == 1 else f'all {covered} covered entries'}; "
-        "the table “compact” has the list."
+    if not covered and not seen:
+        return [Paragraph(f"{text} No finding is counted yet."), *_counts(study)]
+    if covered:
+        frames = len(compact_table(study.store))
+        text += (
+            f" {counted(frames, 'frame')} {'is' if frames == 1 else 'are'} enough to show "
+            f"{'the one covered entry' if covered == 1 else f'all {covered} covered entries'}; "
+            "the table “compact” has the list."
+        )
+    chart = Chart(draw(study, "coverage", width=width), is_indivisible=True)
+    return [Paragraph(text), *_counts(study), chart]
+
+
+def _counts(study: Study) -> list[Block]:
+    """Of entries, by dataset."""
+    cells, added = statuses.cells(study.store), statuses.contributions_table(study.store)
+    counts = pd.DataFrame(
+        {
+            "Covered>": cells["counted"],
+            "Of those, not outlined>": cells["counted"] & (cells["outlined_frames"] == 0),
+            "Seen, not counted>": ~cells["counted"] & (cells["frames"] > 0),
+            "Searched, not found>": cells["status"] == statuses.ABSENT,
+            "Not searched>": cells["status"] == statuses.NONE,
+        }
     )
-    return [Paragraph(text), Chart(draw(study, "coverage", width=width), is_indivisible=True)]
+    counts = counts.groupby(cells["dataset"], sort=False).sum()
+    if len(counts) > 1:
+        counts.insert(1, "Only here>", added.set_index("dataset")["only_here"])
+    rows = [tuple(map(str, row)) for row in counts.itertuples()]
+    return [Grid(("Entries in", *counts.columns), rows)] if rows else []
 
 
 def missing(study: Study) -> list[Block]:
@@ -81,18 +103,20 @@ def missing(study: Study) -> list[Block]:
         return [Paragraph("None: every entry of the checklist is covered.")]
     blocks: list[Block] = [
         Paragraph(
-            "No dataset covers these entries, so results on this test set say nothing about them. "
-            "In a border case an algorithm should still give a usable result. In a negative case "
-            "it should give no answer rather than a wrong one. The colours are those of the "
+            "Results on this test set say nothing about these entries. An entry is missing only "
+            "if someone has looked: one that nobody has searched for may well be there. In a "
+            "border case an algorithm should still give a usable result. In a negative case it "
+            "should give no answer rather than a wrong one. The colours are those of the "
             "entries' locations in the coverage matrix."
         )
     ]
     is_negative = table["test_case"] == "ugly"
-    for noun, rows in (("border case", table[~is_negative]), ("negative case", table[is_negative])):
-        if len(rows):
-            blocks.append(Heading(counted(len(rows), noun)))
-        for state, label in _STATES.items():
-            these = rows[rows["state"] == state].itertuples()
-            if entries := [Listed(row.hid, row.title, hues[row.location]) for row in these]:
-                blocks.append(Entries(f"{label} ({len(entries)})", entries))
+    for state, label in _STATES.items():
+        for noun, is_case in (("border case", ~is_negative), ("negative case", is_negative)):
+            entries = [
+                Listed(row.hid, row.title, hues[row.location], shortened(row.criterion, 300))
+                for row in table[is_case & (table["state"] == state)].itertuples()
+            ]
+            if entries:
+                blocks += [Heading(f"{label}: {counted(len(entries), noun)}"), Entries(entries)]
     return blocks

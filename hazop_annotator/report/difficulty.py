@@ -5,7 +5,6 @@ from collections import defaultdict
 import pandas as pd
 
 from hazop_annotator.analysis.difficulty.correlation import OTHERS, correlation_table
-from hazop_annotator.analysis.difficulty.impact import REGIONS, impact_table
 from hazop_annotator.analysis.difficulty.unexplained import median_column, unexplained_table
 from hazop_annotator.errors import counted, listing
 from hazop_annotator.figures.catalogue import draw
@@ -14,7 +13,6 @@ from hazop_annotator.report.blocks import (
     Chart,
     Grid,
     Heading,
-    Notice,
     Paragraph,
     percent,
     rest_of,
@@ -27,15 +25,12 @@ _MOST_UNEXPLAINED, _MOST_MEANS = 10, 100
 def correlation(study: Study, width: int) -> list[Block]:
     table = correlation_table(study.store)
     if table.empty:
-        return [
-            Notice("No frame has a score yet. Evaluate the study to see which frames are hard.")
-        ]
+        return []
     blocks: list[Block] = [
         Paragraph(
-            f"A frame's difficulty for an algorithm is {study.task.wording.definition} "
-            f"({study.task.wording.difficulty}). It falls "
-            "into one of five bins, from A (easy) to E (hard). "
-            "Where hazards explain failures, the hazard frames gather in the hard bins."
+            f"A frame's difficulty ({study.task.wording.difficulty}, "
+            f"{study.task.wording.definition}) falls into one of five bins, from A (easy) to E "
+            "(hard). Where hazards explain failures, the hazard frames gather in the hard bins."
         ),
         Chart(draw(study, "bins", width=width)),
         *_means(table[table["against"] == OTHERS]),
@@ -44,34 +39,13 @@ def correlation(study: Study, width: int) -> list[Block]:
         blocks += [
             Heading("Are hazard frames harder?"),
             Paragraph(
-                "The AUC is the chance that a hazard frame is harder than a control frame: 0.5 "
-                "means no relation, and 1 that every hazard frame is harder than every control. "
-                "It shows that the two go together, not that the hazard is the cause."
+                "The paper's question is simpler than the first page's: it asks whether a frame "
+                "has a hazard, not how much. The AUC is the chance that a hazard frame is harder "
+                "than a control frame. 0.5 means no relation, and 1 that every hazard frame is."
             ),
             Chart(draw(study, "correlation", width=width)),
         ]
     return blocks
-
-
-def impact(study: Study, width: int) -> list[Block]:
-    table = impact_table(study.store)
-    if not table["frames"].any():
-        return []
-    text = (
-        "A small hazard can drown in the rest of its frame, so the errors inside the drawn "
-        "regions are set against those outside, and against the same place in other frames."
-        if study.task.region_figures
-        else "The frames that are tagged with each entry are set against those without it."
-    )
-    if len(drawn := table[(table["basis"] == REGIONS) & (table["difference"] > 0)]):
-        worst = drawn.loc[drawn["difference"].idxmax()]
-        inside, outside = (worst[f"{worst['measure']}_{side}"] for side in ("inside", "outside"))
-        text += (
-            f" The widest gap is for {worst['algorithm']} on “{worst['title']}” (HID "
-            f"{worst['hid']}) in {worst['dataset']}: {inside:.1f} % of the pixels are wrong inside "
-            f"and {outside:.1f} % outside, on {counted(worst['frames'], 'frame')}."
-        )
-    return [Paragraph(text), Chart(draw(study, "impact", width=width))]
 
 
 def subsets(study: Study, width: int) -> list[Block]:
@@ -80,7 +54,8 @@ def subsets(study: Study, width: int) -> list[Block]:
     drawing = draw(study, "subsets", width=width)
     text = (
         "Could a few frames stand for a whole dataset? The curves follow each algorithm's mean "
-        "error as frames are added at random, the easiest first, or the hazard frames first."
+        "error as frames are added. Sorting makes any frames look hard, so the hazard frames, "
+        "hardest first, are set against as many random frames that are sorted in the same way."
     )
     return [] if drawing.is_empty else [Paragraph(text), Chart(drawing)]
 
@@ -94,17 +69,18 @@ def _means(table: pd.DataFrame) -> list[Block]:
         )
         for row in table.head(_MOST_MEANS).itertuples()
     ]
-    groups = ("Hazard frames>", "Their difficulty>", "Other frames>", "Their difficulty>")
-    notes = table.assign(note=table["note"].str.split("; ")).explode("note").query("note != ''")
+    groups = ("Hazard frames>", "Their mean>", "Other frames>", "Their mean>")
+    notes = table.assign(note=table["note"].str.split("; ")).explode("note")
+    # These say nothing about means. The figure of the AUC has them.
+    notes = notes[(notes["note"] != "") & ~notes["note"].str.match("an (AUC|interval) needs")]
     remarks = defaultdict(list)
     for note, about in notes.groupby("note", sort=False):
         remarks[_whom(table, about)].append(note)
-    said = [f"For {whom}: {'; '.join(texts)}." for whom, texts in remarks.items()]
-    small_print = " ".join(["Difficulties are means over frames.", *said[:_MOST_MEANS]])
+    said = [(whom, "; ".join(texts)) for whom, texts in remarks.items()][:_MOST_MEANS]
     return [
         Grid(("Dataset", "Algorithm", *groups), rows),
-        Paragraph(small_print, is_aside=True),
         *rest_of(len(table), len(rows), "correlation"),
+        *([Grid(("For", "Bear in mind"), said)] if said else []),
     ]
 
 

@@ -1,5 +1,7 @@
 """One picture of each covered hazard."""
 
+import re
+from collections.abc import Sequence
 from typing import Any
 
 import cv2
@@ -13,6 +15,7 @@ from hazop_annotator.analysis.tagging.findings import (
     findings,
     supporting_opinions,
 )
+from hazop_annotator.checklist import Entry
 from hazop_annotator.colours import location_colours
 from hazop_annotator.datasets import FrameLayers
 from hazop_annotator.errors import UserError, counted, listing
@@ -37,6 +40,13 @@ _CONTEXT = 1.3  # a crop is this much larger than its region
 _SMALLEST_CROP = 0.4  # of the image's height
 _OUTSIDE_BRIGHTNESS = 0.72
 _BACKDROP, _HALO, _OUTLINE = (35, 38, 45), (20, 20, 20), (255, 214, 10)
+_GAP = 6  # between two views
+# A checklist does not mark such entries, but their criteria cannot do without these words.
+_BETWEEN_VIEWS = re.compile(
+    r"left and (the )?right|(two|both|between the) (images|views|lenses)|viewpoint"
+    r"|\b(one|other) camera|in (one|each) (image|view)|other (image|view)",
+    re.IGNORECASE,
+)
 _UNPLUGGED = "No picture: the dataset was not plugged in."
 
 
@@ -53,22 +63,23 @@ def gallery(study: Study) -> list[Block]:
         own = sorted(drawn.loc[drawn["hid"] == found.hid, "outline"])
         regions = [region for outline in own for region in outlines.load(store, outline)]
         layers = None if found.dataset in unplugged else study.layers(found.dataset, found.frame)
-        jobs.append((layers, regions, study.task.image_layer))
+        is_paired = len(study.task.views) == 2 and _is_between_views(checklist[found.hid], regions)
+        jobs.append((layers, regions, study.task.views if is_paired else [study.task.image_layer]))
     examples = []
     pictures = in_threads(lambda job: _picture(*job), jobs)
     for found, (jpeg, lack) in zip(chosen.itertuples(), pictures, strict=True):
         entry = checklist[found.hid]
         said = next(filter(str.strip, notes.loc[notes["hid"] == found.hid, "note"]), "")
-        listed = Listed(entry.hid, entry.title, hues[entry.location])
-        note = said and f"“{shortened(said, 140)}”"
-        examples.append(
-            Example(listed, jpeg, lack, shortened(entry.criterion, 300), _origin(found), note)
+        listed = Listed(
+            entry.hid, entry.title, hues[entry.location], shortened(entry.criterion, 300)
         )
+        note = said and f"“{shortened(said, 140)}”"
+        examples.append(Example(listed, jpeg, lack, _origin(found), note))
     blocks: list[Block] = [
         Paragraph(
             "One counted finding of each covered entry, with its region outlined and the rest "
             "dimmed. Frames with no other hazard are preferred, and then the strongest and "
-            "largest instance."
+            "largest instance. A hazard that lies between the two views is shown in both."
         )
     ]
     if lacking := sorted(set(chosen["dataset"]) & set(unplugged)):
@@ -81,27 +92,71 @@ def gallery(study: Study) -> list[Block]:
 
 def crop(image: NDArray[np.uint8], regions: list[Region]) -> NDArray[np.uint8]:
     """The regions and their surroundings, outlined, at the gallery's size."""
+    return _tile(image, regions, _surroundings(image, regions, WIDTH / HEIGHT), WIDTH, HEIGHT)
+
+
+def pair(views: dict[str, NDArray[np.uint8]], regions: list[Region]) -> NDArray[np.uint8]:
+    """The same part of two views: side by side, or stacked if that shows them larger."""
+    first = next(iter(views.values()))
+    left, top, right, bottom = _extent(first, regions)
+    is_stacked = (right - left) / max(bottom - top, 1) > WIDTH / HEIGHT
+    width, height = (WIDTH, (HEIGHT - _GAP) // 2) if is_stacked else ((WIDTH - _GAP) // 2, HEIGHT)
+    canvas = np.full((HEIGHT, WIDTH, 3), 255, np.uint8)
+    corners = ((0, 0), (HEIGHT - height, WIDTH - width))
+    for (name, image), (y, x) in zip(views.items(), corners, strict=True):
+        own = [region for region in regions if region.view == name]
+        tile = _tile(image, own, _surroundings(image, regions, width / height), width, height)
+        (length, _), _ = cv2.getTextSize(name, cv2.FONT_HERSHEY_SIMPLEX, 0.8, 2)
+        tile[:34, : length + 16] = _BACKDROP
+        cv2.putText(tile, name, (8, 24), cv2.FONT_HERSHEY_SIMPLEX, 0.8, (255,) * 3, 2, cv2.LINE_AA)
+        canvas[y : y + height, x : x + width] = tile
+    return canvas
+
+
+def _is_between_views(entry: Entry, regions: list[Region]) -> bool:
+    is_drawn_on_right = any(region.view == "right" for region in regions)
+    return is_drawn_on_right or bool(_BETWEEN_VIEWS.search(f"{entry.title}. {entry.criterion}"))
+
+
+def _extent(image: NDArray[np.uint8], regions: list[Region]) -> list[int]:
     height, width = image.shape[:2]
-    left, top, right, bottom = 0, 0, width, height
-    if regions:
-        left, top, right, bottom = np.clip(bounds(regions), 0, (width, height) * 2).tolist()
-    tall = max(bottom - top, (right - left) * HEIGHT / WIDTH) * _CONTEXT
-    tall = min(max(tall, height * _SMALLEST_CROP), max(min(height, width * HEIGHT / WIDTH), 1))
-    columns = _window(left, right, tall * WIDTH / HEIGHT, width)
-    rows = _window(top, bottom, tall, height)
-    part: NDArray[Any] = image[rows, columns]
+    return np.clip(
+        bounds(regions) if regions else (0, 0, width, height), 0, (width, height) * 2
+    ).tolist()
+
+
+def _surroundings(
+    image: NDArray[np.uint8], regions: list[Region], aspect: float
+) -> tuple[slice, slice]:
+    """Rows and columns."""
+    height, width = image.shape[:2]
+    left, top, right, bottom = _extent(image, regions)
+    tall = max(bottom - top, (right - left) / aspect) * _CONTEXT
+    tall = min(max(tall, height * _SMALLEST_CROP), max(min(height, width / aspect), 1))
+    return _window(top, bottom, tall, height), _window(left, right, tall * aspect, width)
+
+
+def _tile(
+    image: NDArray[np.uint8],
+    regions: list[Region],
+    window: tuple[slice, slice],
+    width: int,
+    height: int,
+) -> NDArray[np.uint8]:
+    part: NDArray[Any] = image[window]
     part = cv2.cvtColor(part, cv2.COLOR_GRAY2RGB) if part.ndim == 2 else part
-    scale = min(WIDTH / part.shape[1], HEIGHT / part.shape[0])
+    scale = min(width / part.shape[1], height / part.shape[0])
     size = max(round(part.shape[1] * scale), 1), max(round(part.shape[0] * scale), 1)
     part = cv2.resize(part, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
-    inside = cv2.resize(paint(regions, width, height)[rows, columns] * np.uint8(255), size) > 127
+    painted = paint(regions, image.shape[1], image.shape[0])[window]
+    inside = cv2.resize(painted * np.uint8(255), size) > 127
     if regions:
         part[~inside] = part[~inside] * _OUTSIDE_BRIGHTNESS
     edges, _ = cv2.findContours(inside.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     for colour, thickness in ((_HALO, 5), (_OUTLINE, 3)):
         cv2.drawContours(part, edges, -1, colour, thickness, cv2.LINE_AA)
-    canvas = np.full((HEIGHT, WIDTH, 3), _BACKDROP, np.uint8)
-    canvas[(HEIGHT - size[1]) // 2 :, (WIDTH - size[0]) // 2 :][: size[1], : size[0]] = part
+    canvas = np.full((height, width, 3), _BACKDROP, np.uint8)
+    canvas[(height - size[1]) // 2 :, (width - size[0]) // 2 :][: size[1], : size[0]] = part
     return canvas
 
 
@@ -133,21 +188,19 @@ def _clearest(study: Study) -> pd.DataFrame:
 
 def _origin(found: Any) -> str:
     others = counted(found.instances - 1, "more frame") if found.instances > 1 else ""
-    whole = "whole frame" if found.whole else ""
+    whole = "not outlined" if found.whole else ""
     parts = (f"{found.dataset} / {found.frame}", found.status, whole, others)
     return " · ".join(filter(None, parts))
 
 
 def _picture(
-    layers: FrameLayers | None, regions: list[Region], usual: str
+    layers: FrameLayers | None, regions: list[Region], views: Sequence[str]
 ) -> tuple[bytes | None, str]:
     if layers is None:
         return None, _UNPLUGGED
-    views = {region.view for region in regions}
-    view = usual if usual in views or not views else views.pop()
     try:
-        image = toned(layers[view if view in layers else usual])
+        images = {view: toned(layers[view]) for view in views}
     except (UserError, KeyError):  # its message has a path, which is not for the report's readers
         return None, "No picture: the frame's image could not be read."
-    picture = crop(image, [region for region in regions if region.view == view])
+    picture = pair(images, regions) if len(views) == 2 else crop(images[views[0]], regions)
     return cv2.imencode(".jpg", picture[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes(), ""

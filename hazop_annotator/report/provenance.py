@@ -1,23 +1,44 @@
 """What someone needs in order to get the same results, and to tell that they have."""
 
-import hashlib
 import json
 import platform
 import re
+from collections.abc import Sequence
 from importlib.metadata import version
+from itertools import compress
 from typing import Any, NamedTuple
 
 from hazop_annotator import __version__
-from hazop_annotator.analysis.evaluation.scores import algorithms, dataset_ranges, protocol_caption
-from hazop_annotator.errors import counted, share
-from hazop_annotator.report.blocks import NOTHING, Block, Grid, Heading, Paragraph, shortened
+from hazop_annotator.analysis.evaluation.scores import (
+    algorithms,
+    dataset_ranges,
+    protocol_caption,
+    scores,
+    scoring_progress,
+)
+from hazop_annotator.errors import counted, listing, share
+from hazop_annotator.matchers.registry import BUILT_IN
+from hazop_annotator.progress import Progress
+from hazop_annotator.report import digests
+from hazop_annotator.report.blocks import (
+    NOTHING,
+    Block,
+    Grid,
+    Heading,
+    Paragraph,
+    percent,
+    shortened,
+)
 from hazop_annotator.store import Store, derived
-from hazop_annotator.store.db.canonical_json import to_json
+from hazop_annotator.store.evaluation import algorithms as stored_algorithms
 from hazop_annotator.store.log.revisions import as_lines
 from hazop_annotator.study import Study
-from hazop_annotator.tasks import HasMatchers
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "numba")
+_OUR_VERSIONS = (
+    "These are this program's versions of the published methods, not their authors' code, so "
+    "their scores are not those of the originals."
+)
 _FOLDERS = re.compile(r".*[/\\](?=[^/\\])", re.DOTALL)
 
 
@@ -29,14 +50,14 @@ class Revisions(NamedTuple):
 @derived
 def revisions(store: Store) -> Revisions:
     lines = as_lines(store)
-    return Revisions(len(lines), _digest("\n".join(lines)))
+    return Revisions(len(lines), digests.of_text("\n".join(lines)))
 
 
-def rerun(study: Study) -> list[Block]:
+def rerun(study: Study, progress: Progress | None = None) -> list[Block]:
     import cv2
 
     store, rules, checklist = study.store, study.settings, study.checklist
-    log, ranges = revisions(store), dataset_ranges(store)
+    log = revisions(store)
     libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
     facts = [
         ("Revisions", f"{log.fingerprint} ({counted(log.number, 'revision')})"),
@@ -68,20 +89,60 @@ def rerun(study: Study) -> list[Block]:
         ),
         Grid(("Item", "Value"), facts),
     ]
-    if study.datasets:
-        rows = [
-            (each.name, _digest(to_json(each.fingerprint)), str(ranges.get(each.name, NOTHING)))
-            for each in study.datasets
-        ]
-        headers = ("Dataset", "Fingerprint of sampled files", "Search range>")
-        shown = 3 if isinstance(study.task, HasMatchers) else 2
-        blocks += [Heading("Datasets"), Grid(headers[:shown], [row[:shown] for row in rows])]
+    blocks += _datasets(study, progress)
     if len(known := algorithms(store)):
         rows = [
             (row.algorithm, _kind(row), _parameters(row.parameters)) for row in known.itertuples()
         ]
         blocks += [Heading("Algorithms"), Grid(("Algorithm", "Version", "Parameters"), rows)]
-    return blocks
+        stored = stored_algorithms.algorithms(store).values()
+        if ours := [each.name for each in stored if each.matcher in BUILT_IN]:
+            blocks.append(Paragraph(f"Built in: {listing(ours, 30)}. {_OUR_VERSIONS}"))
+    return [*blocks, *_results(study)]
+
+
+def _datasets(study: Study, progress: Progress | None) -> list[Block]:
+    rows = []
+    for each in study.datasets:
+        images, truth = digests.of_dataset(study.store, each, progress)
+        values = (digest.value or NOTHING for digest in (images, truth))
+        note = "; ".join(filter(None, (images.note, truth.note)))
+        rows.append((each.name, f"{len(study.frames(each.name)):,}", *values, note))
+    columns = ("Dataset", "Frames>", "Digest of images", "Digest of truth", "Note")
+    text = "A digest covers every byte of the files, and how they are read."
+    return [Heading("Datasets"), Paragraph(text), _grid(columns, rows)] if rows else []
+
+
+def _results(study: Study) -> list[Block]:
+    store, rows = study.store, []
+    table, ranges = scores(store), dataset_ranges(store)
+    places = table.groupby(["algorithm", "dataset"]).indices
+    for each in scoring_progress(store).sort_values("algorithm", kind="stable").itertuples():
+        dataset = study.dataset(each.dataset)
+        if not (digest := digests.of_results(store, each.algorithm, dataset)).value:
+            continue
+        own = table.iloc[places.get((each.algorithm, each.dataset), [])]
+        searched = ranges.get(each.dataset, "") if own["search_range"].notna().any() else ""
+        density = percent(own["density"].mean()) if "density" in own else ""
+        notes = dict.fromkeys(part for note in own["note"].unique() for part in note.split("; "))
+        rows.append(
+            (
+                *(each.algorithm, each.dataset, f"{each.scored:,} of {each.scorable:,}"),
+                *(searched, density, digest.value, "; ".join(filter(None, (digest.note, *notes)))),
+            )
+        )
+    columns = ("Algorithm", "Dataset", "Scored>", "Search range>", "Density>", "Digest", "Note")
+    text = (
+        "The digest of added results is of their files or numbers. That of a matcher or a "
+        "network, which keeps no files, is of its scores on each frame."
+    )
+    return [Heading("Results"), Paragraph(text), _grid(columns, rows)] if rows else []
+
+
+def _grid(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> Grid:
+    """Without the columns that are empty throughout."""
+    used = [any(column) for column in zip(*rows, strict=True)]
+    return Grid(list(compress(columns, used)), [list(compress(row, used)) for row in rows])
 
 
 def _kind(row: Any) -> str:
@@ -100,7 +161,3 @@ def _without_folders(value: object) -> str:
     """A parameter can name a file, such as weights. Where it lies is the user's own business."""
     text = str(value)
     return _FOLDERS.sub("…/", text, count=1) if re.search(r"[/\\]", text) else text
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -31,9 +31,13 @@ def write_report(
         if renderer is None:
             raise UserError(f"{path} is no name for a report. End it with .html or .pdf.")
         ensure_application()
+        study.refresh(progress)  # so that the digests and the scores are of the same files
         study.score_regions(progress)
+        verdict = study.latest_gate(progress)
         if not keep_blind and len(named := difficulty.hardest_unexplained(study)):
             record_export(study.store, "report", named, by)
         with study.store.reading():
-            report = content.describe(study, renderer.FIGURE_WIDTH, title, progress, keep_blind)
+            report = content.describe(
+                study, renderer.FIGURE_WIDTH, title, progress, keep_blind, verdict
+            )
         draft.write_bytes(renderer.render(report))

@@ -1,6 +1,7 @@
 """What holds for the whole study: its task, its checklist, its settings and its origins."""
 
 import json
+import re
 from dataclasses import dataclass, fields
 
 from hazop_annotator.checklist import Checklist
@@ -19,10 +20,13 @@ class Settings:
     allow_unblinding: bool = True  # may analysts ask for others' tags, and for errors and bins?
     protocol: str = "filled"
     mask: str = "all"
+    title: str = ""  # of the report; without one it has the file's name
+    scope: str = ""  # what the study is meant to show, and for which use
 
 
 PROTOCOLS = ("filled", "strict", "kitti", "middlebury")
 MASKS = ("all", "nonocc")
+LONGEST_TEXTS = {"title": 200, "scope": 2000}  # characters
 IS_ORIGIN = "key GLOB 'origin:*'"
 
 
@@ -34,6 +38,12 @@ def check(wanted: Settings) -> None:
         if getattr(wanted, name) not in choices:
             value = getattr(wanted, name)
             raise UserError(f"There is no {name} “{value}”. Choose one of: {', '.join(choices)}.")
+    for name, longest in LONGEST_TEXTS.items():
+        text = getattr(wanted, name)
+        if not isinstance(text, str) or re.search("[\0\ud800-\udfff]", text):
+            raise UserError(f"The study's {name} is not plain text. Type it again.")
+        if len(text) > longest:
+            raise UserError(f"A study's {name} can have {longest:,} characters. Shorten it.")
 
 
 @derived

@@ -7,6 +7,7 @@ from hazop_annotator.evaluation.algorithms import require_matchers
 from hazop_annotator.store import settings
 from hazop_annotator.store.log import revisions
 from hazop_annotator.store.log.objects import Key, Kind
+from hazop_annotator.store.settings import LONGEST_TEXTS as LONGEST_TEXTS
 from hazop_annotator.store.team.analysts import system_user
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ class SettingChanges(TypedDict, total=False):
     allow_unblinding: bool
     protocol: str
     mask: str
+    title: str
+    scope: str
 
 
 def change_settings(

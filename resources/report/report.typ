@@ -87,21 +87,20 @@
   }
 })
 
-#let entry-list(label, entries) = {
+// Row by row, so that a page may end anywhere but under the heading.
+#let entry-list(entries) = {
   set text(6.75pt, top-edge: 1em, bottom-edge: -0.3em)
-  block(sticky: true, above: 7pt, below: 3pt, text(muted, strong(label)))
   let items = entries.map(entry => grid(
     columns: (2.25pt, 26pt, 1fr),
     pad(top: 2pt, rect(height: 5.25pt, width: 100%, fill: rgb(entry.colour))),
     align(right, pad(right: 4.5pt, text(muted, str(entry.hid)))),
-    shortened(entry.title),
+    [#strong(shortened(entry.title)) \ #text(muted, entry.criterion)],
   ))
-  // In batches that fit on a page, since columns that went on overleaf would be read out of order.
-  items.chunks(120).map(batch => together(600pt, in-columns(batch))).join()
+  for row in items.chunks(3) { block(spacing: 3.5pt, breakable: false, in-columns(row)) }
 }
 
 #let example-card(example, blank-height) = {
-  let (entry, jpeg, lack, criterion, note, origin) = example
+  let (entry, jpeg, lack, note, origin) = example
   set text(6.75pt, top-edge: 1.02em, bottom-edge: -0.33em)
   set par(spacing: 1.5pt)
   let picture = if jpeg != none { image(jpeg, width: 100%) } else {
@@ -110,7 +109,7 @@
   }
   block(below: 5pt, stack(picture, rect(width: 100%, height: 2.25pt, fill: rgb(entry.colour))))
   par(text(7.5pt, strong[#entry.hid #shortened(entry.title)]))
-  par(criterion)
+  par(entry.criterion)
   for line in (note, origin).filter(line => line != "") { par(text(muted, line)) }
 }
 
@@ -130,7 +129,7 @@
   ),
   Grid: it => data-table(it.columns, it.rows),
   Chart: it => chart(it.file, it.strips, it.scale),
-  Entries: it => entry-list(it.label, it.entries),
+  Entries: it => entry-list(it.entries),
   Gallery: it => gallery(it.examples),
 )
 
@@ -140,7 +139,8 @@
   strong(shortened(report.title))
 })
 #block(below: 13.5pt, text(muted, report.facts))
-#for answer in report.answers { block(below: 7.5pt, answer-card(answer)) }
+#for (place, words) in report.scope.enumerate() { par(if place == 0 [*Scope.* #words] else { words }) }
+#for answer in report.answers { block(above: 7.5pt, below: 7.5pt, answer-card(answer)) }
 #block(above: 12pt, below: 10pt, report.preface)
 #contents
 
@@ -148,7 +148,7 @@
   heading(numbering: "1", section.title)
   for (place, it) in section.blocks.enumerate() {
     let next = section.blocks.at(place + 1, default: (kind: none)).kind
-    let is-introduction = next in ("Chart", "Gallery", "Grid") or (place == 0 and next != none)
+    let is-introduction = next in ("Chart", "Entries", "Gallery", "Grid") or (place == 0 and next != none)
     let body = kinds.at(it.kind)(it)
     if it.kind == "Paragraph" and is-introduction { block(sticky: true, body) } else { body }
   }

@@ -36,9 +36,9 @@ def test_a_long_table_repeats_its_header_and_loses_no_row():
 
 def test_headings_stay_with_what_follows_and_the_contents_give_their_pages():
     def blocks(number):
-        entries = [Listed(hid, "Listed", "#000000") for hid in range(1, 2 + 3 * number)]
+        entries = [Listed(hid, "Title", "#000000", "Listed") for hid in range(1, 2 + 3 * number)]
         table = Grid(("Header",), [("Cell",)] * (number + 1))
-        return [Heading("Above"), Paragraph("Above"), table, Entries("Above", entries)]
+        return [Heading("Above"), Paragraph("Above"), table, Heading("Above"), Entries(entries)]
 
     pages = pages_of(*(Section(f"Part{number}", blocks(number)) for number in range(24)))
     for number, page in enumerate(pages, 1):

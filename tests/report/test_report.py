@@ -12,8 +12,10 @@ from hazop_annotator.regions import Box
 from hazop_annotator.report import write_report
 from hazop_annotator.report.examples import crop, gallery
 from hazop_annotator.report.provenance import revisions
+from hazop_annotator.store.evaluation import result_files
 from hazop_annotator.study import Study
 from tests.builders import kitti_dataset, kitti_id
+from tests.comparisons import add_maps, exact, tagged_study
 from tests.exchange.work import do_work
 from tests.fake_scores import put_scores
 from tests.report.pages import pdf_pages
@@ -65,14 +67,15 @@ def test_it_leads_with_the_answers_and_stands_alone(study, tmp_path):
     work_and_score(study)
     shown = page(study)
     order = [
+        "The frames to compare show 6 scenes. A test needs 8",
         "4 of 117 entries covered",
         "2 entries missing",
-        "The frames to compare show 6 scenes. A test needs 8",
         "A good test set",
     ]
+    assert shown.text.count("A test needs") == 1
     assert sorted(order, key=shown.text.index) == order
     assert all(link.startswith(("data:", "#")) for link in shown.links)
-    assert (len(shown.embedded("jpeg")), len(shown.embedded("svg+xml"))) == (4, 5)
+    assert (len(shown.embedded("jpeg")), len(shown.embedded("svg+xml"))) == (4, 6)
     assert "Counted: 6 of 8 findings." in shown.text
     assert not shown.tags & {"script", "b", "link"}
     assert all(text in shown.text for text in (NAME, "<b>=1+1</b>", "<i>"))
@@ -146,6 +149,73 @@ def test_a_crop_shows_the_region_in_its_middle():
     picture = crop(image, [Box(1500, 200, 100, 100)])
     assert picture[200, 300].tolist() == [0, 200, 0]
     assert 0.1 < np.mean(cv2.inRange(picture, (0, 190, 0), (5, 210, 5)) > 0) < 0.3
+
+
+@pytest.mark.parametrize(("hid", "has_both"), [(1132, True), (444, False)])
+def test_a_hazard_between_the_views_is_shown_in_both(tmp_path, hid, has_both):
+    for path in kitti_dataset(tmp_path / "road", frames=1).glob("*/image_*/*.png"):
+        cv2.imwrite(str(path), np.full((64, 96), 180 if "image_3" in str(path) else 90, np.uint8))
+    with Study.create(tmp_path / "work.hazop") as study:
+        study.add(tmp_path / "road")
+        study.desk("Ann").tag(None, kitti_id(0), hid)
+        (example,) = gallery(study)[-1].examples
+    picture = cv2.imdecode(np.frombuffer(example.jpeg, np.uint8), cv2.IMREAD_GRAYSCALE)
+    left, right = (np.mean(abs(picture.astype(int) - grey) < 4) > 0.2 for grey in (90, 180))
+    assert (left, right) == (True, has_both)
+
+
+def test_an_answer_leads_to_its_figures_and_what_is_not_covered_has_criteria(tmp_path):
+    with Study.create(tmp_path / "work.hazop") as study:
+        study.add(kitti_dataset(tmp_path / "road", frames=12))
+        desk = study.desk("Ann")
+        for number in range(6, 12):
+            desk.tag(None, kitti_id(number), 444, [Box(30, 0, 5 * number, 40)])
+        desk.mark_searched(None, 1217)
+        put_scores(study, "road", "net", {kitti_id(n): 1.0 + n for n in range(12)})
+        text = " ".join(page(study).text.split())
+        scatter = "Hazard against errors"
+        assert scatter in study.path.with_suffix(".html").read_text("utf-8")
+        study.change_settings(allow_unblinding=False)
+        write_report(study, tmp_path / "blind.html", keep_blind=True)
+        assert scatter not in (tmp_path / "blind.html").read_text("utf-8")
+        noise, other = study.checklist[1217], study.checklist[1132]
+    order = [
+        "Frames with more hazard are harder",
+        "Nobody has looked at 6 of these frames",
+        "1 entry missing",
+        "The answer for each dataset",
+        "road 1 0 0 1 115",
+        f"Missing, after a search: 1 border case 1217 {noise.title} {noise.criterion}",
+        "Not searched for: ",
+        other.criterion,
+    ]
+    assert sorted(order, key=text.index) == order
+
+
+def test_the_title_and_the_scope_travel_with_the_study(cli, study, tmp_path):
+    study.hand_out(tmp_path / "copy.hazop")
+    words = ("--title", "<b>Release 2", "--scope", "Town by day.\nNo <i>snow.")
+    assert "title: <b>Release 2" in cli("settings", tmp_path / "copy.hazop", *words).out
+    study.merge(tmp_path / "copy.hazop")
+    shown = page(study)
+    assert all(
+        each in shown.text for each in ("<b>Release 2", "Scope. Town by day.", "No <i>snow.")
+    )
+    for bad in ("x" * 201, 5, "\ud800"):
+        with pytest.raises(UserError, match="study's title"):
+            study.change_settings(title=bad)
+
+
+def test_the_last_gate_is_judged_again_without_a_path(tmp_path):
+    with tagged_study(tmp_path) as study:
+        add_maps(study, "new", exact())
+        assert "Gate" not in page(study).text
+        study.gate("new", "release")
+        assert page(study).text.count("Gate passed: new against release") == 2
+        shutil.rmtree(result_files.sources(study.store)["new", study.dataset().key].path)
+        text = page(study).text
+    assert "Gate failed: new against release" in text and "out of reach" in text
+    assert tmp_path.name not in text
 
 
 def test_thresholds_read_as_people_say_them():

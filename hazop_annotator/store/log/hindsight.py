@@ -98,7 +98,7 @@ def _looks(store: Store) -> Looks:
     )
     same = copies.counterparts(store) if rows else {}
     return {
-        (*place, aliases.get(name, name)): at
+        (of_dataset, of_frame, aliases.get(name, name)): at
         for dataset, frame, name, at in rows
-        for place in ((dataset, frame), *same.get((dataset, frame), ()))
+        for of_dataset, of_frame in ((dataset, frame), *same.get((dataset, frame), ()))
     }

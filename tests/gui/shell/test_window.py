@@ -111,9 +111,15 @@ def test_the_settings_dialog_changes_only_what_was_touched(qtbot, window, study,
     context.action("study.settings").trigger()
     settings = dialog(qtbot, window, SettingsDialog)
     qtbot.keyClick(settings.count_single, Qt.Key.Key_Space)
+    qtbot.keyClicks(settings.study_title, "Release 2")
+    settings.scope.setPlainText("x" * 2001)
+    assert settings.too_long.isVisible()
+    settings.scope.clear()
+    qtbot.keyClicks(settings.scope, "By day")
     click(settings, "Apply")
     settle(qtbot, context)
     assert (study.settings.count_single, study.settings.min_area) == (False, 1 / 64)
+    assert (study.settings.title, study.settings.scope) == ("Release 2", "By day")
 
 
 def test_the_blind_is_lifted_only_after_a_yes(qtbot, window, study, show):
