@@ -84,7 +84,7 @@ def _counts(study: Study) -> list[Block]:
     counts = pd.DataFrame(
         {
             "Covered>": cells["counted"],
-            "Of those, not outlined>": cells["counted"] & (cells["outlined_frames"] == 0),
+            "Covered, not outlined>": cells["counted"] & (cells["outlined_frames"] == 0),
             "Seen, not counted>": ~cells["counted"] & (cells["frames"] > 0),
             "Searched, not found>": cells["status"] == statuses.ABSENT,
             "Not searched>": cells["status"] == statuses.NONE,
@@ -92,7 +92,7 @@ def _counts(study: Study) -> list[Block]:
     )
     counts = counts.groupby(cells["dataset"], sort=False).sum()
     if len(counts) > 1:
-        counts.insert(1, "Only here>", added.set_index("dataset")["only_here"])
+        counts.insert(1, "Covered only here>", added.set_index("dataset")["only_here"])
     rows = [tuple(map(str, row)) for row in counts.itertuples()]
     return [Grid(("Entries in", *counts.columns), rows)] if rows else []
 

@@ -41,7 +41,7 @@ def correlation(study: Study, width: int) -> list[Block]:
             Paragraph(
                 "The paper's question is simpler than the first page's: it asks whether a frame "
                 "has a hazard, not how much. The AUC is the chance that a hazard frame is harder "
-                "than a control frame. 0.5 means no relation, and 1 that every hazard frame is."
+                "than a control frame. 0.5 means no relation, and 1 that it always is."
             ),
             Chart(draw(study, "correlation", width=width)),
         ]
@@ -76,11 +76,11 @@ def _means(table: pd.DataFrame) -> list[Block]:
     remarks = defaultdict(list)
     for note, about in notes.groupby("note", sort=False):
         remarks[_whom(table, about)].append(note)
-    said = [(whom, "; ".join(texts)) for whom, texts in remarks.items()][:_MOST_MEANS]
+    said = [("; ".join(texts), whom) for whom, texts in remarks.items()][:_MOST_MEANS]
     return [
         Grid(("Dataset", "Algorithm", *groups), rows),
         *rest_of(len(table), len(rows), "correlation"),
-        *([Grid(("For", "Bear in mind"), said)] if said else []),
+        *([Grid(("Note", "Applies to"), said)] if said else []),
     ]
 
 

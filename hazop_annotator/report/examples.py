@@ -43,8 +43,8 @@ _BACKDROP, _HALO, _OUTLINE = (35, 38, 45), (20, 20, 20), (255, 214, 10)
 _GAP = 6  # between two views
 # A checklist does not mark such entries, but their criteria cannot do without these words.
 _BETWEEN_VIEWS = re.compile(
-    r"left and (the )?right|(two|both|between the) (images|views|lenses)|viewpoint"
-    r"|\b(one|other) camera|in (one|each) (image|view)|other (image|view)",
+    r"left and (the )?right|(two|both|between the) (images|views|lenses)|viewpoint|corresponding points"
+    r"|\b(one|other) (camera|lens)|in (one|each) (image|view)|other (image|view)",
     re.IGNORECASE,
 )
 _UNPLUGGED = "No picture: the dataset was not plugged in."

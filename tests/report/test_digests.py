@@ -113,7 +113,7 @@ def test_only_touched_files_are_read_again(folder, monkeypatch):
 
 
 def test_numbers_in_another_order_have_another_digest(tmp_path):
-    video_dataset(tmp_path / "UCSDped2", {"walk": [0, 0, 1, 1]})
+    video_dataset(tmp_path / "UCSDped2", {"walk": [0, 0, 1, 1]}, images=True)
     with Study.create(tmp_path / "work.hazop", task="anomaly") as study:
         study.add(tmp_path / "UCSDped2")
         found = set()

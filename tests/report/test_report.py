@@ -92,15 +92,14 @@ def test_without_tags_scores_or_datasets_it_says_so(study, tmp_path):
         assert "no dataset yet" in page(bare).text
 
 
-@pytest.mark.parametrize(("lost", "note"), [("road", "not plugged in"), ("file", "not be read")])
-def test_a_missing_picture_is_a_note_without_a_path(study, tmp_path, lost, note):
+def test_a_missing_picture_is_a_note_without_a_path(study, tmp_path):
     study.desk("Ann").tag(None, kitti_id(0), 444)
-    if lost == "road":
-        shutil.rmtree(tmp_path / "road")
-    else:
-        study.layers(None, kitti_id(0)).path("left").write_bytes(b"damaged")
+    study.layers(None, kitti_id(0)).path("left").write_bytes(b"damaged")
+    (example,) = gallery(study)[-1].examples
+    assert example.lack == "No picture: the frame's image could not be read."
+    shutil.rmtree(tmp_path / "road")
     text = page(study).text
-    assert note in text
+    assert "No picture: the dataset was not plugged in." in text
     assert "1 of 117 entries covered" in text
     assert tmp_path.name not in text
 
