@@ -43,7 +43,8 @@ _BACKDROP, _HALO, _OUTLINE = (35, 38, 45), (20, 20, 20), (255, 214, 10)
 _GAP = 6  # between two views
 # A checklist does not mark such entries, but their criteria cannot do without these words.
 _BETWEEN_VIEWS = re.compile(
-    r"left and (the )?right|(two|both|between the) (images|views|lenses)|viewpoint|corresponding points"
+    r"left and (the )?right|(two|both|between the) (images|views|lenses)|viewpoint"
+    r"|corresponding points"
     r"|\b(one|other) (camera|lens)|in (one|each) (image|view)|other (image|view)",
     re.IGNORECASE,
 )
@@ -75,13 +76,13 @@ def gallery(study: Study) -> list[Block]:
         )
         note = said and f"“{shortened(said, 140)}”"
         examples.append(Example(listed, jpeg, lack, _origin(found), note))
-    blocks: list[Block] = [
-        Paragraph(
-            "One counted finding of each covered entry, with its region outlined and the rest "
-            "dimmed. Frames with no other hazard are preferred, and then the strongest and "
-            "largest instance. A hazard that lies between the two views is shown in both."
-        )
-    ]
+    text = (
+        "One counted finding of each covered entry, with its region outlined and the rest dimmed. "
+        "Frames with no other hazard are preferred, and then the strongest and largest instance."
+    )
+    if any(len(views) == 2 for *_, views in jobs):
+        text += " A hazard that lies between the two views is shown in both."
+    blocks: list[Block] = [Paragraph(text)]
     if lacking := sorted(set(chosen["dataset"]) & set(unplugged)):
         text = (
             f"The files of {listing(lacking)} were not plugged in, so their pictures are missing."

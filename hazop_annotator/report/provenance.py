@@ -33,6 +33,7 @@ from hazop_annotator.store import Store, derived
 from hazop_annotator.store.evaluation import algorithms as stored_algorithms
 from hazop_annotator.store.log.revisions import as_lines
 from hazop_annotator.study import Study
+from hazop_annotator.tasks import HasMatchers
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "numba")
 _OUR_VERSIONS = (
@@ -132,10 +133,9 @@ def _results(study: Study) -> list[Block]:
             )
         )
     columns = ("Algorithm", "Dataset", "Scored>", "Search range>", "Density>", "Digest", "Note")
-    text = (
-        "The digest of added results is of their files or numbers. That of a matcher or a "
-        "network, which keeps no files, is of its scores on each frame."
-    )
+    text = "The digest of added results is of their files or numbers."
+    if isinstance(study.task, HasMatchers):
+        text += " That of a matcher or a network, which keeps no files, is of each frame's scores."
     return [Heading("Results"), Paragraph(text), _grid(columns, rows)] if rows else []
 
 
