@@ -23,7 +23,7 @@ from hazop_annotator.store.log.revision_state import revisions_of
 from hazop_annotator.store.pictures.values import with_picture
 from hazop_annotator.store.review import rulings
 from hazop_annotator.store.review.rulings import Ruling
-from hazop_annotator.store.tagging import opinions, outlines
+from hazop_annotator.store.tagging import opinions, outlines, searches
 from hazop_annotator.store.tagging.opinions import BLIND, NO, PROMPTED, YES, Opinion
 from hazop_annotator.store.team import analysts
 
@@ -257,8 +257,19 @@ class Joiner:
             if not record.assisted:
                 del value["assisted"]
             self._add(key, State(to_json(value), outlines.save(self.store, record.regions)))
+        elif key in self.said.shown:
+            self._add_shown(key)
         else:
             self._add(key, opinions.to_state(self.action, record) if record else opinions.SAID)
+
+    def _add_shown(self, key: Key) -> None:
+        spellings = analysts.spellings(self.store, key.name)
+        held = opinions.held(self.action, key, spellings)
+        if (state := searches.widened(held, self.said.shown[key])) == held:
+            self.result.unchanged += 1
+        else:
+            opinions.set_own(self.action, key, spellings, state)
+            self.result.added[_NOUNS[key.kind]] += 1
 
     def _add(self, key: Key, state: State) -> None:
         """Write an object that the study does not have yet."""

@@ -110,6 +110,7 @@ class Statements:
         self.opinions: dict[tuple[Key, bool], Statement] = {}  # by whether they are prompted, too
         self.reviews: dict[Key, Statement] = {}
         self.carried: dict[Key, Opinion | Ruling | None] = {}
+        self.shown: dict[Key, set[str]] = {}  # the frames of those searches that counted them
         if skipped := [row.without_area for row in source.rows if row.without_area]:
             shapes, kinds = counted(len(skipped), "shape"), sorted(set(skipped))
             self.remarks.append(f"{shapes} left out, for want of an area: {listing(kinds)}.")
@@ -235,7 +236,12 @@ class Statements:
                 if kind == Kind.RULING:
                     self.carried[key] = self._ruling(Ruling(regions=regions, **record), is_removed)
                 elif kind == Kind.SEARCH:
-                    self.carried[key._replace(name=self._analyst(who))] = None
+                    key = key._replace(name=self._analyst(who))
+                    self.carried[key] = None
+                    if "shown" in record:
+                        found = (self._images.find(dataset, id_, None) for id_ in record["shown"])
+                        ids = self._finders[dataset].ids
+                        self.shown.setdefault(key, set()).update(ids[each.frame] for each in found)
                 elif kind == Kind.UNPROMPTED and isinstance(record["note"], str):
                     key = key._replace(name=self._analyst(who))
                     self.carried[key] = Opinion(key.name, hid, regions=regions, **record)

@@ -41,6 +41,7 @@ class FrameList:
     title: str
     hid: int | None = None
     algorithm: str | None = None
+    is_suggested: bool = False  # they are the entry's candidates, so its tags get that origin
 
 
 class Context(QObject):

@@ -33,6 +33,7 @@ WORKSPACES = {
         "results.workspace:ResultsWorkspace",
         ("pandas", "hazop_annotator.gui.results.workspace"),
     ),
+    "sweep": Place("Sweep", "broom", "sweep.workspace:SweepWorkspace"),
 }
 
 EXTENSIONS = [

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from hazop_annotator.analysis.coverage import statuses
+from hazop_annotator.analysis.coverage import searches, statuses
 from hazop_annotator.analysis.coverage.compact import compact_table
 from hazop_annotator.analysis.datasets.inventory import datasets_table
 from hazop_annotator.colours import location_colours
@@ -110,11 +110,18 @@ def missing(study: Study) -> list[Block]:
             "entries' locations in the coverage matrix."
         )
     ]
+    looked = searches.per_entry(study.store)
+    titles = {
+        row.hid: f"{row.title} ({looked[row.hid]})"
+        if row.state == statuses.ABSENT and row.hid in looked
+        else row.title
+        for row in table.itertuples()
+    }
     is_negative = table["test_case"] == "ugly"
     for state, label in _STATES.items():
         for noun, is_case in (("border case", ~is_negative), ("negative case", is_negative)):
             entries = [
-                Listed(row.hid, row.title, hues[row.location], shortened(row.criterion, 300))
+                Listed(row.hid, titles[row.hid], hues[row.location], shortened(row.criterion, 300))
                 for row in table[is_case & (table["state"] == state)].itertuples()
             ]
             if entries:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from hazop_annotator.analysis import records
+from hazop_annotator.analysis.coverage import searches
 from hazop_annotator.analysis.injection.synthetic import injected_hids
 from hazop_annotator.analysis.tagging.findings import (
     CONFIRMED,
@@ -162,6 +163,8 @@ def missing_table(store: Store) -> pd.DataFrame:
     for entry in settings.checklist(store):
         if entry.hid not in covered:
             state, note = _state(statuses.get(entry.hid, {}))
+            if state == ABSENT and (looked := searches.per_entry(store).get(entry.hid)):
+                note = f"{looked} frames; {note}"
             facts = entry.hid, entry.title, entry.test_case
             rows.append((*facts, state, entry.location, note, entry.criterion))
     columns = ["hid", "title", "test_case", "state", "location", "note", "criterion"]

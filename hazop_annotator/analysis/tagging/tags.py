@@ -18,12 +18,14 @@ from hazop_annotator.store.freshness import pictures
 from hazop_annotator.store.log import current, hindsight
 from hazop_annotator.store.log.objects import WHOLE_FRAME, Key, Kind
 from hazop_annotator.store.pictures.values import picture_of
-from hazop_annotator.store.tagging import outlines
+from hazop_annotator.store.tagging import outlines, searches
 from hazop_annotator.store.tagging.opinions import NO
 from hazop_annotator.store.team import analysts
 from hazop_annotator.tabular.cells import spelled
 
 REVIEWED = "reviewed"
+_FULL_CELL = 30_000  # characters; a workbook's cell holds little more
+_SHOWN_PER_PIECE = 100
 CARRIED = (Kind.UNPROMPTED, Kind.RULING, Kind.SEARCH)  # they have no rows, and travel in `also`
 _BOX = ["x", "y", "width", "height"]
 _SHAPE = ["view", *_BOX, "polygon", "mask", "mask_size"]
@@ -95,6 +97,9 @@ def _carried(store: Store) -> list[dict[str, Any]]:
         key = {"dataset": names[dataset], "frame": frame_id, "hid": hid}
         record = {**key, "analyst": aliases.get(name, name), "kind": kind}
         details = {} if kind == Kind.SEARCH else json.loads(value)
+        if kind == Kind.SEARCH and (shown := searches.shown_in(value)) is not None:
+            present = frames.index(store, dataset).row_of_id
+            details["shown"] = sorted(each for each in shown if each in present)
         details.pop("checklist", None)
         if (given_on := (frame, details.pop("picture", ""))) in earlier:
             details["picture"] = earlier[given_on][-1]
@@ -112,6 +117,13 @@ def _carried(store: Store) -> list[dict[str, Any]]:
     return [found[key] for key in sorted(found)]
 
 
+def _in_pieces(record: dict[str, Any]) -> list[dict[str, Any]]:
+    """A search of many frames as several, which an import adds up again."""
+    shown = record.get("shown", [])
+    starts = range(0, len(shown), _SHOWN_PER_PIECE)
+    return [record | {"shown": shown[at : at + _SHOWN_PER_PIECE]} for at in starts] or [record]
+
+
 def _with_carried(store: Store, table: pd.DataFrame) -> pd.DataFrame:
     """Put each record on the row that shares most of its key, less the parts that it shares."""
     carried = _carried(store)
@@ -126,14 +138,17 @@ def _with_carried(store: Store, table: pd.DataFrame) -> pd.DataFrame:
                 break
     also = defaultdict(list)
     alone: list[dict[str, str]] = []
-    for record in carried:
-        key = tuple(record[part] for part in parts)
+    filled: dict[int, int] = defaultdict(int)  # characters, by row
+    for record in (piece for each in carried for piece in _in_pieces(each)):
+        key, size = tuple(record[part] for part in parts), len(to_json(record))
         shared = next((length for length in (4, 3, 2, 1) if key[:length] in nearest), 0)
-        if not shared:  # nobody has tagged or reviewed anything in its dataset
+        is_full = shared == 1 and filled[nearest[key[:1]]] + size > _FULL_CELL
+        if not shared or is_full:  # no row of its dataset has room for it
             shared, nearest[key[:1]] = 1, len(table) + len(alone)
             alone.append({"dataset": key[0], "frame": "", "analyst": "", "opinion": NO})
         kept = {name: value for name, value in record.items() if name not in parts[:shared]}
         also[nearest[key[:shared]]].append(kept)
+        filled[nearest[key[:shared]]] += size
     if alone:
         table = pd.DataFrame([*table.to_dict("records"), *alone])
     texts = pd.Series({row: to_json(kept) for row, kept in also.items()}, dtype=object)

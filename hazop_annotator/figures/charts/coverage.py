@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath, QPolygonF
 
-from hazop_annotator.analysis.coverage import statuses
+from hazop_annotator.analysis.coverage import searches, statuses
 from hazop_annotator.analysis.coverage.statuses import ABSENT, NONE, SYNTHETIC
 from hazop_annotator.analysis.injection.synthetic import injected_hids, synthetic_names
 from hazop_annotator.analysis.tagging.findings import (
@@ -134,6 +134,7 @@ class _Matrix:
         self.cells: dict[tuple[str, int], Any] = {
             (cell.dataset, cell.hid): cell for cell in statuses.cells(store).itertuples()
         }
+        self.looked = searches.per_cell(store)
         analysts = statuses.analysts_per_dataset(store)
         self.labels = [f"{name} †" if analysts[name] == 1 else name for name in names]
         sources = dict(synthetic_names(store).values())
@@ -210,6 +211,8 @@ class _Matrix:
                 if cell.counted and not cell.outlined_frames:
                     _mark_not_outlined(row, square)
                 tip = f"{title}\n{name}: {_MEANINGS[cell.status]}"
+                if cell.status == ABSENT and (looked := self.looked.get((name, entry.hid))):
+                    tip = f"{title}\n{name}: {looked} frames"
                 if cell.frames:
                     tip += f"\n{counted(cell.frames, 'frame')}, {cell.counted_frames:,} counted"
                 if unmeasured := cell.counted_frames - cell.outlined_frames:

@@ -65,6 +65,12 @@ class Browser(QObject):
         places = sorted(self.selection) or [self.place]
         return [self.frame_at(place) for place in places] if self.rows else []
 
+    def suggests(self, hid: int) -> bool:
+        """Whether the frame in view is listed as a candidate for the entry."""
+        if self.queue and self.queue.is_suggested and self.queue.hid == hid:
+            return True
+        return self.choice.ranked_for == hid and self.frame_key in self.choice.ranked
+
     def frame_at(self, place: int) -> str:
         return self.index.ids[self.rows[place]]
 

@@ -120,6 +120,9 @@ class Tagger(QObject):
         """Whether the tags that are made from now on follow a cue."""
         self._origin = SUGGESTED if is_suggested else BLIND
 
+    def _origin_of(self, hid: int | None) -> str:
+        return SUGGESTED if hid is not None and self._browser.suggests(hid) else self._origin
+
     def add(self, hid: int | None = None, *, everywhere: bool = False) -> None:
         """Tag the selected frames, or the whole dataset, with that entry or the chosen one."""
         self.choose(self.hid if hid is None else hid)
@@ -130,7 +133,7 @@ class Tagger(QObject):
             return
         self._give_key(hid)
         frames = self._browser.index.ids if everywhere else self._browser.targets
-        tag = partial(self._desk.tag, hid=hid, origin=self._origin)
+        tag = partial(self._desk.tag, hid=hid, origin=self._origin_of(hid))
         self._on_frames(f"Tag {hid} on", frames, tag)
 
     def remove(self) -> None:
@@ -207,7 +210,7 @@ class Tagger(QObject):
     def for_later(self) -> Callable[[Region], None]:
         """What adds a region to this frame and entry, wherever the analyst is by then."""
         dataset, frame, hid = self._browser.dataset, self._browser.frame or "", self.hid
-        key, origin = self._browser.frame_key, self._origin
+        key, origin = self._browser.frame_key, self._origin_of(hid)
 
         def add(region: Region, hid: int) -> None:
             with self._desk.action(f"Outline {hid} on {frame}"):
@@ -244,7 +247,9 @@ class Tagger(QObject):
         if self.hid is None:
             return
         self._give_key(self.hid)
-        draw = partial(self._desk.tag, hid=self.hid, regions=regions, origin=self._origin)
+        draw = partial(
+            self._desk.tag, hid=self.hid, regions=regions, origin=self._origin_of(self.hid)
+        )
         if self._on_frames(f"Outline {self.hid} on", [self._browser.frame or ""], draw):
             self._unnamed.pop(self._browser.frame_key, None)
         self.changed.emit()

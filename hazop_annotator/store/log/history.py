@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hazop_annotator.errors import counted
 from hazop_annotator.store.db.database import Store
-from hazop_annotator.store.log.objects import Key, Kind, State
+from hazop_annotator.store.log.objects import SEARCHES, Key, Kind, State
 from hazop_annotator.store.log.revision_state import revisions_of
 from hazop_annotator.store.tagging import outlines
 from hazop_annotator.store.team import analysts
@@ -54,6 +54,8 @@ def describe(store: Store, kind: str, state: State) -> str:
         parts = ["reviewed", value["origin"], value["assisted"] and "assisted"]
     elif kind == Kind.ALIAS:
         parts = [f"one person with {value}" if isinstance(value, str) else f"named {value[-1]}"]
+    elif kind in SEARCHES and isinstance(value, dict):
+        parts = [f"none in {counted(len(value['shown']), 'frame')} shown"]
     elif kind == Kind.PART_SEARCH:
         parts = [f"searched {counted(len(value), 'frame')}"]
     elif kind == Kind.SERIES:

@@ -16,7 +16,7 @@ class Kind(StrEnum):
     OPINION = "opinion"  # dataset, frame, analyst, hid: the other fields of an `Opinion`
     UNPROMPTED = "unprompted"  # the same, as it stood before a prompt changed or removed it
     REVIEW = "review"  # dataset, frame, analyst: checklist, origin, assisted
-    SEARCH = "search"  # dataset, analyst, hid: true
+    SEARCH = "search"  # dataset, analyst, hid: true, or the frames `shown` (tagging/searches.py)
     PART_SEARCH = "part-search"  # from a merge; dataset, first frame, analyst, hid: frame ids
     RULING = "ruling"  # dataset, frame, hid: verdict, reviewer, reason, seen, new_hid
     SAW_TAGS = "saw-tags"  # dataset, frame or none for all, analyst, hid or none for all: true

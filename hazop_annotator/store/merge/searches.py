@@ -4,11 +4,10 @@ import json
 from functools import cache, partial
 
 from hazop_annotator.store.datasets import frames
-from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.db.database import Store
 from hazop_annotator.store.log.objects import SEARCHES, Key, Kind, topics_of
 from hazop_annotator.store.log.revision_state import COLUMNS, COUNTS, Revision
-from hazop_annotator.store.tagging.opinions import SAID
+from hazop_annotator.store.tagging import searches
 
 IS_SEARCH = f"kind IN ('{Kind.SEARCH}', '{Kind.PART_SEARCH}')"
 Ids = frozenset[str] | None  # None: the other file does not say, so all
@@ -26,12 +25,15 @@ def take(store: Store, schema: str) -> None:
         if key.kind == Kind.SEARCH:
             ids = listed(key.dataset)
         elif revision.value:
-            ids = frozenset(json.loads(revision.value))
+            ids = frozenset(searches.frames_of_part(revision.value))
         else:
             query = f"SELECT id FROM {schema}.frames WHERE key = ?"
             ids = frozenset(store.rows(query, [key.frame])[0])
         found = [] if revision.value else _withdrawn(store, key, revision, ids)
-        for kind, dataset, frame, value in found or places(key.dataset, ids):
+        shown = searches.shown_in(revision.value) if revision.value else None
+        for kind, dataset, frame, value in found or places(key.dataset, ids, shown):
+            if value is None and not revision.replaced_actions:
+                continue
             here = Key(kind, dataset, frame, key.name, key.hid)
             store.execute(
                 "INSERT OR IGNORE INTO revisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
@@ -49,14 +51,24 @@ def _listed(store: Store, schema: str, dataset: int) -> Ids:
     return present if present and json.loads(sample).keys() <= is_gone.keys() else None
 
 
-def _places(store: Store, theirs: int, ids: Ids) -> list[tuple[str, int, int, str | None]]:
-    """The kind, dataset, frame and value that a search of those frames has here."""
+def _places(
+    store: Store, theirs: int, ids: Ids, shown: searches.Shown
+) -> list[tuple[str, int, int, str | None]]:
+    """The kind, dataset, frame and value that a search of those frames has here.
+
+    It has no value in a dataset of which it was shown no frame.
+    """
     places: list[tuple[str, int, int, str | None]] = []
     for (ours,) in store.rows("SELECT ours FROM dataset_keys WHERE theirs = ?", [theirs]):
+        keys = frames.keys_by_id(store, ours)
+        here = None if shown is None else frozenset(each for each in shown if each in keys)
+        is_unseen = here == frozenset()
         if ids is None or ids.issuperset(frames.index(store, ours).ids):
-            places.append((Kind.SEARCH, ours, 0, SAID.value))
-        elif part := sorted(ids & (keys := frames.keys_by_id(store, ours)).keys()):
-            places.append((Kind.PART_SEARCH, ours, keys[part[0]], to_json(part)))
+            value = searches.to_state(here).value
+            places.append((Kind.SEARCH, ours, 0, None if is_unseen else value))
+        elif part := sorted(ids & keys.keys()):
+            value = searches.part_value(part, here)
+            places.append((Kind.PART_SEARCH, ours, keys[part[0]], None if is_unseen else value))
     return places
 
 

@@ -20,7 +20,7 @@ from hazop_annotator.store.log.exposures import is_export
 from hazop_annotator.store.log.objects import NO_HID, OF_PICTURE, SEARCHES, WHOLE_FRAME, Kind
 from hazop_annotator.store.log.revision_state import ACTION_BYTES
 from hazop_annotator.store.review.rulings import RELABEL, VERDICTS, Ruling
-from hazop_annotator.store.tagging import outlines
+from hazop_annotator.store.tagging import outlines, searches
 from hazop_annotator.store.tagging.opinions import ORIGINS, Opinion
 from hazop_annotator.store.team import analysts
 
@@ -177,7 +177,8 @@ def _check_log(db: sqlite3.Connection, checklists: dict[str, Checklist]) -> None
         Kind.EXPORTED_ERRORS: is_export,
         Kind.RULING: lambda value: _is_ruling(value, hids),
         Kind.ALIAS: lambda value: _is_names([value] if isinstance(value, str) else value),
-        Kind.PART_SEARCH: lambda value: [*map(str, value)] == value,
+        Kind.SEARCH: searches.is_search,
+        Kind.PART_SEARCH: searches.is_part,
     }
     # Reading text is the check that it is UTF-8.
     db.execute("SELECT DISTINCT author || installation || label || made_at FROM actions").fetchall()

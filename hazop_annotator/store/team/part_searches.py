@@ -1,6 +1,5 @@
 """Searches of a part of a dataset, which merges bring from studies that have only that part."""
 
-import json
 from collections import defaultdict
 
 from hazop_annotator.store.datasets import frames
@@ -8,6 +7,7 @@ from hazop_annotator.store.db.database import Store
 from hazop_annotator.store.log import current
 from hazop_annotator.store.log.current import Record
 from hazop_annotator.store.log.objects import Kind
+from hazop_annotator.store.tagging.searches import frames_of_part
 from hazop_annotator.store.team import analysts
 
 
@@ -18,7 +18,7 @@ def completed(store: Store) -> list[tuple[int, str, int]]:
         searches[part.dataset, part.hid].append(part)
     found = []
     for (dataset, hid), parts in searches.items():
-        covered = {frame for part in parts for frame in json.loads(part.value)}
+        covered = {frame for part in parts for frame in frames_of_part(part.value)}
         if covered.issuperset(frames.index(store, dataset).ids):
             found += [(dataset, analysts.current_name(store, part.name), hid) for part in parts]
     return found

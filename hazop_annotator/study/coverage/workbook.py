@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from hazop_annotator.analysis.coverage import statuses
+from hazop_annotator.analysis.coverage import searches, statuses
 from hazop_annotator.analysis.coverage.statuses import ABSENT, NONE
 from hazop_annotator.colours import blend, ink_on, location_colours
 from hazop_annotator.store import Store, settings
@@ -23,7 +23,23 @@ def sheets(store: Store, table: Table) -> list[Table]:
     frames = Table.from_frame(
         _FRAMES, statuses.frames_of_cells(store), "The frames behind each cell of the coverage."
     )
-    return [matrix, _legend(store, cells), _counts(store, matrix, cells), frames]
+    counts = _counts(store, matrix, cells)
+    return [matrix, _legend(store, cells), counts, frames, *_searches(store, cells)]
+
+
+def _searches(store: Store, cells: pd.DataFrame) -> list[Table]:
+    """What each `absent` rests on, if any search has counted its frames."""
+    looked, checklist = searches.per_cell(store), settings.checklist(store)
+    rows = []
+    for cell in cells[cells["status"] == ABSENT].itertuples():
+        found = looked.get((cell.dataset, cell.hid))
+        words = str(found or "none found; the frames were not counted")
+        rows.append(
+            (cell.hid, checklist[cell.hid].title, cell.dataset, words, *(found or (None, None)))
+        )
+    headers = ("hid", "title", "dataset", "search", "shown", "frames")
+    table = Table.from_rows("coverage searches", headers, rows)
+    return [replace(table, caption="How many frames each search was shown.")] if looked else []
 
 
 def _colours(store: Store, cells: pd.DataFrame) -> dict[tuple[int, int], tuple[str, str]]:

@@ -27,9 +27,10 @@ STATES: dict[str, Callable[[Marks], bool]] = {
     "Assigned to me": lambda marks: marks.assigned,
     "Only others have judged": lambda marks: marks.judged_by_others and not marks.judged,
 }
-IN_ORDER, MOST_TAGS, HARDEST, EASIEST = ORDERS = (
+IN_ORDER, MOST_TAGS, BEST_CANDIDATES, HARDEST, EASIEST = ORDERS = (
     "Dataset order",
     "Most tags first",
+    "Best candidates first",
     "Hardest first",
     "Easiest first",
 )
@@ -50,6 +51,8 @@ class Choice(NamedTuple):
     analyst: str | None = None
     bin: str | None = None
     order: str = IN_ORDER
+    ranked_for: int | None = None  # in the order of candidates: their entry,
+    ranked: tuple[int, ...] = ()  # and their frames' keys
 
     @property
     def needs_grades(self) -> bool:
@@ -98,6 +101,9 @@ def choose(
         rows = [row for row in rows if keys[row] in grades and grades[keys[row]].bin == choice.bin]
     if choice.order == MOST_TAGS:
         return sorted(rows, key=lambda row: -len(marks(row).hids))
+    if choice.order == BEST_CANDIDATES:
+        places = {key: place for place, key in enumerate(choice.ranked)}
+        return sorted(rows, key=lambda row: places.get(keys[row], len(places)))
     if choice.order in (HARDEST, EASIEST):
         scored = [row for row in rows if keys[row] in grades]
         scored.sort(key=lambda row: grades[keys[row]].difficulty, reverse=choice.order == HARDEST)

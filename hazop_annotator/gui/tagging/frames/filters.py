@@ -10,8 +10,9 @@ from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.gui.tagging.tagger import Tagger
 from hazop_annotator.gui.widgets import no_mnemonic
+from hazop_annotator.study.sweep.wall import ranked_frames
 from hazop_annotator.study.tagging import lifts
-from hazop_annotator.study.tagging.browsing import ORDERS, STATES, Choice
+from hazop_annotator.study.tagging.browsing import BEST_CANDIDATES, ORDERS, STATES, Choice
 from hazop_annotator.tasks import BINS
 
 
@@ -50,6 +51,11 @@ class Filters:
         browser, context = self._browser, self._context
         is_on = getattr(browser.choice, part) == value
         choice = browser.choice._replace(**{part: getattr(Choice(), part) if is_on else value})
+        if part == "order":
+            choice = choice._replace(ranked_for=None, ranked=())
+            if choice.order == BEST_CANDIDATES:
+                self._sort_by_candidates()
+                return
         needed = partial(lifts.for_choice, context.desk, browser.dataset, choice)
         context.ask_to_lift(needed, partial(browser.set_choice, choice))
 
@@ -76,7 +82,25 @@ class Filters:
         for order in ORDERS:
             self._add(menu, order, "order", order)
 
+    def _sort_by_candidates(self) -> None:
+        def take(ranked: tuple[int, ...]) -> None:
+            if not ranked:
+                context.say(f"This dataset has no candidates for {hid} to sort by.")
+            elif browser.dataset == dataset:
+                order = BEST_CANDIDATES
+                browser.set_choice(
+                    browser.choice._replace(order=order, ranked_for=hid, ranked=ranked)
+                )
+
+        browser, context = self._browser, self._context
+        dataset, hid = browser.dataset, self._tagger.hid
+        if hid is not None:
+            job = partial(ranked_frames, context.desk, hid, dataset)
+            context.in_background(job, take, key=self)
+
     def _is_possible(self, part: str, value: Any) -> bool:
+        if value == BEST_CANDIDATES and self._tagger.hid is None:
+            return False
         needs_scores = Choice(**{part: value}).needs_grades
         return bool(self._browser.algorithm if needs_scores else self._browser.dataset)
 

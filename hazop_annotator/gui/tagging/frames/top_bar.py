@@ -87,7 +87,9 @@ class Banner(QFrame):
         parts = [queue.title or "Chosen frames"] if queue else []
         parts += choice.filters
         if choice.order != IN_ORDER:
-            parts.append(choice.order)
+            parts.append(
+                choice.order + ("" if choice.ranked_for is None else f", for {choice.ranked_for}")
+            )
         self._leave.setVisible(bool(parts))
         if self._browser.is_synthetic:
             parts.insert(0, "Synthetic frames, which cannot be tagged")

@@ -1,0 +1,1 @@
+"""Looking for each entry in turn, in all datasets at once."""

@@ -1,0 +1,142 @@
+"""The Sweep workspace, by keys and clicks."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QToolButton
+
+from hazop_annotator.analysis.coverage import searches
+from hazop_annotator.datasets import read_image
+from hazop_annotator.study import Study
+from tests.builders import kitti_dataset, kitti_id, write_image
+from tests.gui.driving import PATIENCE_MS, click, press
+
+SHADOW = 651
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def study(tmp_path):
+    """Three datasets of five frames. In "b", frame 3 has a large shadow and frame 1 a smaller."""
+    for seed, name in enumerate("abc"):
+        kitti_dataset(tmp_path / name, frames=5, seed=seed)
+    for number, width in ((3, 56), (1, 40)):
+        path = tmp_path / "b" / "training" / "image_2" / f"{kitti_id(number)}.png"
+        image = read_image(path).copy()
+        image[16:56, 8 : 8 + width] = 6
+        write_image(path, image)
+    with Study.create(tmp_path / "work.hazop") as made:
+        for name in "abc":
+            made.add(tmp_path / name)
+        yield made
+
+
+@pytest.fixture
+def space(study, show, qtbot):
+    space = show(study, "sweep")
+    look(qtbot, space)
+    return space
+
+
+def look(qtbot, space):
+    """As a person does, wait for the pictures."""
+    if not space.wall.is_complete:
+        with qtbot.waitSignal(
+            space.wall.painted, timeout=PATIENCE_MS, check_params_cb=lambda: space.wall.is_complete
+        ):
+            pass
+
+
+def choose(qtbot, space, hid):
+    item = space.entries.item(space.entries.hids.index(hid))
+    space.entries.scrollToItem(item)
+    place = space.entries.visualItemRect(item).center()
+    QTest.mouseClick(space.entries.viewport(), LEFT, pos=place)
+    look(qtbot, space)
+
+
+def shown(study):
+    return {cell: each.shown for cell, each in searches.per_cell(study.store).items()}
+
+
+def tags(study):
+    table = study.table("tags").query("opinion == 'yes'")
+    return table[["dataset", "frame", "hid", "origin"]].to_numpy().tolist()
+
+
+def test_all_entries_over_three_datasets_take_one_key_each(space, study, qtbot):
+    inputs = 1  # to come here
+    assert space.count.text() == "0 of 117 settled"
+    while space.progress.settled < 117 and inputs <= 150:
+        look(qtbot, space)
+        press(space.window(), "X")
+        inputs += 1
+    assert (inputs, space.count.text()) == (118, "117 of 117 settled")
+    assert set(study.table("coverage")[list("abc")].to_numpy().ravel()) == {"absent"}
+    assert set(searches.per_entry(study.store).values()) == {(space.wall.page_size, 15)}
+
+
+def test_only_frames_that_were_painted_count_and_undo_goes_back(space, study, qtbot):
+    window, (first, second, third) = space.window(), space.entries.hids[:3]
+    press(window, "PgDown")
+    look(qtbot, space)
+    press(window, "X", "X")  # the second comes before its frames are there
+    assert shown(study) == {(name, first): 5 for name in "abc"}
+    look(qtbot, space)
+    press(window, "Shift+Down")
+    look(qtbot, space)
+    assert space.title.text() == "2 entries"
+    click(space, "None anywhere (X)")
+    assert [shown(study)["a", hid] for hid in (first, second, third)] == [5, 3, 3]
+    assert space.place.text().endswith("4 of 117")
+    press(window, "Ctrl+Z")
+    assert (space.hids, space.count.text()) == ([second], "1 of 117 settled")
+    press(window, "Ctrl+Z", "Ctrl+Y")
+    assert "a: none in 5 of 5" in space.datasets.text()
+
+
+def test_candidates_are_accepted_as_suggested_here_and_in_tag(space, study, qtbot):
+    study.find(SHADOW)
+    window, wall = space.window(), space.wall
+    choose(qtbot, space, SHADOW)
+    assert [tile[:2] for tile in wall.page[1:5:3]] == [("b", kitti_id(3)), ("b", kitti_id(1))]
+    looks = [*"QWERTYUIOAHHFZLKJGD0", "Return", "Space", "Shift+T", "PgDown", "PgUp"]
+    press(window, *looks)
+    assert study.desk("Ann").next_label() is None
+    drawn = wall.picture(wall.page[1]).proposed
+    QTest.mouseClick(wall, LEFT, pos=wall.box(1).center().toPoint())
+    assert tags(study) == [["b", kitti_id(3), SHADOW, "suggested"]]
+    assert study.desk("Ann").tags("b", kitti_id(3))[0].regions == drawn != ()
+    press(window, "Del")
+    assert tags(study) == []
+    press(window, "C", "X")
+    assert shown(study) == {("a", SHADOW): 3, ("c", SHADOW): 3}
+
+    choose(qtbot, space, SHADOW)
+    press(window, *["Right"] * 4, "Ctrl+T")
+    qtbot.waitUntil(lambda: "tag" in window.view.workspaces, timeout=PATIENCE_MS)
+    press(window, "Return")
+    assert tags(study)[0] == ["b", kitti_id(1), SHADOW, "suggested"]
+
+
+def test_the_grid_sorts_by_candidate_score(study, show, qtbot):
+    study.find(SHADOW)
+    space = show(study, "tag")
+    window, browser = space.window(), space.browser
+    press(window, "Ctrl+D", "/", "6", "5", "1", "Esc", "G")
+    qtbot.waitUntil(lambda: browser.overview is not None, timeout=PATIENCE_MS)
+    space.context.action("sort.best-candidates-first").trigger()
+    qtbot.waitUntil(lambda: list(browser.rows[:2]) == [3, 1], timeout=PATIENCE_MS)
+    assert len(browser.rows) == 5
+
+
+def test_nothing_is_cut_on_a_small_screen(space, qtbot):
+    assert (space.window().width(), space.window().height()) == (1366, 768)
+    assert space.wall.page_size == 9
+    assert space.wall.box(0).width() >= 320
+    for button in space.findChildren(QToolButton):
+        assert not button.isVisible() or button.width() >= button.sizeHint().width()
+    metrics = QFontMetrics(space.title.font())
+    longest = max(metrics.horizontalAdvance(f"{e.hid} {e.title}") for e in space.progress.entries)
+    assert longest + 2 * space.place.width() < space.wall.width()
