@@ -26,6 +26,7 @@ from hazop_annotator.regions import Region
 from hazop_annotator.study.candidates import search
 from hazop_annotator.study.pictures.changes import stamp_of
 from hazop_annotator.study.sweep.wall import Tile
+from hazop_annotator.study.tagging.region_check import gauge
 
 _LEAST_WIDTH, _LEAST_HEIGHT = 330, 180  # of a tile
 _GAP = 6
@@ -46,6 +47,7 @@ class Picture(NamedTuple):
     thumbnail: Thumbnail
     width: int  # of the frame itself
     proposed: tuple[Region, ...]
+    is_too_small: bool  # what is proposed, to count
 
     @property
     def nbytes(self) -> int:
@@ -187,7 +189,8 @@ class Wall(QWidget):
         fitting = max(1, min(wanted.width, round(wanted.height * width / height)))
         proposed = () if hid is None else search.proposal(study, dataset, frame, hid)
         small = Thumbnail(to_qimage(pictures.resized(image, fitting)), stamp)
-        return Picture(small, width, tuple(proposed))
+        is_too_small = bool(proposed) and not gauge(study, layers, proposed).is_large_enough
+        return Picture(small, width, tuple(proposed), is_too_small)
 
     def _paint_picture(self, painter: QPainter, box: QRectF, tile: Tile) -> None:
         theme, made = self._context.theme, self.loader.get(self._wanted(tile))
@@ -232,6 +235,9 @@ class Wall(QWidget):
             state, colour = ("candidate", theme.accent) if tile.is_clear else ("faint", theme.muted)
         else:
             state, colour = "", theme.muted
+        made = self.picture(tile)
+        if made and made.is_too_small and self.tags.get(tile, made.proposed) == made.proposed:
+            state, colour = f"{state}, too small", theme.warning
         if state and self.names_entries:
             state = f"{tile.hid}: {state}"
         painter.setPen(QColor(colour))

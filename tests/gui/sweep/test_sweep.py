@@ -4,13 +4,13 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QToolButton
+from PySide6.QtWidgets import QDialog, QToolButton
 
 from hazop_annotator.analysis.coverage import searches
 from hazop_annotator.datasets import read_image
 from hazop_annotator.study import Study
 from tests.builders import kitti_dataset, kitti_id, write_image
-from tests.gui.driving import PATIENCE_MS, click, press
+from tests.gui.driving import PATIENCE_MS, click, dialog, press
 
 SHADOW = 651
 LEFT = Qt.MouseButton.LeftButton
@@ -108,6 +108,10 @@ def test_candidates_are_accepted_as_suggested_here_and_in_tag(space, study, qtbo
     QTest.mouseClick(wall, LEFT, pos=wall.box(1).center().toPoint())
     assert tags(study) == [["b", kitti_id(3), SHADOW, "suggested"]]
     assert study.desk("Ann").tags("b", kitti_id(3))[0].regions == drawn != ()
+    listed = wall.tiles
+    study.measure()
+    space.context.announce_changes()
+    assert wall.tiles is listed  # nothing moves under the pointer
     press(window, "Del")
     assert tags(study) == []
     press(window, "C", "X")
@@ -126,7 +130,9 @@ def test_the_grid_sorts_by_candidate_score(study, show, qtbot):
     window, browser = space.window(), space.browser
     press(window, "Ctrl+D", "/", "6", "5", "1", "Esc", "G")
     qtbot.waitUntil(lambda: browser.overview is not None, timeout=PATIENCE_MS)
-    space.context.action("sort.best-candidates-first").trigger()
+    press(window, "Ctrl+K")
+    QTest.keyClicks(dialog(qtbot, window, QDialog).focusWidget(), "best candidates")
+    QTest.keyClick(dialog(qtbot, window, QDialog).focusWidget(), Qt.Key.Key_Return)
     qtbot.waitUntil(lambda: list(browser.rows[:2]) == [3, 1], timeout=PATIENCE_MS)
     assert len(browser.rows) == 5
 

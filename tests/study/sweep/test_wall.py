@@ -2,15 +2,15 @@
 
 from itertools import pairwise
 
-import openpyxl
 import pytest
+from python_calamine import CalamineWorkbook
 
 from hazop_annotator.analysis.coverage import searches
 from hazop_annotator.report import coverage
 from hazop_annotator.study.sweep import wall
 from hazop_annotator.study.sweep.progress import SweepProgress
 from tests.store.merge.test_searches import absent, scenes, study_of, whole  # noqa: F401
-from tests.teamwork import F0, F1, F2, F3, GLARE
+from tests.teamwork import F0, F1, F2, F3, GLARE, MIRROR
 
 # ruff: noqa: F811
 
@@ -36,8 +36,9 @@ def test_frames_add_up_and_count_once_in_table_workbook_and_report(whole, tmp_pa
     assert "none in 3 of 4 frames" in whole.table("missing").set_index("hid").loc[GLARE, "note"]
     assert "(none in 3 of 4)" in str(coverage.missing(whole))
     whole.export("coverage", tmp_path / "coverage.xlsx")
-    rows = list(openpyxl.load_workbook(tmp_path / "coverage.xlsx")["coverage searches"].values)
-    assert rows[-1][2:] == ("road", "none in 3 of 4", 3, 4)
+    book = CalamineWorkbook.from_path(str(tmp_path / "coverage.xlsx"))
+    rows = book.get_sheet_by_name("coverage searches", load_merged_cells=False).to_python()
+    assert rows[-1][2:] == ["road", "none in 3 of 4", 3, 4]
 
 
 def test_a_merge_takes_each_frame_to_its_dataset_and_an_undo_too(whole, scenes):
@@ -79,6 +80,6 @@ def test_a_colleague_s_work_shows_nowhere(whole):
     ann = whole.desk("Ann")
     before = wall.tiles(ann, [GLARE])
     whole.desk("Ben").tag("road", F3, GLARE)
-    wall.mark_none(whole.desk("Ben"), {("road", 0): [F0]})
+    wall.mark_none(whole.desk("Ben"), {("road", MIRROR): [F0]})
     assert wall.tiles(ann, [GLARE]) == before
     assert (SweepProgress(ann).settled, SweepProgress(whole.desk("Ben")).settled) == (0, 2)
