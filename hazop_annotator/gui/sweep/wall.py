@@ -182,12 +182,12 @@ class Wall(QWidget):
     def _make(self, wanted: Wanted) -> Picture:
         """In the background."""
         study, (dataset, frame, hid) = self._context.study, wanted[:3]
-        layers = study.layers(dataset, frame)
+        layers, desk = study.layers(dataset, frame), self._context.desk
         stamp = stamp_of(layers)
         image = pictures.toned(layers[study.task.image_layer])
         height, width = image.shape[:2]
         fitting = max(1, min(wanted.width, round(wanted.height * width / height)))
-        proposed = () if hid is None else search.proposal(study, dataset, frame, hid)
+        proposed = () if hid is None else search.proposal(study, dataset, frame, hid, desk)
         small = Thumbnail(to_qimage(pictures.resized(image, fitting)), stamp)
         is_too_small = bool(proposed) and not gauge(study, layers, proposed).is_large_enough
         return Picture(small, width, tuple(proposed), is_too_small)

@@ -93,11 +93,17 @@ class SweepWorkspace(Workspace):
             self.hids, self.wall.ahead = [], ()
             self.wall.show_tiles(())
             self._read_progress()
+        elif Topic.SETTING in topics:
+            self._read_progress()
         elif Topic.LOG in topics and self.progress and not self._is_reading:
-            if self.progress.catch_up():
-                self._show_progress()
-            else:
-                self._read_progress()
+            self._take_in(self.progress.catch_up())
+        if Topic.EXTENTS in topics and (progress := self.progress):
+            self.context.in_background(
+                progress.read_extents,
+                lambda newer: self._take_in(progress.take_extents(newer)),
+                key=(self, "extents"),
+                on_error=_ignore,
+            )
 
     def restyle(self) -> None:
         self._show_progress()
@@ -185,6 +191,12 @@ class SweepWorkspace(Workspace):
 
     def _shown_of(self, dataset: str) -> set[str]:
         return {frame for name, frame in self.wall.shown if name == dataset}
+
+    def _take_in(self, has_caught_up: bool) -> None:
+        if has_caught_up:
+            self._show_progress()
+        else:
+            self._read_progress()
 
     def _read_progress(self) -> None:
         def take(progress: SweepProgress) -> None:

@@ -3,7 +3,7 @@
 from hazop_annotator.store import settings
 from hazop_annotator.store.datasets import references
 from hazop_annotator.study.tagging.desk import Desk
-from hazop_annotator.study.tagging.frame_marks import Overview
+from hazop_annotator.study.tagging.frame_marks import Extents, Overview
 
 
 class SweepProgress:
@@ -19,6 +19,13 @@ class SweepProgress:
     def catch_up(self) -> bool:
         """Take in the latest work, in no time. False if there is too much: make a new one."""
         return all(each.catch_up() for each in self.overviews)
+
+    def read_extents(self) -> list[Extents]:
+        """For `take_extents`, in the background. A tag that proves too small settles nothing."""
+        return [each.read_extents() for each in self.overviews]
+
+    def take_extents(self, newer: list[Extents]) -> bool:
+        return all(map(Overview.take_extents, self.overviews, newer))
 
     def found_in(self, hid: int) -> list[str]:
         return [each.dataset for each in self.overviews if each.found[hid]]

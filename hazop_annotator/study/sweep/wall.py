@@ -1,13 +1,12 @@
 """The frames to show for an entry, and what an analyst can say of them."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import chain, zip_longest
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from hazop_annotator.errors import UserError, counted
+from hazop_annotator.errors import counted
 from hazop_annotator.regions import Region
 from hazop_annotator.store import settings
 from hazop_annotator.store.datasets import frames, references
@@ -90,13 +89,7 @@ def shown_before(desk: Desk, hid: int) -> dict[str, searches.Shown]:
 def ranked_frames(desk: Desk, hid: int, dataset: str) -> tuple[int, ...]:
     """The keys of all the dataset's open candidates, best first."""
     count = len(frames.index(desk.store, references.dataset(desk.store, dataset).key))
-    return tuple(each.frame_key for each in _candidates(desk, hid, dataset, count))
-
-
-def _candidates(desk: Desk, hid: int, dataset: str, most: int) -> list[search.Candidate]:
-    with suppress(UserError):  # the entry has nothing to rank frames by
-        return search.open_candidates(desk, hid, dataset, most)
-    return []
+    return tuple(each.frame_key for each in search.open_candidates(desk, hid, dataset, count))
 
 
 def _leading(desk: Desk, dataset: StoredDataset, hid: int) -> Iterator[Tile]:
@@ -108,7 +101,7 @@ def _leading(desk: Desk, dataset: StoredDataset, hid: int) -> Iterator[Tile]:
     judged = (Tile(dataset.name, index.ids[row], hid) for row in rows)
     if tagged := next((tile for tile in judged if own_tag(desk, tile, hid)), None):
         yield tagged
-    for each in _candidates(desk, hid, dataset.name, MOST_CANDIDATES):
+    for each in search.open_candidates(desk, hid, dataset.name, MOST_CANDIDATES):
         yield Tile(each.dataset, each.frame, hid, True, each.is_clear)
 
 
