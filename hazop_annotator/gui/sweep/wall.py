@@ -232,7 +232,9 @@ class Wall(QWidget):
         if tile in self.tags:
             state, colour = "tagged", theme.good
         elif tile.is_candidate:
-            state, colour = ("candidate", theme.accent) if tile.is_clear else ("faint", theme.muted)
+            state, colour = (
+                ("candidate", theme.accent) if tile.is_strong else ("faint", theme.muted)
+            )
         else:
             state, colour = "", theme.muted
         made = self.picture(tile)

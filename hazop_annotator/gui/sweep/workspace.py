@@ -322,7 +322,7 @@ class SweepWorkspace(Workspace):
         tiles, end = self.wall.tiles, self.wall.first + self.wall.page_size
         if not tiles:
             return "Loading…", "muted"
-        if later := sum(tile.is_clear for tile in tiles[end:]):
+        if later := sum(tile.is_strong for tile in tiles[end:]):
             return f"Click to accept. Later pages have {counted(later, 'more candidate')}.", "text"
         if any(tile.is_candidate for tile in self.wall.page):
             return "Click a candidate to accept it.", "muted"

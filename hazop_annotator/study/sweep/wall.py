@@ -29,7 +29,7 @@ class Tile(NamedTuple):
     frame: str
     hid: int | None = None  # that it is shown for; None for a frame of the spread
     is_candidate: bool = False
-    is_clear: bool = False  # else the evidence is faint
+    is_strong: bool = False  # else the evidence is faint
 
 
 def tiles(desk: Desk, hids: Sequence[int]) -> list[Tile]:
@@ -102,7 +102,7 @@ def _leading(desk: Desk, dataset: StoredDataset, hid: int) -> Iterator[Tile]:
     if tagged := next((tile for tile in judged if own_tag(desk, tile, hid)), None):
         yield tagged
     for each in search.open_candidates(desk, hid, dataset.name, MOST_CANDIDATES):
-        yield Tile(each.dataset, each.frame, hid, True, each.is_clear)
+        yield Tile(each.dataset, each.frame, hid, True, each.is_strong)
 
 
 def _in_turn(columns: Iterable[Iterable[T]]) -> list[T]:
