@@ -16,7 +16,7 @@ from contextlib import (
 from functools import cached_property, partial, wraps
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from hazop_annotator.errors import UserError
 from hazop_annotator.store.db import backups, damage, file, formats
@@ -26,10 +26,16 @@ from hazop_annotator.store.db.place import Mishap, Place
 from hazop_annotator.store.db.recent_work import RecentWork
 from hazop_annotator.store.db.snapshots import Mirror
 from hazop_annotator.store.db.topics import Topic
+from hazop_annotator.store.db.turns import Turns
 
 _RETRY_S = 0.2
 P = ParamSpec("P")
 T = TypeVar("T")
+
+
+class _Known(NamedTuple):
+    read: dict[str, int | None]  # the topics that it rests on, and their versions
+    result: Any
 
 
 class _ThreadState(threading.local):
@@ -61,7 +67,8 @@ class Store:
         self.thread = _ThreadState()
         self._idle: list[Connection] = []
         self.is_closed = False
-        self._derived: dict[Hashable, tuple[dict[str, int | None], Any]] = {}
+        self._derived: dict[Hashable, _Known] = {}
+        self._turns = Turns()
         self._recent = RecentWork()
         self._leaving = threading.Lock()
         self._retry: threading.Thread | None = None
@@ -220,25 +227,44 @@ class Store:
             return self._connection.versions()
 
     def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """What `compute` gives. It is kept until a topic that it read has changed."""
+        """What `compute` gives. It is kept until a topic that it read has changed.
+
+        A thread waits for another that is computing the same, and takes the result if that holds
+        at its own moment. A writer does not, since the other may be waiting to write, and nor does
+        the main thread, on which a window runs.
+        """
         with self.reading():
             connection = self._connection
-            versions, outer = connection.versions(), connection.read
-            if known := self._derived.get(key):
-                read, result = known
-                is_current = all(versions.get(topic) == read[topic] for topic in read)
-                if is_current and connection.changed.isdisjoint(read):
-                    outer.update(read)
-                    return result
-            inner = connection.read = set()
-            try:
-                result = compute()
-            finally:
-                outer.update(inner)
-                connection.read = outer
-            if connection.changed.isdisjoint(inner):  # else the write may yet be rolled back
-                self._derived[key] = ({topic: versions.get(topic) for topic in inner}, result)
-            return result
+            if known := self._recall(key):
+                return known.result
+            is_main = threading.current_thread() is threading.main_thread()
+            with self._turns.turn(key, may_wait=not (is_main or connection.is_writing)):
+                known = self._recall(key)
+                return known.result if known else self._work_out(key, compute)
+
+    def _recall(self, key: Hashable) -> _Known | None:
+        connection = self._connection
+        if known := self._derived.get(key):
+            versions, read = connection.versions(), known.read
+            is_current = all(versions.get(topic) == read[topic] for topic in read)
+            if is_current and connection.changed.isdisjoint(read):
+                connection.read.update(read)
+                return known
+        return None
+
+    def _work_out(self, key: Hashable, compute: Callable[[], T]) -> T:
+        connection = self._connection
+        versions, outer = connection.versions(), connection.read
+        inner = connection.read = set()
+        try:
+            result = compute()
+        finally:
+            outer.update(inner)
+            connection.read = outer
+        # What rests on this transaction's own writes may yet be rolled back.
+        if connection.changed.isdisjoint(inner) and connection.path == self._read_from:
+            self._derived[key] = _Known({topic: versions.get(topic) for topic in inner}, result)
+        return result
 
     @property
     def _connection(self) -> Connection:

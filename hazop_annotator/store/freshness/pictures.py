@@ -139,13 +139,21 @@ def changed(store: Store, work: Iterable[tuple[int, str]]) -> set[tuple[int, str
 @derived
 def any_in_doubt(store: Store) -> bool:
     """False is the quick answer where no file has been touched and no work has come from afar."""
+    return bool(store.rows(f"{_under_other_stamps()} LIMIT 1", only=topics_of(*OF_PICTURE)))
+
+
+def _under_other_stamps(condition: str = "1") -> str:
+    """A query for the frames of such work. Neither of its parts goes through all revisions."""
     listed = ", ".join(f"'{kind}'" for kind in OF_PICTURE)
-    query = (
-        "SELECT 1 FROM revisions CROSS JOIN frame_pictures USING (frame) "
-        f"WHERE kind IN ({listed}) AND NOT instr(value, stamp) "
-        "AND (first IS NOT stamp OR instr(value, '\"picture\":')) LIMIT 1"
+    wanted = f"NOT instr(value, shown.stamp) AND {condition}"
+    return (
+        "SELECT shown.frame FROM frame_pictures AS shown CROSS JOIN frames ON key = shown.frame "
+        f"CROSS JOIN revisions ON kind IN ({listed}) AND revisions.dataset = frames.dataset "
+        f"AND revisions.frame = key WHERE first IS NOT shown.stamp AND {wanted} "
+        "UNION ALL SELECT shown.frame FROM revisions CROSS JOIN frame_pictures AS shown "
+        "ON shown.frame = revisions.frame "
+        f"WHERE instr(value, '\"picture\":') AND +kind IN ({listed}) AND {wanted}"
     )
-    return bool(store.rows(query, only=topics_of(*OF_PICTURE)))
 
 
 def shown_now(store: Store, dataset: int) -> dict[int, str]:
@@ -231,13 +239,11 @@ def _unread(store: Store, only: int | None) -> set[int]:
 
 def _in_doubt(store: Store) -> set[int]:
     """The unread frames with work under another stamp. They read as changed until they are."""
-    listed = ", ".join(f"'{kind}'" for kind in OF_PICTURE)
-    rows = store.rows(
-        "SELECT DISTINCT frame FROM revisions JOIN frame_pictures USING (frame) "
-        f"WHERE kind IN ({listed}) AND NOT instr(value, stamp) AND {_UNREAD} "
-        "AND (first != stamp OR value ->> 'picture' IN (SELECT stamp FROM pictures))"
+    query = _under_other_stamps(
+        "shown.stamp NOT IN (SELECT stamp FROM pictures) "
+        "AND (first != shown.stamp OR value ->> 'picture' IN (SELECT stamp FROM pictures))"
     )
-    return {key for (key,) in rows}
+    return {key for (key,) in store.rows(query)}
 
 
 def _jobs(store: Store, keys: set[int]) -> list[tuple[Path, int, Frame]]:
