@@ -13,7 +13,7 @@ from hazop_annotator.gui.viewer.loader import Loader
 from hazop_annotator.gui.viewer.picture import to_qimage
 from hazop_annotator.gui.widgets import tooltip
 from hazop_annotator.study import Study
-from hazop_annotator.study.pictures.changes import stamp_of
+from hazop_annotator.study.pictures.thumbnails import KeptThumbnails
 
 ROW_BUDGET = 8 * 2**20  # bytes
 PAGE_BUDGET = 96 * 2**20
@@ -52,13 +52,19 @@ class Thumbnail(NamedTuple):
 def thumbnail_loader(
     study: Study, parent: QObject, threads: int = 1, budget: int = ROW_BUDGET
 ) -> Loader[Wanted, Thumbnail]:
+    kept = KeptThumbnails()
+
     def make(wanted: Wanted) -> Thumbnail:
-        layers = study.layers(wanted.dataset, wanted.frame)
-        stamp = stamp_of(layers)
-        image = pictures.toned(layers[study.task.image_layer])
-        height, width = image.shape[:2]
-        fitting = max(1, min(wanted.width, round(wanted.height * width / height)))
-        return Thumbnail(to_qimage(pictures.resized(image, fitting)), stamp)
+        layers, layer = study.layers(wanted.dataset, wanted.frame), study.task.image_layer
+
+        def shrink() -> pictures.Pixels:
+            image = pictures.toned(layers[layer])
+            height, width = image.shape[:2]
+            fitting = max(1, min(wanted.width, round(wanted.height * width / height)))
+            return pictures.resized(image, fitting)
+
+        small, stamp = kept.get(layers, layer, (wanted.width, wanted.height), shrink)
+        return Thumbnail(to_qimage(small), stamp)
 
     return Loader(make, budget, threads, parent)
 
