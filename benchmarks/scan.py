@@ -1,4 +1,4 @@
-"""Times finding a dataset, adding one to a growing study, and decoding a frame against OpenCV."""
+"""Times finding and rescanning a dataset, adding one to a growing study, and decoding a frame."""
 
 import argparse
 import sys
@@ -16,6 +16,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from hazop_annotator import Study
 from hazop_annotator.datasets import FrameLayers, find_datasets, fingerprint, quick_check
 from tests.builders import huge_dataset, kitti_dataset
+from tests.fake_scores import put_scores
 
 
 def fastest(work: Callable[[], object], repeats: int = 3) -> float:
@@ -47,6 +48,19 @@ def time_scans(frames: int) -> None:
         f"with fingerprint and quick check: {adds[0]:.3f} s, and {adds[1] / adds[0]:.1f} times "
         "that for ten times the frames (target: about 10)"
     )
+
+
+def time_rescan(frames: int) -> None:
+    """As every command does it, with all frames scored, so that all files have to be asked."""
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "big.hazop")
+        with Study.create(path) as study:
+            name = study.add(huge_dataset(Path(scratch, "big"), frames))[0].dataset
+            put_scores(study, name, "sad", dict.fromkeys(study.frames(name).ids, 1.0))
+        first = fastest(lambda: Study.open(path).close(), 1)
+        again = fastest(lambda: Study.open(path).close())
+    print(f"open and rescan {frames:,} unchanged frames: {again:.2f} s (target for 35,000: 0.5 s)")
+    print(f"the first time after they were scored: {first:.2f} s")
 
 
 def time_growth(datasets: int) -> None:
@@ -89,6 +103,7 @@ def main() -> None:
     cv2.setNumThreads(1)
     if arguments.frames:
         time_scans(arguments.frames)
+        time_rescan(arguments.frames)
     if arguments.datasets:
         time_growth(arguments.datasets)
     if arguments.data:

@@ -13,9 +13,10 @@ from hazop_annotator.datasets.description import (
     described_dataset,
     find_description,
 )
+from hazop_annotator.datasets.fingerprints import SAMPLE_FRAMES, sample
 from hazop_annotator.datasets.folders import Folder, absolute, existing_folder
-from hazop_annotator.datasets.image_range import with_range
-from hazop_annotator.datasets.layouts import LAYOUTS
+from hazop_annotator.datasets.image_range import frames_read, with_range
+from hazop_annotator.datasets.layouts import LAYOUTS, middlebury_classic, rendered, videos
 from hazop_annotator.datasets.layouts.base import Layout, LayoutInfo
 from hazop_annotator.datasets.layouts.videos import VIDEOS
 from hazop_annotator.datasets.model import Dataset
@@ -26,6 +27,16 @@ from hazop_annotator.errors import UserError
 MAX_DEPTH = 6
 MAX_OTHER_FOLDERS = 20_000
 _SPLIT_NAME = re.compile(r"(train(ing)?|test(ing)?|val)[FHQ]?|data|balanced", re.IGNORECASE)
+_READ_OTHER_FILES = (  # the scans of all other layouts only list folders
+    middlebury_classic.MIDDLEBURY_2001,
+    middlebury_classic.MIDDLEBURY_2003,
+    middlebury_classic.MIDDLEBURY_V2,
+    middlebury_classic.MIDDLEBURY_2006,
+    rendered.FALLING_THINGS,
+    videos.UCSD,
+    videos.SHANGHAITECH,
+    VIDEOS,
+)
 
 
 def find_datasets(path: Path | str) -> list[Dataset]:
@@ -80,6 +91,15 @@ def scan_again(folder: Path | str, layout: str, options: Mapping[str, Any]) -> D
             f"of {known.info.title}. Pick the dataset's own folder."
         )
     return found[0]
+
+
+def files_read(dataset: Dataset) -> list[str] | None:
+    """What `scan_again` and `fingerprint` read besides listings, or None if that is not known."""
+    if dataset.layout != OWN_LAYOUT and LAYOUTS[dataset.layout] in _READ_OTHER_FILES:
+        return None
+    frames = [*frames_read(dataset), *sample(dataset.frames, SAMPLE_FRAMES)]
+    paths = [path for frame in frames for path in frame.files.values()]
+    return [*paths, own] if (own := dataset.options.get("description")) else paths
 
 
 def layout_info(layout: str) -> LayoutInfo:

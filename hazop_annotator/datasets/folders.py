@@ -3,6 +3,8 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property
 from pathlib import Path
 from unicodedata import normalize
@@ -14,6 +16,20 @@ MAP_SUFFIXES = ("pfm", "npy", *IMAGE_SUFFIXES, "npz", "dsp5", "h5", "hdf5")
 
 _STRAY_FOLDERS = {"__macosx", "@eadir", "$recycle.bin", "system volume information"}
 _DIGITS_TO_ZERO = str.maketrans("123456789", "0" * 9)
+
+Listings = dict[tuple[Path, str], list[str]]  # what a folder answered, by its path and the question
+_listings: ContextVar[Listings | None] = ContextVar("listings", default=None)
+
+
+@contextmanager
+def noting_listings() -> Iterator[Listings]:
+    """All that any `Folder` lists in this block, on this thread."""
+    listings: Listings = {}
+    token = _listings.set(listings)
+    try:
+        yield listings
+    finally:
+        _listings.reset(token)
 
 
 def is_stray(name: str) -> bool:
@@ -80,10 +96,21 @@ class Folder:
 
     @cached_property
     def names(self) -> list[str]:
+        return self.answer("names")
+
+    def answer(self, question: str) -> list[str]:
+        """Its "names" or "subfolders" on disk now, in no order."""
         try:
-            return os.listdir(self.path)  # noqa: PTH208 - a Path for each of 350,000 files is slow
+            if question == "names":
+                names = os.listdir(self.path)  # noqa: PTH208 - a Path for each file is slow
+            else:
+                with os.scandir(self.path) as entries:
+                    names = [entry.name for entry in entries if self._leads_down(entry)]
         except (OSError, ValueError):
-            return []
+            names = []
+        if (listings := _listings.get()) is not None:
+            listings.setdefault((self.path, question), names)
+        return names
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
@@ -130,12 +157,7 @@ class Folder:
     @cached_property
     def subfolders(self) -> list["Folder"]:
         """In natural order, without strays and without links that lead back up."""
-        try:
-            with os.scandir(self.path) as entries:
-                names = [entry.name for entry in entries if self._leads_down(entry)]
-        except OSError:
-            return []
-        return [self.child(name) for name in natural_order(names)]
+        return [self.child(name) for name in natural_order(self.answer("subfolders"))]
 
     def _leads_down(self, entry: os.DirEntry[str]) -> bool:
         try:

@@ -41,14 +41,22 @@ def with_range(dataset: Dataset, earlier: Mapping[str, Any]) -> Dataset:
     return replace(dataset, frames=frames, options={**dataset.options, RANGE: kept})
 
 
+def frames_read(dataset: Dataset) -> list[Frame]:
+    """All whose images `with_range` may read."""
+    return [*_probed(dataset), *sample(dataset.frames, _MOST_FRAMES)]
+
+
+def _probed(dataset: Dataset) -> Sequence[Frame]:
+    return dataset.frames[:: math.ceil(len(dataset.frames) / _PROBED_FRAMES)]
+
+
 def _images(folder: Path, frames: Sequence[Frame]) -> list[Path]:
     return [folder / frame.files[view] for frame in frames for view in VIEWS if view in frame.files]
 
 
 def _deep_pixels(dataset: Dataset) -> int:
     """The size of a deep image, or 0 if a few headers across the dataset show none."""
-    probed = dataset.frames[:: math.ceil(len(dataset.frames) / _PROBED_FRAMES)]
-    for path in _images(dataset.folder, probed):
+    for path in _images(dataset.folder, _probed(dataset)):
         with suppress(UserError):  # the dataset check reports it
             if is_deep(path):
                 return math.prod(image_size(path))

@@ -206,7 +206,7 @@ def delete(store: Store, source: int) -> None:
                 f"DELETE FROM {table} WHERE frame IN (SELECT key FROM frames WHERE dataset = ?)",
                 keys,
             )
-        for table in ("revisions", "followed", "frames"):
+        for table in ("revisions", "followed", "frames", "seals"):
             store.execute_many(f"DELETE FROM {table} WHERE dataset = ?", keys)
         store.execute_many("DELETE FROM datasets WHERE key = ?", keys)
 

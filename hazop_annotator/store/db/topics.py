@@ -46,6 +46,7 @@ OF_TABLE: dict[str, str] = {
     "frame_pictures": Topic.EXTENTS,
     "frame_pictures.stamp": Topic.FRAMES,  # so that views read the files again
     "old_files": _STAMPS,
+    "seals": _STAMPS,
     "algorithms": Topic.SCORES,
     "last_evaluation": Topic.SCORES,
     "scores": Topic.SCORES,

@@ -78,6 +78,7 @@ def redefine_frames(store: Store, dataset: int, wanted: Sequence[Frame]) -> None
 def forget_stamps(store: Store) -> None:
     """For a copy that goes to another machine."""
     store.execute("UPDATE frames SET stamp = NULL")
+    store.execute("DELETE FROM seals")
     pictures.forget_unread(store)
 
 

@@ -1,10 +1,13 @@
 """Keeping up with a study's datasets as they move and change."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from hazop_annotator.datasets import Dataset, fingerprint, same_data, scan_again
+from hazop_annotator.datasets.discovery import files_read
+from hazop_annotator.datasets.folders import noting_listings
 from hazop_annotator.errors import UserError, counted
 from hazop_annotator.evaluation.injection.synthetic_datasets import follow_recipes
 from hazop_annotator.evaluation.measuring import measure_these
@@ -12,7 +15,7 @@ from hazop_annotator.progress import Progress
 from hazop_annotator.store import Store, freshness
 from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.datasets.references import StoredDataset
-from hazop_annotator.store.freshness import pictures
+from hazop_annotator.store.freshness import pictures, seals
 from hazop_annotator.store.log.objects import WHOLE_FRAME
 from hazop_annotator.store.tagging import extents
 from hazop_annotator.study.pictures import changes as picture_changes
@@ -78,22 +81,35 @@ def relink(store: Store, name: str | None, folder: Path, progress: Progress | No
 def refresh(store: Store, progress: Progress | None = None) -> list[Changes]:
     """Take in new, gone and changed files. A dataset that cannot be reached is left as it is."""
     freshness.adopt_old_stamps(store)
-    results = []
-    for stored in [] if store.read_only else references.datasets(store):
-        try:
-            found = scan(stored)
-        except UserError:
-            continue
-        # Other data keeps the old fingerprint, so that the right folder can still be linked.
-        sample = fingerprint(found)
-        is_other = same_data(stored.fingerprint, sample) is False
-        changes = take_in(store, stored, found, dict(stored.fingerprint) if is_other else sample)
-        changes = _check(store, changes, found, progress)
-        if is_other and picture_changes.is_settled(store, stored):
-            is_other = False
-        results.append(changes._replace(other_data_at=found.folder if is_other else None))
+    known = [] if store.read_only else references.datasets(store)
+    results = [changes for stored in known if (changes := _refresh(store, stored, progress))]
     _refresh_synthetic(store, progress)
     return results
+
+
+def _refresh(store: Store, stored: StoredDataset, progress: Progress | None) -> Changes | None:
+    if count := seals.frames_if_unchanged(store, stored, progress):
+        check = partial(picture_changes.check_dataset, store, stored, progress)
+        seals.check_pictures(store, stored, check)
+        return Changes(stored.name, count)
+    try:
+        with noting_listings() as listings:
+            found = scan(stored)
+    except UserError:
+        return None
+    draft = None
+    if len(found.frames) >= seals.FEWEST_FRAMES and (read := files_read(found)) is not None:
+        draft = seals.Draft(store, stored, found, listings, read, progress)
+    # Other data keeps the old fingerprint, so that the right folder can still be linked.
+    sample = fingerprint(found)
+    is_other = same_data(stored.fingerprint, sample) is False
+    changes = take_in(store, stored, found, dict(stored.fingerprint) if is_other else sample)
+    changes = _check(store, changes, found, progress)
+    if draft and sample == stored.fingerprint:
+        draft.keep()
+    if is_other and picture_changes.is_settled(store, stored):
+        is_other = False
+    return changes._replace(other_data_at=found.folder if is_other else None)
 
 
 def check_worked_on(store: Store, progress: Progress | None) -> None:

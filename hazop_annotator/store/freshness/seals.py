@@ -1,0 +1,160 @@
+"""Telling quickly that nothing about a large dataset has changed.
+
+After a full look has found nothing new, a *seal* records what it rested on: the folders' listings,
+the files' stamps, and what the study held. While all of these are the same, so is its outcome.
+Folders are listed again, since not every file system gives a changed folder a new time.
+"""
+
+import hashlib
+import json
+import marshal
+import os
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
+
+from hazop_annotator import __version__
+from hazop_annotator.datasets.folders import Folder, Listings, absolute
+from hazop_annotator.datasets.model import Dataset
+from hazop_annotator.errors import UserError
+from hazop_annotator.progress import Progress
+from hazop_annotator.store.datasets.references import StoredDataset
+from hazop_annotator.store.db.canonical_json import to_json
+from hazop_annotator.store.db.database import Store
+from hazop_annotator.store.db.topics import Topic
+from hazop_annotator.store.freshness import pictures
+from hazop_annotator.store.log.objects import OF_PICTURE, topics_of
+
+FEWEST_FRAMES = 1000  # a full look at fewer is quick enough
+_AT_ONCE = 2000  # files
+_WATCHED = (
+    "FROM frames WHERE +dataset = ? AND NOT gone "
+    "AND (content IS NOT NULL OR EXISTS (SELECT 1 FROM extents WHERE frame = key))"
+)
+_Files = dict[str, list[str]]  # their names, by the path of their folder
+
+
+class Draft:
+    """Make it after the scan and before the files are checked, and `keep` it afterwards."""
+
+    def __init__(
+        self,
+        store: Store,
+        dataset: StoredDataset,
+        found: Dataset,
+        listings: Listings,
+        read: Sequence[str],
+        progress: Progress | None,
+    ) -> None:
+        """`listings` and `read` are what the scan rests on."""
+        self._store, self._dataset, folder = store, dataset, found.folder
+        with store.reading():
+            self._study, self._work = _of_study(store, dataset), _sealable_work(store, dataset.key)
+            watched = {name for (name,) in store.rows(f"SELECT id {_WATCHED}", [dataset.key])}
+        files: _Files = defaultdict(list)
+        own = (frame.files.values() for frame in found.frames if frame.id in watched)
+        for path in chain(read, *own):
+            parent, _, name = path.rpartition("/")
+            files[parent].append(name)
+        self._frames = len(found.frames)
+        asked = [(os.path.relpath(path, folder), question) for path, question in listings]
+        self._paths = zlib.compress(json.dumps([asked, files]).encode(), 1)
+        self._disk = _of_disk(folder, list(listings.values()), files, progress)
+
+    def keep(self) -> None:
+        """Unless the study has changed meanwhile, by the look or otherwise."""
+        store, dataset = self._store, self._dataset
+        with suppress(UserError), store.writing():
+            if _of_study(store, dataset) == self._study:
+                row = (self._frames, self._study, self._disk, self._work, self._paths, dataset.key)
+                store.execute(
+                    "INSERT OR REPLACE INTO seals SELECT key, ?, ?, ?, ?, ? FROM datasets "
+                    "WHERE key = ?",
+                    row,
+                )
+
+
+def frames_if_unchanged(store: Store, dataset: StoredDataset, progress: Progress | None) -> int:
+    """How many it has, or 0 if a full look might find other frames or changed files."""
+    query = "SELECT study, frames, disk, paths FROM seals WHERE dataset = ?"
+    with store.reading():
+        rows = store.rows(query, [dataset.key])
+        if not (rows and (folder := dataset.folder)) or rows[0][0] != _of_study(store, dataset):
+            return 0
+    ((_, frames, disk, paths),) = rows
+    asked, files = json.loads(zlib.decompress(paths))
+    answers = [Folder(absolute(folder / path)).answer(question) for path, question in asked]
+    return frames if disk == _of_disk(folder, answers, files, progress) else 0
+
+
+def check_pictures(store: Store, dataset: StoredDataset, check: Callable[[], object]) -> None:
+    """Call `check`, unless the seal, which has just held, vouches for the pictures too."""
+    with store.reading():
+        rows = store.rows("SELECT work, disk FROM seals WHERE dataset = ?", [dataset.key])
+        if rows and rows[0][0] == _of_work(store):
+            return
+        study, work = _of_study(store, dataset), _sealable_work(store, dataset.key)
+    check()
+    if rows and work:
+        with suppress(UserError):
+            statement = "UPDATE seals SET work = ? WHERE dataset = ? AND study = ? AND disk = ?"
+            store.execute(statement, (work, dataset.key, study, rows[0][1]))
+
+
+def _sealable_work(store: Store, dataset: int) -> str | None:
+    """None if there is work on a frame whose files a seal does not watch."""
+    watched = {frame for (frame,) in store.rows(f"SELECT key {_WATCHED}", [dataset])}
+    return _of_work(store) if watched.issuperset(pictures.worked_on(store, dataset)) else None
+
+
+def _of_study(store: Store, dataset: StoredDataset) -> str:
+    query = f"SELECT group_concat(key), group_concat(coalesce(stamp, '-')) {_WATCHED}"
+    (stamps,) = store.rows(query, [dataset.key])
+    places = [str(place) for place in (dataset.folder, *dataset.places)]
+    rest = [dataset.layout, dataset.options, dataset.fingerprint, places, __version__]
+    text = to_json([stamps, store.versions().get(Topic.FRAMES), *rest])
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _of_work(store: Store) -> str:
+    versions = store.versions()
+    return to_json(
+        [versions.get(each) for each in sorted({*topics_of(*OF_PICTURE), Topic.EXTENTS})]
+    )
+
+
+def _of_disk(
+    folder: Path, listed: list[list[str]], files: _Files, progress: Progress | None
+) -> str:
+    digest = hashlib.sha256(json.dumps(listed).encode())
+    done, total = 0, sum(map(len, files.values()))
+    for parent, names in files.items():
+        for start in range(0, len(names), _AT_ONCE):
+            stamps = list(_stamps(folder / parent, names[start : start + _AT_ONCE]))
+            digest.update(marshal.dumps(stamps, 2))  # later versions spell equal values variously
+            done += len(stamps)
+            if progress:
+                progress(done, total)
+    return digest.hexdigest()
+
+
+def _stamps(folder: Path, names: list[str]) -> Iterator[tuple[int, int, int, int] | None]:
+    """What `file_stamp` has. Asking an open folder takes half the time, but Windows cannot."""
+    try:
+        opened = os.open(folder, os.O_RDONLY)
+    except OSError:
+        opened, names = None, [f"{folder}/{name}" for name in names]
+    try:
+        for name in names:
+            try:
+                status = os.stat(name, dir_fd=opened)
+            except OSError:
+                yield None
+            else:
+                yield status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+    finally:
+        if opened is not None:
+            os.close(opened)
