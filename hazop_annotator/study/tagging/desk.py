@@ -10,6 +10,7 @@ from typing import Any
 from hazop_annotator.errors import UserError, counted
 from hazop_annotator.evaluation.injection.synthetic_datasets import follow_recipes
 from hazop_annotator.evaluation.measuring import measure
+from hazop_annotator.progress import collector_paused
 from hazop_annotator.regions import Region
 from hazop_annotator.store import Store, settings
 from hazop_annotator.store.checklist import checklist_versions
@@ -134,6 +135,7 @@ class Desk:
         """Take back a tag or a rejection."""
         return self._revise("Remove", dataset, frames, hid, lambda old: None)
 
+    @collector_paused()
     def mark_reviewed(self, dataset: str | None, frames: Frames, reviewed: bool = True) -> int:
         """Pass on every entry that one has not tagged in those frames."""
         with self.store.reading():
