@@ -78,14 +78,14 @@ class Editor(QMainWindow):
     def _show(self, journal: Journal) -> None:
         self._store_typing()
         self.action_table.remove_all_but("lists")
-        self.page = DraftPage(journal, self.action_table.action, self._theme)
+        self.page = DraftPage(journal, self.action_table, self._theme)
         self.action_table.add("draft", [*self._draft_commands(self.page), *self.page.commands()])
         self.page.changed.connect(self._say)
         self.setCentralWidget(self.page)
         self.page.table.setFocus()
         self.action_table.activate(["lists", "draft"])
         self.setWindowTitle(f"{journal.path.stem} – {_TITLE}")
-        self._say("Every change is kept at once. F1 lists the keys.")
+        self._say(self.action_table.spell("Every change is kept at once. {keys} lists the keys."))
 
     def _say(self, text: str) -> None:
         self.statusBar().showMessage(text)

@@ -28,7 +28,11 @@ class ChecklistChanges(Extension):
         self.waiting: list[Reworded] = []
         self._queue: Reworded | None = None
         self._look = button("", self.look_again, "text-box-search-outline")
-        self._confirm = button("Still applies (Ctrl+Enter)", self._confirm_tag, "check")
+        self._confirm = button("", self._confirm_tag, "check")
+        keep_spelled = context.actions.keep_spelled
+        keep_spelled(self._confirm, self._confirm.setText, "Still applies ({checklist.confirm})")
+        why = "Their criteria have been reworded since you gave them ({checklist.look})"
+        keep_spelled(self._look, lambda text: self._look.setToolTip(tooltip(text)), why)
         self._status = panel(row(self._look, self._confirm, spacing=4))
         for each in (self._look, self._confirm):
             each.hide()
@@ -133,9 +137,6 @@ class ChecklistChanges(Extension):
         self.waiting = waiting
         self._look.setText(
             f"{counted(sum(len(each.frames) for each in waiting), 'tag')} to look at again"
-        )
-        self._look.setToolTip(
-            tooltip("Their criteria have been reworded since you gave them (Ctrl+L)")
         )
         self._look.setVisible(bool(waiting))
         self.context.update_commands()

@@ -15,7 +15,7 @@ from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.checklist.row_card import DECISION_KEYS, MOST_SUGGESTIONS, RowCard
 from hazop_annotator.gui.checklist.rows import FILTERS, FunnelBar, RowTable, decision_text
 from hazop_annotator.gui.chooser import Chooser, Option
-from hazop_annotator.gui.commands import Command
+from hazop_annotator.gui.commands import ActionTable, Command
 from hazop_annotator.gui.layouts import panel, splitter
 from hazop_annotator.gui.widgets import STRETCH, column, combo, label, row, tool_button
 from hazop_annotator.tasks import TASK_NAMES
@@ -26,9 +26,7 @@ _LONGEST_NAME = 200
 class DraftPage(QWidget):
     changed = Signal(str)  # what was done
 
-    def __init__(
-        self, journal: Journal, action: Callable[[str], QAction], theme: Callable[[], Theme]
-    ) -> None:
+    def __init__(self, journal: Journal, actions: ActionTable, theme: Callable[[], Theme]) -> None:
         super().__init__()
         self.journal = journal
         self.name = QLineEdit(maxLength=_LONGEST_NAME)
@@ -36,9 +34,11 @@ class DraftPage(QWidget):
         self.name.setMinimumWidth(260)
         self.task = combo(list(dict.fromkeys([*TASK_NAMES, self.draft.task])))
         self.filter = combo(list(FILTERS))
-        self.search = QLineEdit(placeholderText="Search the rows (/)", clearButtonEnabled=True)
-        self.funnel, self.table, self.card = FunnelBar(), RowTable(theme), RowCard(action)
-        self._lay_out(action)
+        self.search = QLineEdit(clearButtonEnabled=True)
+        hint = "Search the rows ({list.search})"
+        actions.keep_spelled(self, self.search.setPlaceholderText, hint)
+        self.funnel, self.table, self.card = FunnelBar(), RowTable(theme), RowCard(actions)
+        self._lay_out(actions.action)
         self.name.editingFinished.connect(self._store_about)
         self.task.activated.connect(self._store_about)
         self.search.textChanged.connect(lambda: self.list_rows(self.table.hid))

@@ -1,10 +1,9 @@
 """One row in full: what the generic list says, its title and criterion, and likely duplicates."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QTextCursor
+from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit
 
 from hazop_annotator.checklist import Entry
@@ -14,6 +13,7 @@ from hazop_annotator.checklist.everyday import everyday
 from hazop_annotator.checklist.files import GENERIC, LONGEST_TEXT
 from hazop_annotator.checklist.glossary import CASES, GUIDE_WORD, origin
 from hazop_annotator.gui.checklist.rows import decision_text, summary
+from hazop_annotator.gui.commands import ActionTable
 from hazop_annotator.gui.layouts import Scroller, panel
 from hazop_annotator.gui.widgets import STRETCH, button, column, combo, label, row, timer, tooltip
 
@@ -41,7 +41,7 @@ class RowCard(Scroller):
     duplicate_chosen = Signal(int)  # its place among the suggestions
     finished = Signal()  # by Enter in the criterion
 
-    def __init__(self, action: Callable[[str], QAction]) -> None:
+    def __init__(self, actions: ActionTable) -> None:
         super().__init__()
         self.suggestions: list[Suggestion] = []
         self._shown: DraftRow | None = None
@@ -55,19 +55,23 @@ class RowCard(Scroller):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             self._generic.addRow(label(name.capitalize(), "muted"), text)
         self._buttons = {}
-        for decision, key in DECISION_KEYS.items():
-            caption = f"{decision.replace('-', ' ').capitalize()} ({key})"
-            made = self._buttons[decision] = button(caption, action(f"row.{decision}").trigger)
+        for decision in DECISION_KEYS:
+            caption = f"{decision.replace('-', ' ').capitalize()} ({{row.{decision}}})"
+            made = self._buttons[decision] = button("", actions.action(f"row.{decision}").trigger)
+            actions.keep_spelled(made, made.setText, caption)
             made.setCheckable(True)
             made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._make_fields()
         self._make_list()
+        wording = label("", "section")
+        keys = "Title ({row.title}) and criterion ({row.criterion})"
+        actions.keep_spelled(wording, wording.setText, keys)
         layout = column(
             row(*self._buttons.values(), spacing=4),
             row(self._heading, STRETCH, self._decision),
             self._kind,
             self._generic,
-            label("Title (T) and criterion (Enter)", "section"),
+            wording,
             self.title,
             self.criterion,
             row(*self._choices.values()),

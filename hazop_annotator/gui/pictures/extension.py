@@ -118,9 +118,9 @@ class ChangesDialog(Dialog):
             look = button("Look at them", self._then(partial(owner.context.show_frames, queue)))
             keep = button("Keep all", self._then(partial(owner.keep, dataset, None)))
             title = f"{counted(len(others), 'picture is', 'pictures are')} no longer in the dataset"
-            advice = (
+            advice = owner.context.actions.spell(
                 "Keep the tags if they fit the new pictures, as after saving them as JPEG. "
-                "Ctrl+Shift+K keeps those of the frame in view."
+                "{pictures.keep} keeps those of the frame in view."
             )
             texts = _texts(_examples(others), advice)
             self.fill(card(label(title, "section"), *texts, row(STRETCH, look, keep)))

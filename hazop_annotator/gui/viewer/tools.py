@@ -203,7 +203,7 @@ class PolygonTool(RegionTool):
 
 
 class BrushTool(RegionTool):
-    hint = "Paint the affected area. [ and ] change the brush's size."
+    hint = "Paint the affected area. {brush.smaller} and {brush.larger} change the brush's size."
     erases = False
 
     def __init__(self, layer: RegionLayer) -> None:
@@ -251,7 +251,7 @@ class BrushTool(RegionTool):
 
 
 class EraserTool(BrushTool):
-    hint = "Rub out what the brush painted. [ and ] change the size."
+    hint = "Rub out what the brush painted. {brush.smaller} and {brush.larger} change the size."
     erases = True
 
 

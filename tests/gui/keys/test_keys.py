@@ -92,6 +92,15 @@ def test_a_key_is_rebound_with_its_conflict_named_and_is_kept_and_shown(
     assert not chosen_keys() and ann.space.panel.field.placeholderText().endswith("(/)")
 
 
+def test_the_buttons_of_tag_show_the_keys_that_were_chosen(window, show, study):
+    show(study, "tag")
+    chosen = {"tag.add": "F7", "entry.absent": "F8", "candidate.next": "F9", "tag.delete": "F10"}
+    for command, key in chosen.items():
+        window.view.context.actions.rebind(command, [key])
+    shown = {each.text() for each in window.findChildren(QAbstractButton)}
+    assert {"Tag (F7)", "Accept (F7)", "Found none (F8)", "Next (F9)", "Dismiss (F10)"} <= shown
+
+
 def test_the_sheet_fits_a_small_screen(qtbot, window, show, study):
     show(study, "tag")
     press(window, "F1")

@@ -14,9 +14,9 @@ from hazop_annotator.gui.viewer.thumbnails import ThumbnailRow
 from hazop_annotator.gui.widgets import STRETCH, column, label, row, tooltip
 
 _DECISIONS = {
-    "candidate.accept": "Accept (Enter)",
-    "candidate.adjust": "Adjust (Shift+Enter)",
-    "candidate.dismiss": "Dismiss (Del)",
+    "candidate.accept": "Accept ({tag.add})",
+    "candidate.adjust": "Adjust ({candidate.adjust})",
+    "candidate.dismiss": "Dismiss ({tag.delete})",
 }
 
 
@@ -30,7 +30,7 @@ class CandidatesPanel(QWidget):
         self._first = 0  # the place of the first picture
         self.pictures.clicked.connect(lambda number: suggester.go(self._first + number))
         everywhere = context.button("candidate.everywhere")
-        buttons = (everywhere, context.button("candidate.next", "Next (F3)"))
+        buttons = (everywhere, context.button("candidate.next", "Next ({candidate.next})"))
         self._heading = panel(row(label("Candidates", "section"), STRETCH, *buttons, spacing=2))
         self.learn = context.button("candidate.learn", "Find more like this…")
         self.setLayout(column(self._heading, self.pictures, self.advice, self.learn, spacing=2))
@@ -86,6 +86,7 @@ class CandidateBar(QFrame):
         super().__init__()
         self.setObjectName("banner")
         self._tagger, self._suggester = tagger, suggester
+        self._spell = context.actions.spell
         self.line = Line(context)
         buttons = [context.button(*each) for each in _DECISIONS.items()]
         leave = context.button("candidate.leave")
@@ -99,7 +100,7 @@ class CandidateBar(QFrame):
         proposal = suggester.proposal
         if suggester.current is None:
             title = "Tagged" if self._tagger.tag else "Not a candidate"
-            more = "F3 goes to the next candidate"
+            more = self._spell("{candidate.next} goes to the next candidate")
         else:
             title = f"Candidate {suggester.place + 1} of {len(suggester.candidates or ())}"
             if isinstance(proposal, Failure):

@@ -51,8 +51,8 @@ class EntryCard(QWidget):
         more = (self._like, self.look_alikes, self.kind, self.source, self.note)
         self._scroller = Scroller(panel(column(*about, *in_study, *more, STRETCH, spacing=5)))
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        tag = context.button("tag.add", "Tag (Enter)")
-        absent = context.button("entry.absent", "Found none (X)")
+        tag = context.button("tag.add", "Tag ({tag.add})")
+        absent = context.button("entry.absent", "Found none ({entry.absent})")
         self.setLayout(column(self._scroller, row(tag, STRETCH, absent), spacing=4, margin=8))
         self._shown: Entry | Checklist | None = None
         self._resting = timer(self, _REST_MS, self.look_up_examples)

@@ -12,9 +12,9 @@ from hazop_annotator.gui.widgets import column, label, row, tooltip
 from hazop_annotator.study.tagging import SEVERITIES, Opinion
 
 _SEVERITY = (
-    "How strongly the frame shows the hazard: 1 low, 2 medium, 3 high. "
-    "It is optional, and changes no count or score."
+    "How strongly the frame shows the hazard. It is optional, and changes no count or score."
 )
+_LEVELS = {1: "Low", 2: "Medium", 3: "High"}  # not digits, since the keys 1 to 9 tag an entry
 
 
 class TagBar(QFrame):
@@ -27,8 +27,9 @@ class TagBar(QFrame):
         self.note = note
         self.note.setMinimumWidth(120)
         button = context.button
-        severities = [button(f"tag.severity.{each}", str(each)) for each in SEVERITIES]
-        severity = label("Severity", "muted")
+        severities = [button(f"tag.severity.{each}", _LEVELS[each]) for each in SEVERITIES]
+        severity = label(role="muted")
+        context.actions.keep_spelled(severity, severity.setText, "Severity ({tag.severity})")
         severity.setToolTip(tooltip(_SEVERITY))
         line = row(
             severity,
@@ -67,7 +68,7 @@ class TagBar(QFrame):
         facts = [
             tag.analyst,
             counted(len(tag.regions), "region") if tag.regions else "whole frame",
-            f"severity {tag.severity}" if tag.severity else "",
+            f"{_LEVELS[tag.severity].lower()} severity" if tag.severity else "",
             tag.origin,
             "assisted" if tag.assisted else "",
             objection and f"will not count: {objection}",
