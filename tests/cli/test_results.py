@@ -34,7 +34,7 @@ def test_a_figure_needs_no_display(path, tmp_path):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        (("figure", "pie", "a.png"), "coverage, bins"),
+        (("figure", "pie", "a.png"), "coverage, trend"),
         (("figure", "bins", "a.gif"), ".svg"),
         (("figure", "bins", "a.png", "-d", "sea"), "sea"),
         (("figure", "bins", "a.png", "--width", "3"), "600"),

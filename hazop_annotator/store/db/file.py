@@ -131,6 +131,7 @@ def copy(source: sqlite3.Connection, draft: Path) -> None:
 
 def uri(path: Path, options: str) -> str:
     # An empty authority, so that SQLite takes a Windows share's host as part of the path.
+    path = path.absolute()
     address = path.as_uri().replace("file://", "file:////", path.drive.startswith("\\\\"))
     return f"{address}?{options}"
 
