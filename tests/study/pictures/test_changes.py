@@ -7,7 +7,6 @@ import shutil
 import cv2
 import numpy as np
 import pytest
-from hazop_annotator.study.evaluation.gate import gate_table
 
 from hazop_annotator import Study
 from hazop_annotator.regions import Box
@@ -66,7 +65,7 @@ def colleague(study, tmp_path, kept):
 
 
 @pytest.mark.parametrize("layer", [LEFT, RIGHT])
-def test_another_image_takes_a_tag_out_of_every_figure(study, data, layer):
+def test_another_image_takes_a_tag_out_of_every_figure(study, data, layer, cli):
     for name in ("Ann", "Bob"):
         study.desk(name).tag(None, F1, GLARE, BOX)
         study.desk(name).mark_reviewed(None, [F0, F1])
@@ -78,7 +77,7 @@ def test_another_image_takes_a_tag_out_of_every_figure(study, data, layer):
     assert statuses(study) == {(F1, GLARE): CHANGED}
     assert study.table("coverage").set_index("hid").at[GLARE, "road"] == CHANGED
     assert study.table("missing").set_index("hid").at[GLARE, "state"] == "unusable"
-    assert not gate_table(study, require=[GLARE])["passed"].any()
+    assert cli("gate", study.path, "--require", GLARE).code == 1
     assert study.table("review")["reason"].tolist() == [CHANGED]
     overall = study.table("agreement").iloc[0]
     assert (overall["units"], overall["both_yes"]) == (len(study.checklist), 0)
