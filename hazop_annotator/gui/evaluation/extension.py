@@ -231,12 +231,11 @@ class Evaluator(Extension):
             self.request = self.request._replace(datasets=None)
 
     def _score_regions(self) -> None:
-        if self._can_write() and self.context.study.algorithm_names:
-            self.context.in_background(self._score_new_regions, key="regions")
-
-    def _score_new_regions(self) -> None:
-        self.context.give_way()  # a loading page needs the same findings and scores, and sooner
-        self._region_scorer.score_new(self.context.background.check)
+        if self.context.background.is_awaited:  # put off, since waiting would take up a thread
+            self._regions.start()
+        elif self._can_write() and self.context.study.algorithm_names:
+            score = partial(self._region_scorer.score_new, self.context.background.check)
+            self.context.in_background(score, key="regions")
 
     def _add_results(self) -> None:
         from hazop_annotator.gui.evaluation.results_dialog import ResultsDialog

@@ -31,6 +31,8 @@ class ResultsAhead(QObject):
             self._has_libraries = True
             window.opener.background.start(_load_libraries)
         elif window.view and (context := window.view.context) not in self._prepared:
+            if context.background.is_awaited:  # waiting for that view would take up a thread
+                return
             self._prepared.add(context)
             if window.view.current_name != "results":  # which would be doing the same
                 context.in_background(lambda: _work_out(context), on_error=lambda error: None)

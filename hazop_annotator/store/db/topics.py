@@ -25,6 +25,7 @@ class Topic(StrEnum):
 SCORE_TOPICS = frozenset({Topic.SCORES, Topic.SETTING, Topic.FRAMES, Topic.DATASETS})
 
 _STAMPS = "stamps"  # nothing that is shown depends on them, so no watcher hears of them
+PIXELS = "pixels"  # watchers hear of them as extents, unless the write says that it is only this
 EVERY_SCORE_SET = "scores:all"
 
 # By table, or by table and column.
@@ -42,7 +43,7 @@ OF_TABLE: dict[str, str] = {
     "frames.content": Topic.SCORES,
     "frame_details": Topic.FRAMES,
     "extents": Topic.EXTENTS,
-    "pictures": Topic.EXTENTS,
+    "pictures": PIXELS,
     "frame_pictures": Topic.EXTENTS,
     "frame_pictures.stamp": Topic.FRAMES,  # so that views read the files again
     "old_files": _STAMPS,
@@ -73,6 +74,7 @@ OF_ROWS: dict[str, tuple[str, ...]] = {
     "followed": _OF_WORK,
     "scores": (EVERY_SCORE_SET,),
     "error_grids": (EVERY_SCORE_SET,),
+    "pictures": (Topic.EXTENTS,),
 }
 
 # For watchers: work reads otherwise under another checklist, and a synthetic dataset is listed

@@ -20,6 +20,7 @@ from hazop_annotator.store.datasets import frames, references
 from hazop_annotator.store.datasets.references import StoredDataset
 from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.db.database import Store, derived
+from hazop_annotator.store.db.topics import PIXELS
 from hazop_annotator.store.freshness.stamps import file_stamp
 from hazop_annotator.store.log.objects import OF_PICTURE, Kind, topics_of
 
@@ -296,7 +297,9 @@ def _keep(store: Store, seen: Collection[_Read], held: Mapping[int, str]) -> Non
         rows = [(now, key) for key, now, _ in moved_on]
         store.execute_many("UPDATE frame_pictures SET stamp = ? WHERE frame = ?", rows)
     if known:
-        store.execute_many(f"INSERT INTO pictures VALUES (?, ?) {UNLESS_KNOWN}", known)
+        # While no work is in doubt pixels decide nothing, so no page need load again for them.
+        only = () if moved_on or any_in_doubt(store) else (PIXELS,)
+        store.execute_many(f"INSERT INTO pictures VALUES (?, ?) {UNLESS_KNOWN}", known, only)
 
 
 def _stamps(store: Store, keys: Collection[int]) -> dict[int, str]:
