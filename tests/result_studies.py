@@ -35,6 +35,15 @@ def scored_study(folder, dataset="road", algorithm="one", analyst="Ann"):
     return study
 
 
+def thorough_study(folder):
+    """Every frame has a blank region, each larger than the last."""
+    study = plain_study(folder)
+    for number in range(len(BAD4)):
+        study.desk("Ann").tag(None, ids(number), BLANK, [Box(10, 10, 30 + number, 30)])
+    score(study, "one", BAD4)
+    return study
+
+
 def tag_and_score(study, dataset, algorithm="one", analyst="Ann"):
     """Frames 0 to 4 have a blank region, 5 is dark, 12 and 13 have only a speck of fog."""
     desk = study.desk(analyst)

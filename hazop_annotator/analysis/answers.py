@@ -17,7 +17,7 @@ from hazop_annotator.analysis.tagging import findings, unassisted
 from hazop_annotator.errors import counted, listing
 from hazop_annotator.store import Store, settings
 
-_NAMED = 5  # entries that a sentence names
+_NAMED, _NAMED_MISSING = 5, 2  # entries that a sentence names
 CLAIMS = {
     HARDER: "Frames with more hazard are harder",
     EASIER: "Frames with more hazard are easier",
@@ -81,7 +81,7 @@ def missed(store: Store) -> Answer:
     table = statuses.missing_table(store)
     is_open = table["state"] == statuses.NOT_SEARCHED
     missing, unsearched = table[~is_open], int(is_open.sum())
-    ugly, seen = int((missing["test_case"] == "ugly").sum()), len(statuses.unscorable_hids(store))
+    seen = len(statuses.unscorable_hids(store))
     absent = int((missing["state"] == statuses.ABSENT).sum())
     counts = {
         "searched for and not found": absent,
@@ -90,9 +90,9 @@ def missed(store: Store) -> Answer:
     }
     details = [f"{count} {text}." for text, count in counts.items() if count]
     if len(missing):
-        kinds = counted(len(missing) - ugly, "border case"), counted(ugly, "negative case")
-        details.insert(0, f"{kinds[0]} and {kinds[1]}.")
-        headline = f"{counted(len(missing), 'entry', 'entries')} missing"
+        details.insert(0, f"{_titles(store, set(missing['hid']), _NAMED_MISSING)}.")
+        at_least = "At least " if unsearched else ""
+        headline = f"{at_least}{counted(len(missing), 'entry', 'entries')} missing"
     else:
         headline = "Not known yet" if unsearched else "None"
     if unsearched:
@@ -113,7 +113,11 @@ def explained(store: Store) -> Answer:
         f"{100 * row.concordance:.0f} % of cases (95 % interval {100 * row.low:.0f} to "
         f"{100 * row.high:.0f} %, {p_text(row.p_value)}). Chance alone would give 50 %."
     )
-    details = [figure, _basis(store, row), share_sentence(store), *_reservations(store, row)]
+    if row.verdict == UNCLEAR:
+        figure += " So a link is neither shown nor ruled out: more scenes are needed."
+    if shares := share_sentence(store):
+        shares += " These shares are not tested."
+    details = [figure, _basis(store, row), shares, *_reservations(store, row)]
     headline = CLAIMS[row.verdict] + (", so far" if row.scored < row.scorable else "")
     return Answer(question, headline, tuple(filter(None, details)))
 
@@ -178,11 +182,13 @@ def p_text(p_value: float) -> str:
 def _basis(store: Store, row: Any) -> str:
     algorithms = {each.algorithm for group in by_dataset(store).values() for each in group}
     frames = counted(row.frames, "reviewed frame" if row.among == trend.REVIEWED else "frame")
-    units = f" in {row.units:,} groups of similar frames" if row.units < row.frames else ""
+    tagged = "all" if row.hazard_frames == row.frames else f"{row.hazard_frames:,}"
     text = (
-        f"This rests on {frames}{units}, {row.hazard_frames:,} of them with a hazard, and on "
+        f"This rests on {frames}, {tagged} of them with a hazard, and on "
         f"{counted(len(algorithms), 'algorithm')}."
     )
+    if row.units < row.frames:
+        text += f" Similar frames count as one, which leaves {counted(row.units, 'unit')}."
     if row.unseen:
         text += (
             f" Nobody has looked at {row.unseen:,} of these frames, so they count as free of "
@@ -193,8 +199,15 @@ def _basis(store: Store, row: Any) -> str:
 
 def _reservations(store: Store, row: Any) -> list[str]:
     texts, scored = [], by_dataset(store)
-    if row.verdict == UNCLEAR:
-        texts.append("That does not show that there is no link: more frames may bring one out.")
+    status = unassisted.findings(store)["status"]
+    lacks = {findings.TOO_SMALL: "too small a region", findings.NO_GT: "too little ground truth"}
+    uncounted = [
+        f"{counted(count, 'finding')} with {lack}"
+        for kind, lack in lacks.items()
+        if (count := int((status == kind).sum()))
+    ]
+    if uncounted:
+        texts.append(f"Not counted: {' and '.join(uncounted)}.")
     if row.left_out:
         texts.append(
             f"Left out: {counted(row.left_out, 'frame')} with only disputed or outdated tags."
@@ -272,6 +285,6 @@ def _so_far(scored: int, scorable: int) -> str:
     return f" {scored:,} of {scorable:,} scored."
 
 
-def _titles(store: Store, hids: set[int]) -> str:
+def _titles(store: Store, hids: set[int], most: int = _NAMED) -> str:
     entries = (entry for entry in settings.checklist(store) if entry.hid in hids)
-    return listing((f"{entry.title} ({entry.hid})" for entry in entries), _NAMED)
+    return listing((f"{entry.title} ({entry.hid})" for entry in entries), most)

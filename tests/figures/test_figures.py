@@ -17,12 +17,24 @@ from hazop_annotator.figures.palette import (
     location_colours,
 )
 from hazop_annotator.figures.plot import Plot
+from hazop_annotator.regions import Box
 from hazop_annotator.study import Study
 from hazop_annotator.study.results.links import Link
 from tests.big_study import big_study
 from tests.fake_scores import put_scores
 from tests.figures.reading import spots_of, texts_of
-from tests.result_studies import BAD4, BLANK, BOX, FOG, GLARE, ids, plain_study, score, scored_study
+from tests.result_studies import (
+    BAD4,
+    BLANK,
+    BOX,
+    FOG,
+    GLARE,
+    ids,
+    plain_study,
+    score,
+    scored_study,
+    thorough_study,
+)
 from tests.result_studies import DARK as DARK_FRAME
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -170,6 +182,34 @@ def test_each_dot_stands_at_its_frames_load_and_difficulty(study):
     assert np.allclose([dots[frame] for frame in ids(*range(14))], np.transpose([loads, BAD4]))
     for part in parts:
         shiboken6.delete(part)
+
+
+def test_figures_claim_no_more_than_a_study_without_controls_holds(tmp_path):
+    def texts(name):
+        return texts_of(catalogue.draw(study, name))
+
+    with thorough_study(tmp_path) as study:
+        score(study, "two", range(14))
+        study.desk("Ann").tag(None, ids(*range(12)), DARK_FRAME)
+        study.desk("Ann").tag(None, ids(0, 1), FOG)
+        legend = {"hazard frame", "control", "median of similar loads"}
+        assert legend & set(texts("load")) == {"hazard frame"}
+        assert "wrong by more than 4 pixels" in " ".join(texts("load"))
+        assert "Every frame has a hazard" in " ".join(texts("subsets"))
+        assert "keep their places" not in " ".join(texts("subsets"))
+        lacks = [text.partition(" ")[2] for text in texts("hazards") if "(few" in text]
+        assert sorted(lacks) == ["(few controls)", "(few scenes)"]
+        assert "none tested" in " ".join(texts("impact"))
+
+
+def test_many_frames_get_a_line_of_medians(tmp_path):
+    with plain_study(tmp_path, frames=18) as study:
+        for number in range(12):
+            study.desk("Ann").tag(None, ids(number), BLANK, [Box(10, 10, 30 + number, 30)])
+        study.desk("Ann").mark_reviewed(None, None)
+        score(study, "one", range(18))
+        texts = texts_of(catalogue.draw(study, "load"))
+    assert {"control", "median of similar loads"} <= set(texts)
 
 
 def test_a_crowd_of_dots_is_thinned_until_one_zooms_in():

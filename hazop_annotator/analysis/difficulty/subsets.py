@@ -169,6 +169,12 @@ def ranking_sentences(store: Store) -> dict[str, str]:
     sentences = {}
     for name, rows in ranking_table(store).dropna(subset="tau").groupby("dataset", sort=False):
         first = rows.iloc[0]
+        if first["hazard_frames"] == first["frames"]:
+            sentences[str(name)] = (
+                "Every frame has a hazard, so hazard frames cannot differ from all frames here. "
+                "The trend compares them by how much hazard they hold."
+            )
+            continue
         moved = int((rows["rank_all"] != rows["rank_hazard"]).sum())
         outcome = f"{moved} change places" if moved else "all keep their places"
         chance = f"; {first['tau_random']:.2f} for as many random frames"

@@ -13,9 +13,9 @@ from hazop_annotator.analysis.difficulty.effects import FEWEST_UNITS
 from hazop_annotator.analysis.difficulty.impact import FRAMES, hazards_table
 from hazop_annotator.analysis.difficulty.samples import by_dataset
 from hazop_annotator.analysis.evaluation.scores import difficulty_name, protocol_caption
-from hazop_annotator.errors import counted, listing
+from hazop_annotator.errors import listing
 from hazop_annotator.evaluation.task import study_task
-from hazop_annotator.figures.charts.common import dataset_facts
+from hazop_annotator.figures.charts.common import dataset_facts, tested_entries
 from hazop_annotator.figures.figure import MARGIN, Figure
 from hazop_annotator.figures.painting import Painting
 from hazop_annotator.figures.palette import BIN_COLOURS, blend
@@ -50,7 +50,7 @@ def draw(figure: Figure, store: Store, selection: Selection) -> None:
     for name, rows in table.groupby("dataset", sort=False):
         own = [sample.algorithm for sample in by_dataset(store)[name]]
         algorithms |= dict.fromkeys(own)
-        figure.heading(name, dataset_facts(store, name, _facts(rows)))
+        figure.heading(name, dataset_facts(store, name, tested_entries(rows)))
         if shares := share_sentence(store, name):
             figure.paragraph(shares, theme.text)
         ranking.draw_block(rows, own[0])
@@ -70,15 +70,6 @@ def draw(figure: Figure, store: Store, selection: Selection) -> None:
         f"{FEWEST_UNITS} without. Colour marks p < {ALPHA} after Holm's correction for the number "
         f"of entries; {protocol_caption(store)}."
     )
-
-
-def _facts(rows: pd.DataFrame) -> str:
-    tested = rows.loc[rows["verdict"] != UNTESTED, "hid"].nunique()
-    entries = counted(rows["hid"].nunique(), "entry", "entries")
-    if not tested:
-        return f"{entries}, none tested: that takes {FEWEST_UNITS} scenes with an entry"
-    harmful = rows.loc[rows["verdict"] == HARDER, "hid"].nunique()
-    return f"{entries}, {tested} tested, {harmful} shown to add errors"
 
 
 class _Ranking:
@@ -170,7 +161,8 @@ def _effect(hazard: Any) -> str:
     if np.isnan(hazard.effect):
         return "no control"
     if np.isnan(hazard.low):
-        return _signed(hazard.effect)
+        lack = "few scenes" if hazard.units < FEWEST_UNITS else "few controls"
+        return f"{_signed(hazard.effect)} ({lack})"
     return f"{_signed(hazard.effect)} ({hazard.low:z.1f} to {hazard.high:z.1f})".replace("-", "−")
 
 

@@ -10,9 +10,8 @@ from hazop_annotator.analysis.answers import p_text
 from hazop_annotator.analysis.difficulty.concordance import ALPHA
 from hazop_annotator.analysis.difficulty.impact import FRAMES, REGIONS, impact_table
 from hazop_annotator.analysis.evaluation.scores import difficulty_name, protocol_caption
-from hazop_annotator.errors import counted
 from hazop_annotator.evaluation.task import study_task
-from hazop_annotator.figures.charts.common import colours_of, dataset_facts
+from hazop_annotator.figures.charts.common import colours_of, dataset_facts, tested_entries
 from hazop_annotator.figures.figure import MARGIN, Figure
 from hazop_annotator.figures.painting import Painting
 from hazop_annotator.figures.palette import BIN_COLOURS, Theme, blend, ink_on, location_colours
@@ -36,8 +35,7 @@ def draw(figure: Figure, store: Store, selection: Selection) -> None:
     heat_map = _HeatMap(figure, store, table)
     _scale(figure)
     for name, rows in table.groupby("dataset", sort=False):
-        entries = counted(rows["hid"].nunique(), "entry", "entries")
-        figure.heading(name, dataset_facts(store, name, entries))
+        figure.heading(name, dataset_facts(store, name, tested_entries(rows)))
         for basis in _HEADINGS:
             if len(block := rows[rows["basis"] == basis]):
                 heat_map.draw_block(basis, block)

@@ -40,7 +40,8 @@ class Forest(NamedTuple):
 
 def legend(figure: Figure, *more: Key) -> None:
     clear = Key("clear difference", figure.theme.accent, symbol="o")
-    figure.legend([clear, Key("none, or not tested", figure.theme.muted, symbol="o"), *more])
+    unclear = Key("no clear difference, or not tested", figure.theme.muted, symbol="o")
+    figure.legend([clear, unclear, *more])
 
 
 def draw(figure: Figure, forests: Sequence[Forest]) -> None:

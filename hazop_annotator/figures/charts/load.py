@@ -11,6 +11,7 @@ from hazop_annotator.analysis.difficulty import trend
 from hazop_annotator.analysis.difficulty.concordance import SEED, Floats
 from hazop_annotator.analysis.evaluation.scores import difficulty_name, protocol_caption
 from hazop_annotator.errors import listing
+from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.figures.charts.common import NO_SCORES, dataset_facts
 from hazop_annotator.figures.charts.trend import frames_text
 from hazop_annotator.figures.cloud import Cloud, Dots
@@ -24,12 +25,13 @@ from hazop_annotator.study.results.links import Link
 _GAP, _NARROWEST, _HEIGHT = 26, 300, 230
 _MOST_DOTS = 1000  # of a kind in a panel; more would only overlap, and swell a file
 _MOST_GROUPS, _SMALLEST_GROUP = 8, 6  # of hazard frames, for the line of medians
+_FEWEST_MEDIANS = 3  # a line through two reads as a fit, and may slope against the concordance
 
 
 def draw(figure: Figure, store: Store, selection: Selection) -> None:
     theme, measure = figure.theme, difficulty_name(store)
     panels, algorithms = [], dict[str, None]()
-    has_unreviewed = is_thinned = False
+    has_controls = has_unreviewed = has_line = is_thinned = False
     for rows in trend.leading_rows(store)[1:]:
         named = {row.algorithm: row for row in rows[1:]}
         row = rows[0] if selection.algorithm is None else named.get(selection.algorithm)
@@ -39,24 +41,31 @@ def draw(figure: Figure, store: Store, selection: Selection) -> None:
         shown = [selection.algorithm] if selection.algorithm else list(named)
         kinds = _kinds(points, Link(row.dataset, algorithm=shown[0]), theme)
         algorithms |= dict.fromkeys(shown)
+        medians = _medians(points)
+        has_line |= len(medians[0]) > 0
+        has_controls |= (points["reviewed"] & (points["load"] == 0)).any()
         has_unreviewed |= any(each.is_hollow for each in kinds)
         is_thinned |= any(len(each.x) > _MOST_DOTS for each in kinds)
-        chart = partial(_chart, kinds, _medians(points), f"{measure} (%)")
+        chart = partial(_chart, kinds, medians, f"{measure} (%)")
         facts = dataset_facts(store, row.dataset, _facts(row))
         panels.append(Panel(chart, _HEIGHT, 46, 6, 37, dataset=row.dataset, details=facts))
     if not panels:
         has_scores = trend.headline(store) is not None
         return figure.leave_empty("No hazard frame has a score yet." if has_scores else NO_SCORES)
-    keys = [Key("hazard frame", theme.accent, symbol="o"), Key("control", theme.muted, symbol="o")]
+    keys = [Key("hazard frame", theme.accent, symbol="o")]
+    if has_controls:
+        keys.append(Key("control", theme.muted, symbol="o"))
     if has_unreviewed:
         keys.append(Key("control that nobody has reviewed", edge=theme.muted, symbol="o"))
-    figure.legend([*keys, Key("median of similar loads", edge=theme.text, symbol=None)])
+    if has_line:
+        keys.append(Key("median of similar loads", edge=theme.text, symbol=None))
+    figure.legend(keys)
     figure.plots(panels, figure.columns(len(panels), _NARROWEST, _GAP), _GAP)
     whose = f"the mean of {listing(algorithms, 10)}" if len(algorithms) > 1 else listing(algorithms)
     caption = (
         "A dot is a frame. Its load adds up the shares of the image that its hazards cover; a "
-        f"hazard of the whole frame adds 1. Difficulty is {measure}, for {whose}; "
-        f"{protocol_caption(store)}."
+        f"hazard of the whole frame adds 1. Its difficulty is {measure}, "
+        f"{study_task(store).wording.definition}. Shown for {whose}; {protocol_caption(store)}."
     )
     if is_thinned:
         caption += f" Of each kind, {_MOST_DOTS:,} random dots in view are drawn; the line has all."
@@ -99,6 +108,8 @@ def _medians(points: pd.DataFrame) -> tuple[Floats, Floats]:
     count = np.clip((load > 0).sum() // _SMALLEST_GROUP, 1, _MOST_GROUPS)
     group = np.ceil(load[load > 0].rank(pct=True) * count).reindex(load.index, fill_value=0)
     medians = points.groupby(group)[["load", "difficulty"]].median()
+    if len(medians) < _FEWEST_MEDIANS:
+        medians = medians.iloc[:0]
     return medians["load"].to_numpy(), medians["difficulty"].to_numpy()
 
 
@@ -109,4 +120,5 @@ def _chart(kinds: list[Dots], medians: tuple[Floats, Floats], measure: str, plot
     plot.axis("bottom", title="load: how much hazard the frame holds")
     for dots in kinds:
         Cloud(plot, dots, _MOST_DOTS)
-    plot.line(*medians, plot.theme.text, 1.4)
+    if len(medians[0]):
+        plot.line(*medians, plot.theme.text, 1.4)

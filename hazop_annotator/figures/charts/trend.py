@@ -41,7 +41,8 @@ def draw(figure: Figure, store: Store, selection: Selection) -> None:
     return figure.caption(
         "The concordance is the chance that, of two frames of one dataset, the one with more "
         "hazard is harder; 0.5 is no link. The 95 % interval and the test need "
-        f"{trend.FEWEST_UNITS} units, of which {trend.FEWEST_OFF} are off the commonest load. The "
+        f"{trend.FEWEST_UNITS} units (scenes, or runs of similar frames), of which "
+        f"{trend.FEWEST_OFF} differ from the rest in their amount of hazard. The "
         "first row is the answer; the others are not corrected for their number. Difficulty is "
         f"{difficulty_name(store)}; {protocol_caption(store)}."
     )

@@ -48,7 +48,7 @@ def test_a_cell_shows_its_best_status_and_missing_entries_their_state(tmp_path):
         covered, missed, _ = answers.three_answers(study.store)
         assert (covered.headline, missed.headline) == (
             "2 of 117 entries covered",
-            "2 entries missing",
+            "At least 2 entries missing",
         )
         assert missed.details[-1] == "Nobody has searched for 113 other entries yet."
         assert missing.loc[FOG, "criterion"] == study.checklist[FOG].criterion
