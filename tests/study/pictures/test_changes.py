@@ -344,9 +344,8 @@ def test_the_command_lists_moves_and_keeps(cli, tmp_path):
         study.desk("Ann").tag(None, [F0, kitti_id(4)], GLARE)
     delete_and_renumber(data, 3)
     replace_view(data, 0)
-    gate = cli("gate", path, "--require", GLARE)
-    assert gate.code == 1
-    assert "1 frame shows another picture" in gate.err
+    assert cli("gate", path, "--require", GLARE).code == 1
+    assert "1 frame shows another picture" in cli("export", path, "findings").err
     assert cli("pictures", path).out.splitlines()[1:] == [
         f"road,{F0},,false,1,0,0,0",
         f"road,{kitti_id(4)},{F3},true,1,0,0,0",
