@@ -76,7 +76,8 @@ def run_job(job: Job) -> JobResult:
     outcomes: list[Sequence[Score] | str] = []
     for step in job.steps:
         try:
-            outcomes.append(frame_job.score(step))
+            with matchers.threads(1):  # the other cores have frames of their own
+                outcomes.append(frame_job.score(step))
         except UserError as error:
             outcomes.append(str(error))
         except (Exception, SystemExit) as error:  # someone else's matcher can fail in any way

@@ -6,6 +6,7 @@ Listing matchers and their parameters loads neither numba nor OpenCV.
 from pathlib import Path
 from typing import Any
 
+from hazop_annotator.matchers.cores import threads
 from hazop_annotator.matchers.model import Disparity, Image, Matcher, Parameter
 from hazop_annotator.matchers.registry import DEFAULT_ALGORITHMS, available, broken_plugins, get
 
@@ -17,6 +18,7 @@ __all__ = [
     "broken_plugins",
     "get",
     "match",
+    "threads",
 ]
 
 
@@ -31,7 +33,7 @@ def match(
 
     The images are uint8 or uint16, grey or RGB. Disparities from 0 up to, but not including,
     `max_disparity` are searched. `parameters` change the matcher's defaults. The algorithm may
-    be an ONNX file's path.
+    be an ONNX file's path. It uses all cores, unless it is called within `threads`.
     """
     from hazop_annotator.matchers import checks
     from hazop_annotator.matchers.onnx.files import names_a_model

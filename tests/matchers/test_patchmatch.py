@@ -95,7 +95,7 @@ def test_it_finds_a_slanted_plane_to_a_tenth_of_a_pixel(plane):
 
 
 def test_both_views_find_the_slopes():
-    left, right = search(slanted_pair(0.2, 0.1, 3)[:2], tools(96), 40, 3, 0)
+    left, right = search(slanted_pair(0.2, 0.1, 3)[:2], lambda: tools(96), 40, 3, 0)
     np.testing.assert_allclose(np.median(left[..., :2], axis=(0, 1)), (0.2, 0.1), atol=0.01)
     np.testing.assert_allclose(np.median(right[..., :2], axis=(0, 1)), (0.25, 0.125), atol=0.01)
 

@@ -31,10 +31,10 @@ def test_the_cost_is_gradient_plus_a_sixth_of_census_over_a_box():
     sixths = 6 * gradient + oracle.census_costs(left, right, 5, 12)
     expected = ndimage.correlate(sixths, np.ones((5, 5, 1), int), mode="nearest")
 
-    costs = initial.BoxCosts(left, right, 12, 15, 1 / 6, scale=6)
+    fill = initial.BoxCosts(left, right, 12, 15, 1 / 6, scale=6).new_fill()
     row = np.empty((50, whole_vectors(12)), np.uint16)
     for y in [*range(9), *range(8, -1, -1)]:
-        costs.fill(y, row)
+        fill(y, row)
         np.testing.assert_array_equal(row[14:, :12], expected[y, 14:])
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hazop_annotator.kernels import helper, kernel
+from hazop_annotator.matchers import cores
 from hazop_annotator.matchers.images import colour
 from hazop_annotator.matchers.model import Disparity, Image
 from hazop_annotator.matchers.stages import vectors as v
@@ -42,11 +43,20 @@ def run(
     def one_view(own: Image, other: Image) -> Disparity:
         costs = partial(_costs, _features(own), mirrored(_features(other), max_disparity), terms)
         guided = GuidedFilter(colour(own), radius, epsilon)
-        least = np.full(own.shape[:2], np.inf, np.float32)
-        winners = np.zeros_like(least)
-        for first in range(0, max_disparity, SLAB):
-            for y, filtered in guided.rows(partial(costs, first)):
-                keep_least(filtered, first, max_disparity, least[y], winners[y])
+        firsts = range(0, max_disparity, SLAB)
+
+        def search(slabs: slice) -> tuple[Disparity, Disparity]:
+            least = np.full(own.shape[:2], np.inf, np.float32)
+            winners = np.zeros_like(least)
+            for first in firsts[slabs]:
+                for y, filtered in guided.rows(partial(costs, first)):
+                    keep_least(filtered, first, max_disparity, least[y], winners[y])
+            return least, winners
+
+        (least, winners), *others = cores.in_bands(search, len(firsts))
+        for their_least, theirs in others:
+            winners = np.where(their_least < least, theirs, winners)
+            least = np.minimum(their_least, least)
         return winners
 
     checked = match_both_views(one_view, left, right, left_right_tolerance)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from hazop_annotator.holes import fill_background
+from hazop_annotator.matchers import cores
 from hazop_annotator.matchers.elas import features, prior, search
 from hazop_annotator.matchers.elas.support import Points, support_points
 from hazop_annotator.matchers.images import grey
@@ -35,8 +36,12 @@ def run(
 ) -> Disparity:
     left_grey = grey(left)
     shape = left_grey.shape
-    views = features.gradients(left_grey), features.gradients(grey(right))
-    points = support_points(*views, max_disparity, support_step, support_ratio, support_texture)
+    views = cores.together(
+        lambda: features.gradients(left_grey), lambda: features.gradients(grey(right))
+    )
+    points = support_points(
+        views[0], views[1], max_disparity, support_step, support_ratio, support_texture
+    )
     if not len(points):
         return np.full(shape, np.nan, np.float32)
     energies = search.prior_energies(beta, gamma, sigma, radius)
@@ -48,10 +53,13 @@ def run(
         own, other = views if direction < 0 else views[::-1]
         return search.most_probable(own, other, direction, planes, candidates, grid, energies)
 
-    disparity = match_view(points, -1)
-    if left_right_tolerance >= 0:
+    if left_right_tolerance < 0:
+        disparity = match_view(points, -1)
+    else:
         x, y, d = points.T
-        right_disparity = match_view(np.column_stack([x - d, y, d]), 1)
+        disparity, right_disparity = cores.together(
+            lambda: match_view(points, -1), lambda: match_view(np.column_stack([x - d, y, d]), 1)
+        )
         refinement.check_left_right(disparity, right_disparity, left_right_tolerance)
     refinement.remove_speckles(disparity, speckle_size, speckle_range)
     if fill_gaps:

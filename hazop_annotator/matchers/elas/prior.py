@@ -24,7 +24,7 @@ def plane_disparities(points: Points, shape: tuple[int, ...]) -> NDArray[np.int1
     height, width = shape
     mesh = cv2.Subdiv2D((0, 0, width, height))
     mesh.insert(points[:, :2].astype(np.float32))  # type: ignore[call-overload]
-    vertices = np.array(mesh.getTriangleList(), np.intp).reshape(-1, 3, 2)
+    vertices = np.asarray(mesh.getTriangleList()).astype(np.intp).reshape(-1, 3, 2)
     vertices = np.take_along_axis(vertices, vertices[..., 1:].argsort(axis=1), axis=1)
 
     planes = np.full((height, width + WORDS), NO_PLANE, np.int16)

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hazop_annotator.kernels import kernel
+from hazop_annotator.matchers import cores
 from hazop_annotator.matchers.elas import features
 from hazop_annotator.matchers.elas.features import ELEMENTS, SIDE, TOP, WORDS, Gradients, Offsets
 from hazop_annotator.matchers.stages import vectors as v
@@ -27,7 +28,12 @@ def support_points(
     centre = features.offsets(left)
     corners = np.concatenate([centre + y * stride + x for y in (-2, 2) for x in (-2, 2)])
     lattice = np.full((len(ys), len(xs)), NONE, np.int16)
-    _match_lattice(left, right, centre, corners, xs, ys, disparities, ratio, texture, lattice)
+
+    def match_rows(band: slice) -> None:
+        settings = disparities, ratio, texture
+        _match_lattice(left, right, centre, corners, xs, ys[band], *settings, lattice[band])
+
+    cores.in_bands(match_rows, len(ys))
     lattice[_count_similar(lattice) < min(LEAST_SIMILAR, lattice.size)] = NONE
     lattice = np.ascontiguousarray(lattice.T)
     _remove_redundant(lattice)

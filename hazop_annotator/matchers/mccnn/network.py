@@ -30,9 +30,10 @@ _FILTER_TRANSFORM = (
 )
 
 
-def features(image: NDArray[np.uint8]) -> Iterator[Floats]:
+def features(image: NDArray[np.uint8], band: slice = slice(None)) -> Iterator[Floats]:
     """Yield each row's (width, MAPS) features, of unit length, from the top. Rows are reused."""
     height, width = image.shape
+    start, stop, _ = band.indices(height)
     (first_weights, first_biases), *later = _layers()
     columns = -(-(width + 2 * LAYERS) // (4 * TILES)) * 4 * TILES + 2
     delay = 2 * len(later)  # each layer's output lags two rows behind its input
@@ -43,7 +44,8 @@ def features(image: NDArray[np.uint8]) -> Iterator[Floats]:
     # A window is two old rows and four new ones.
     windows = aligned_zeros((LAYERS, 6, columns, MAPS), np.float32)
     scratch = aligned_zeros((2, 36, TILES + 1, MAPS), np.float32)
-    for top in range(0, height + delay, 4):
+    # A band starts early enough for its tiles to hold, and so to round, as the whole image's do.
+    for top in range(max(start - delay, 0) // 4 * 4, stop + delay, 4):
         _first_layer(padded[top : top + 6], first_weights, first_biases, windows[0, 2:])
         for index, (weights, biases) in enumerate(later):
             floor = 0.0 if index < len(later) - 1 else -np.inf  # the last layer has no ReLU
@@ -54,7 +56,7 @@ def features(image: NDArray[np.uint8]) -> Iterator[Floats]:
                 _transform_back(scratch[1], biases, floor, out, x)
             window[:2] = window[4:]
         for y, row in enumerate(windows[-1, 2:, :width], top - delay):
-            if 0 <= y < height:
+            if start <= y < stop:
                 _normalise(row)
                 yield row
 

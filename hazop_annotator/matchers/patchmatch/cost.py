@@ -1,7 +1,8 @@
 """The cost of a plane at a pixel: weighted colour and gradient differences in a slanted window.
 
 A vector holds 16 neighbours. `prepare` does what depends on the pixel alone, so that each of its
-candidate planes needs only `plane_cost`.
+candidate planes needs only `plane_cost`. Features are interpolated and compared in 16 bits: colours
+in 64ths of a level, so that three differences fit, and the gradient in 256ths.
 """
 
 from typing import Any, NamedTuple
@@ -24,31 +25,32 @@ class Cost(NamedTuple):
     """The terms, and room to work in for each neighbour in the sample."""
 
     colour_share: np.float32
-    colour_cap: np.float32
+    colour_cap: np.uint16
     gradient_share: np.float32
-    gradient_cap: np.float32
-    features: NDArray[np.float32]  # red, green, blue and gradient, in the own view
+    gradient_cap: np.uint16
+    features: NDArray[np.uint16]  # red, green, blue and gradient, in the own view
     rows: NDArray[np.uint32]  # the first pixel of its row
-    columns: NDArray[np.float32]  # of its match
     pixels: NDArray[np.uint32]  # to look up
-    found: Texels
+    fractions: NDArray[np.uint16]  # of the way from that pixel to the next
+    outside: NDArray[np.uint16]  # all ones if the match is not in the image
 
 
 def cost(sample: Sample, alpha: float, colour_cap: float, gradient_cap: float) -> Cost:
     size = len(sample.weights)
     # The gradient is stored doubled.
-    terms = np.array([1 - alpha, colour_cap, alpha / 2, 2 * gradient_cap], np.float32)
-    kinds = (np.uint32, np.float32, np.uint32, np.uint64)
-    rooms = (aligned_zeros((size,), kind) for kind in kinds)
-    return Cost._make([*terms, aligned_zeros((4, size), np.float32), *rooms])
+    shares = np.array([(1 - alpha) / 64, alpha / 512], np.float32)
+    caps = np.rint([64 * colour_cap, 512 * gradient_cap]).clip(max=65535).astype(np.uint16)
+    rooms = (aligned_zeros((size,), kind) for kind in (np.uint32, np.uint32, np.uint16, np.uint16))
+    features = aligned_zeros((4, size), np.uint16)
+    return Cost._make([shares[0], caps[0], shares[1], caps[1], features, *rooms])
 
 
 def texels(image: NDArray[np.uint8]) -> Texels:
-    """Flat. Per pixel, its red, green, blue and gradient bytes, then its right neighbour's."""
+    """Flat. Per pixel, red, green, blue and gradient: each its byte, then its right neighbour's."""
     gradient = (doubled_gradient(image).clip(-128, 127) + 128).astype(np.uint8)
     features = np.dstack([colour(image), gradient])
     following = cv2.copyMakeBorder(features, 0, 0, 0, 1, cv2.BORDER_REPLICATE)[:, 1:]
-    return np.dstack([features, following]).view("<u8").ravel()
+    return np.stack([features, following], axis=-1).reshape(-1).view("<u8")
 
 
 @helper
@@ -57,16 +59,8 @@ def _whole(values: Any) -> Any:
 
 
 @helper
-def _feature(words: Any, number: int) -> Any:
-    return v.convert(words >> 8 * number & 255, np.float32)
-
-
-@helper
-def _look_up(cost: Cost, image: Texels, count: int) -> None:
-    for at in range(0, count, 16):
-        for lane in range(16):
-            slot = np.uintp(at + lane)
-            cost.found[slot] = image[cost.pixels[slot]]
+def _between(pair: Any, first_share: Any, second_share: Any) -> Any:
+    return v.high_product(pair << 8, first_share) + v.high_product(pair & 0xFF00, second_share)
 
 
 @helper
@@ -77,52 +71,60 @@ def prepare(
         rows = _whole(v.load(sample.dy, at, 16) + y) * width
         v.store(cost.rows, at, rows)
         v.store(cost.pixels, at, rows + _whole(v.load(sample.dx, at, 16) + x))
-    _look_up(cost, own, count)
+    size = len(cost.rows)
     for at in range(0, count, 16):
-        words = v.convert(v.load(cost.found, at, 16), np.int32)
-        for number in range(4):
-            v.store(cost.features, number * len(cost.rows) + at, _feature(words, number))
-
-
-@helper
-def _difference(cost: Cost, at: int, before: Any, after: Any, fraction: Any, number: int) -> Any:
-    start = _feature(before, number)
-    between = v.multiply_add(_feature(after, number) - start, fraction, start)
-    return v.distance(between, v.load(cost.features, number * len(cost.rows) + at, 16))
+        red, green, blue, gradient = v.look_up_words(own, cost.pixels, at)
+        # Interpolation rounds down twice, which takes one unit away on average.
+        v.store(cost.features, at, v.subtract_saturated((red & 255) << 6, 1))
+        v.store(cost.features, size + at, v.subtract_saturated((green & 255) << 6, 1))
+        v.store(cost.features, 2 * size + at, v.subtract_saturated((blue & 255) << 6, 1))
+        v.store(cost.features, 3 * size + at, v.subtract_saturated(gradient << 8, 1))
 
 
 @helper
 def plane_cost(
-    cost: Cost, sample: Sample, count: int, other: Texels, width: int, x: int, sign: Any, plane: Any
+    cost: Cost,
+    sample: Sample,
+    count: int,
+    other: Texels,
+    width: int,
+    x: int,
+    sign: Any,
+    plane: Any,
+    enough: float = np.inf,
 ) -> Any:
     """The prepared pixel's cost under (slope in x, slope in y, disparity there).
 
-    Its match is at x - sign * disparity. A match outside the image has the largest cost.
+    Its match is at x - sign * disparity. A match outside the image has the largest cost. Summing
+    may stop once it has reached `enough`.
     """
     centre = np.float32(x) - sign * plane[2]
     along, down = np.float32(1) - sign * plane[0], -sign * plane[1]
     for at in range(0, count, 16):
         dx, dy = v.load(sample.dx, at, 16), v.load(sample.dy, at, 16)
         columns = v.multiply_add(dx, along, v.multiply_add(dy, down, centre))
-        v.store(cost.columns, at, columns)
         inside = v.minimum(v.maximum(columns, 0), width - 1)
-        v.store(cost.pixels, at, v.load(cost.rows, at, 16) + _whole(inside))
-    _look_up(cost, other, count)
+        fixed = _whole(inside * 65536)
+        v.store(cost.pixels, at, v.load(cost.rows, at, 16) + (fixed >> 16))
+        v.store(cost.fractions, at, v.convert(fixed, np.uint16))
+        v.store(cost.outside, at, v.where(inside == columns, v.full(0, np.uint16, 16), 65535))
 
-    total = v.full(0, np.float32, 16)
-    worst = cost.colour_share * cost.colour_cap + cost.gradient_share * cost.gradient_cap
+    size, total = len(cost.rows), v.full(0, np.float32, 16)
     for at in range(0, count, 16):
-        columns = v.load(cost.columns, at, 16)
-        inside = v.minimum(v.maximum(columns, 0), width - 1)
-        fraction = inside - v.convert(v.convert(inside, np.int32), np.float32)
-        both = v.load(cost.found, at, 16)
-        before, after = v.convert(both, np.int32), v.convert(both >> 32, np.int32)
-        colours = _difference(cost, at, before, after, fraction, 0)
-        colours += _difference(cost, at, before, after, fraction, 1)
-        colours += _difference(cost, at, before, after, fraction, 2)
-        gradients = v.minimum(_difference(cost, at, before, after, fraction, 3), cost.gradient_cap)
-        colours = v.minimum(colours, cost.colour_cap) * cost.colour_share
-        costs = v.multiply_add(gradients, cost.gradient_share, colours)
-        costs = v.where(inside == columns, costs, worst)
+        red, green, blue, gradient = v.look_up_words(other, cost.pixels, at)
+        after, outside = v.load(cost.fractions, at, 16), v.load(cost.outside, at, 16)
+        gradient = _between(gradient, after ^ 65535, after)
+        gradients = v.distance(gradient, v.load(cost.features, 3 * size + at, 16))
+        before, after = v.full(16384, np.uint16, 16) - (after >> 2), after >> 2
+        colours = v.distance(_between(red, before, after), v.load(cost.features, at, 16))
+        colours += v.distance(_between(green, before, after), v.load(cost.features, size + at, 16))
+        colours += v.distance(
+            _between(blue, before, after), v.load(cost.features, 2 * size + at, 16)
+        )
+        colours = v.convert(v.minimum(colours | outside, cost.colour_cap), np.float32)
+        gradients = v.convert(v.minimum(gradients | outside, cost.gradient_cap), np.float32)
+        costs = v.multiply_add(gradients, cost.gradient_share, colours * cost.colour_share)
         total = v.multiply_add(costs, v.load(sample.weights, at, 16), total)
+        if at & 16 and v.total(total) >= enough:
+            break
     return v.total(total)

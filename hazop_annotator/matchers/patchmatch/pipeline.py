@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from hazop_annotator.matchers.model import Disparity, Image
 from hazop_annotator.matchers.patchmatch import support
-from hazop_annotator.matchers.patchmatch.cost import cost
+from hazop_annotator.matchers.patchmatch.cost import Cost, cost
 from hazop_annotator.matchers.patchmatch.search import Planes, search
 from hazop_annotator.matchers.stages.median import weighted_median
 from hazop_annotator.matchers.stages.refinement import check_left_right
@@ -29,13 +29,12 @@ def run(
     median_sigma_space: float,
     median_sigma_colour: float,
 ) -> Disparity:
-    sample = support.empty_sample(samples)
-    tools = (
-        support.window(window, samples, gamma),
-        sample,
-        cost(sample, alpha, colour_cap, gradient_cap),
-    )
-    planes, right_planes = search((left, right), tools, max_disparity, iterations, seed)
+    def new_tools() -> tuple[support.Window, support.Sample, Cost]:
+        sample = support.empty_sample(samples)
+        terms = cost(sample, alpha, colour_cap, gradient_cap)
+        return support.window(window, samples, gamma), sample, terms
+
+    planes, right_planes = search((left, right), new_tools, max_disparity, iterations, seed)
     checked = planes[..., 2].copy()
     check_left_right(checked, right_planes[..., 2].copy(), left_right_tolerance)
     holes = np.isnan(checked)

@@ -4,50 +4,64 @@ A plane is (slope in x, slope in y, disparity at its own pixel). `sign` is 1 in 
 in the right: a pixel's match is at x - sign * disparity.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hazop_annotator.kernels import helper, kernel
+from hazop_annotator.matchers import cores
 from hazop_annotator.matchers.patchmatch.cost import Cost, Texels, plane_cost, prepare, texels
 from hazop_annotator.matchers.patchmatch.support import Bytes, Sample, Window, bordered, draw
 
 Planes = NDArray[np.float32]
 Numbers = NDArray[np.int32]
 
+BAND = 8  # the rows by which the right view's sweep follows the left's
 STEEPEST = 8  # pixels of disparity per pixel
 FINEST_STEP = 0.1  # refinement ends below this change in disparity
 
 
 def search(
     views: tuple[Bytes, Bytes],
-    tools: tuple[Window, Sample, Cost],
+    new_tools: Callable[[], tuple[Window, Sample, Cost]],
     disparities: int,
     iterations: int,
     seed: int,
 ) -> tuple[Planes, Planes]:
     """The planes of the left and the right view, as (height, width, 3)."""
     height, width = views[0].shape[:2]
-    colours = [bordered(view, tools[0].side) for view in views]
+    tools = new_tools(), new_tools()
+    colours = [bordered(view, tools[0][0].side) for view in views]
     features = [texels(view) for view in views]
     random = np.random.default_rng(seed)
     top = np.float32(disparities - 1)
     planes = _random_planes(random, height, width, top), _random_planes(random, height, width, top)
     steps = int(np.log2(max(disparities - 1, 1) / FINEST_STEP))
-    arrivals = np.empty((2, width), np.int32)
+    streams = random.bit_generator.spawn(2)
+
+    def sweep(own: int, rows: range) -> None:
+        other, sign = 1 - own, np.float32(1 - 2 * own)
+        images = colours[own], features[own], features[other]
+        arrivals = np.empty((2, width), np.int32)
+        for y in rows:
+            # Four signed 16-bit numbers for each step, from one draw.
+            noise = streams[own].random_raw((width, steps, 1)).view(np.int16)
+            across = planes[other][y]
+            _list_arrivals(across, sign, arrivals)
+            _sweep_row(
+                *tools[own], *images, planes[own], across, arrivals, noise, y, rows.step, sign, top
+            )
+
+    # A row needs only the same row of the other view. So the right view can follow a band behind
+    # the left, and find what it would if it waited for the whole sweep.
     for iteration in range(iterations):
-        direction = -1 if iteration % 2 else 1
-        for own, other, sign in ((0, 1, np.float32(1)), (1, 0, np.float32(-1))):
-            images = colours[own], features[own], features[other]
-            for y in range(height)[::direction]:
-                # Four signed 16-bit numbers for each step, from one draw.
-                noise = random.bit_generator.random_raw((width, steps, 1)).view(np.int16)
-                across = planes[other][y]
-                _list_arrivals(across, sign, arrivals)
-                _sweep_row(
-                    *tools, *images, planes[own], across, arrivals, noise, y, direction, sign, top
-                )
+        rows = range(height)[:: -1 if iteration % 2 else 1]
+        for first in range(0, height + BAND, BAND):
+            ahead, behind = rows[first : first + BAND], rows[max(first - BAND, 0) : first]
+            cores.together(partial(sweep, 0, ahead), partial(sweep, 1, behind))
     return planes
 
 
@@ -157,7 +171,7 @@ def _sweep_row(
                 and -STEEPEST <= sign * plane[0] < 1
                 and abs(plane[1]) <= STEEPEST
             ):
-                total = plane_cost(cost, sample, count, other, width, x, sign, plane)
+                total = plane_cost(cost, sample, count, other, width, x, sign, plane, least)
                 if total < least:
                     best, least = plane, total
         planes[y, x, 0], planes[y, x, 1], planes[y, x, 2] = best

@@ -5,25 +5,22 @@ difference plus a handicap that depends on its place alone. The smallest keys ar
 weight is divided by its chance of that, so the sample's cost estimates the whole window's.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numba.cpython.unsafe import numbers
 from numpy.typing import NDArray
 
 from hazop_annotator.kernels import helper
 from hazop_annotator.matchers.images import colour
 from hazop_annotator.matchers.stages import vectors as v
-from hazop_annotator.matchers.stages.vectors import aligned_zeros
+from hazop_annotator.matchers.stages.vectors import aligned_zeros, trailing_zeros
 
 Bytes = NDArray[np.uint8]
 Floats = NDArray[np.float32]
 
 BLOCK = 64  # the bytes of one vector here, whatever the processor: a window's row must fit
 NEVER = 255  # a neighbour with this key is not taken
-
-trailing_zeros: Any = numbers.trailing_zeros  # its stubs count the typing context as an argument
 
 
 class Window(NamedTuple):
@@ -98,9 +95,10 @@ def draw(window: Window, image: Bytes, x: int, y: int, sample: Sample) -> int:
 
     limit = 0
     for bit in range(7, -1, -1):
-        tried, count = min(limit + (1 << bit), NEVER - 1), 0
+        tried, counts = min(limit + (1 << bit), NEVER - 1), v.full(0, np.uint8, BLOCK)
         for at in range(0, size, BLOCK):
-            count += v.count_true(v.load(keys, at, BLOCK) <= tried)
+            counts += v.convert(v.load(keys, at, BLOCK) <= tried, np.uint8)
+        count = v.total(v.convert(counts, np.int32))
         limit = tried if count <= window.most else limit
 
     count = 0

@@ -14,6 +14,7 @@ from hazop_annotator.matchers.stages.vectors import LANES, aligned_zeros, whole_
 from hazop_annotator.matchers.stages.winners import Floats, winners
 
 BOX = 5
+RING = 8  # the column sums that are kept: a power of two above BOX
 CENSUS_WINDOW = 5
 CENSUS_BITS = CENSUS_WINDOW**2 - 1
 PATHS = 4
@@ -21,7 +22,7 @@ OUTSIDE = 0.22  # the cost of a match left of the image, as a share of the large
 
 
 class BoxCosts:
-    """Cost rows for `sgm.aggregate`, in steps of 1 / scale. It keeps the last BOX pixel rows."""
+    """Cost rows for `sgm.aggregate`, in steps of 1 / scale."""
 
     def __init__(
         self, left: Bytes, right: Bytes, disparities: int, cap: int, weight: float, scale: float
@@ -33,18 +34,25 @@ class BoxCosts:
         )
         self.factors = int(256 * scale), int(256 * scale * weight)
         self.outside = round(OUTSIDE * scale * (2 * cap + weight * CENSUS_BITS))
-        self.height, width = left.shape
-        self.rows = aligned_zeros((BOX, width, whole_vectors(disparities)), np.uint8)
-        self.held: list[int | None] = [None] * BOX
+        self.height, self.width = left.shape
+        self.depth = whole_vectors(disparities)
 
-    def fill(self, y: int, out: NDArray[np.uint16]) -> None:
-        for wanted in range(y - BOX // 2, y + BOX // 2 + 1):
-            if self.held[wanted % BOX] != wanted:
-                self.held[wanted % BOX] = wanted
-                row, inside = self.rows[wanted % BOX], min(max(wanted, 0), self.height - 1)
-                _pixel_costs(*self.left, *self.right, *self.factors, inside, row)
-                costs.set_outside(row, self.outside)
-        _box_sums(self.rows, out)
+    def new_fill(self) -> sgm.Fill:
+        """A function that writes a row, and keeps the last BOX rows of pixel costs."""
+        rows = aligned_zeros((BOX, self.width, self.depth), np.uint8)
+        columns = aligned_zeros((RING, self.depth), np.uint16)
+        held: list[int | None] = [None] * BOX
+
+        def fill(y: int, out: NDArray[np.uint16]) -> None:
+            for wanted in range(y - BOX // 2, y + BOX // 2 + 1):
+                if held[wanted % BOX] != wanted:
+                    held[wanted % BOX] = wanted
+                    row, inside = rows[wanted % BOX], min(max(wanted, 0), self.height - 1)
+                    _pixel_costs(*self.left, *self.right, *self.factors, inside, row)
+                    costs.set_outside(row, self.outside)
+            _box_sums(rows, columns, out)
+
+        return fill
 
 
 def semi_global(
@@ -54,10 +62,12 @@ def semi_global(
     # As fine as it can be while a pixel's cost fits a byte, and the sum of all paths a word.
     largest = 2 * cap + census_weight * CENSUS_BITS
     scale = min(255 / largest, 65535 / PATHS / (BOX * BOX * largest + max(p1, p2)))
-    fill = BoxCosts(left, right, disparities, cap, census_weight, scale).fill
+    box_costs = BoxCosts(left, right, disparities, cap, census_weight, scale)
     penalties = int(p1 * scale), int(p2 * scale)
-    sums = sgm.aggregate(fill, left, disparities, *penalties, paths=PATHS, dtype=np.uint16)
-    return winners(sums, left.shape, disparities)[0]
+    sums = sgm.aggregate(
+        box_costs.new_fill, left, disparities, *penalties, paths=PATHS, dtype=np.uint16
+    )
+    return winners(sums, left.shape, disparities, both_views=False)[0]
 
 
 def _gradient_ranges(image: Bytes, cap: int) -> Bytes:
@@ -111,16 +121,20 @@ def _pixel_costs(
 
 
 @kernel
-def _box_sums(rows: Bytes, out: NDArray[np.uint16]) -> None:
+def _box_sums(rows: Bytes, columns: NDArray[np.uint16], out: NDArray[np.uint16]) -> None:
+    """A running sum along the row, which reads and writes memory in its order."""
     _, width, depth = rows.shape
-    zero = v.full(0, np.uint16, LANES)
-    for d in range(0, depth, LANES):
-        first = second = third = fourth = zero
-        for x in range(-2, width + 2):
-            at = min(max(x, 0), width - 1) * depth + d
-            fifth = zero
+    columns[:] = 0
+    for d in range(depth):
+        out[0, d] = 0
+    for x in range(-2, width + 2):
+        at = min(max(x, 0), width - 1) * depth
+        entering, leaving = (x & RING - 1) * depth, (x - BOX & RING - 1) * depth
+        before, here = max(x - 3, 0) * depth, max(x - 2, 0) * depth
+        for d in range(0, depth, LANES):
+            column = v.full(0, np.uint16, LANES)
             for row in range(BOX):
-                fifth += v.convert(v.load(rows, row * width * depth + at, LANES), np.uint16)
-            if x >= 2:
-                v.store(out, (x - 2) * depth + d, first + second + third + fourth + fifth)
-            first, second, third, fourth = second, third, fourth, fifth
+                column += v.convert(v.load(rows, row * width * depth + at + d, LANES), np.uint16)
+            change = column - v.load(columns, leaving + d, LANES)
+            v.store(columns, entering + d, column)
+            v.store(out, here + d, v.load(out, before + d, LANES) + change)

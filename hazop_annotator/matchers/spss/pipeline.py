@@ -1,7 +1,10 @@
 """SGM, then block coordinate descent on segments, outlier flags, boundary labels and planes."""
 
+from functools import partial
+
 import numpy as np
 
+from hazop_annotator.matchers import cores
 from hazop_annotator.matchers.images import grey
 from hazop_annotator.matchers.model import Disparity, Image
 from hazop_annotator.matchers.spss.initial import semi_global
@@ -9,6 +12,7 @@ from hazop_annotator.matchers.spss.planes import first_planes, pixel_sums, rende
 from hazop_annotator.matchers.spss.segments import Segments, Weights
 from hazop_annotator.matchers.spss.smoothing import find_boundaries, smooth
 from hazop_annotator.matchers.stages import refinement
+from hazop_annotator.matchers.stages.occlusions import match_both_views
 
 
 def run(
@@ -34,12 +38,10 @@ def run(
     hinge_penalty: float,
     occlusion_penalty: float,
 ) -> Disparity:
-    left_grey, right_grey = grey(left), grey(right)
-    settings = max_disparity, sobel_cap, census_weight, p1, p2
-    disparity = semi_global(left_grey, right_grey, *settings)
-    if left_right_tolerance >= 0:
-        mirrored = semi_global(_flipped(right_grey), _flipped(left_grey), *settings)
-        refinement.check_left_right(disparity, _flipped(mirrored), left_right_tolerance)
+    def one_view(own: Image, other: Image) -> Disparity:
+        return semi_global(own, other, max_disparity, sobel_cap, census_weight, p1, p2)
+
+    disparity = match_both_views(one_view, grey(left), grey(right), left_right_tolerance)
     refinement.remove_speckles(disparity, speckle_size, speckle_range)
     if np.isnan(disparity).all():
         return disparity
@@ -57,10 +59,9 @@ def run(
     planes = first_planes(segments, disparity)
     for _ in range(outer_iterations):
         segments.move_boundaries(disparity, planes, weights)
-        areas, inliers = pixel_sums(segments, disparity, planes, inlier_threshold)
-        smooth(planes, areas, inliers, find_boundaries(segments), tie, penalties, inner_iterations)
+        (areas, inliers), boundaries = cores.together(
+            partial(pixel_sums, segments, disparity, planes, inlier_threshold),
+            partial(find_boundaries, segments),
+        )
+        smooth(planes, areas, inliers, boundaries, tie, penalties, inner_iterations)
     return render(segments, planes, max_disparity)
-
-
-def _flipped(image: Image) -> Image:
-    return image[:, ::-1].copy()

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hazop_annotator.kernels import kernel
+from hazop_annotator.matchers import cores
 from hazop_annotator.matchers.images import grey
 from hazop_annotator.matchers.model import Disparity, Image
 from hazop_annotator.matchers.stages import costs
@@ -21,6 +22,9 @@ from hazop_annotator.matchers.stages.vectors import LANES, aligned_zeros
 Floats = NDArray[np.float32]
 
 HALF = DEPTH // 2
+# A view holds under a byte per cell, and as much per pixel as for PIXEL_CELLS more disparities.
+# Above MOST_CELLS the two views take turns, since together they would near 2 GB.
+PIXEL_CELLS, MOST_CELLS = 330, 950_000_000
 
 
 def run(
@@ -43,7 +47,9 @@ def run(
     def one_view(own: Image, other: Image) -> Disparity:
         return pyramid.winners(own, other, max_disparity)
 
-    checked = match_both_views(one_view, left, right, left_right_tolerance)
+    is_large = left.shape[0] * left.shape[1] * (max_disparity + PIXEL_CELLS) > MOST_CELLS
+    with cores.threads(1 if is_large else cores.allowed()):
+        checked = match_both_views(one_view, left, right, left_right_tolerance)
     return fill_and_smooth(checked, left, median_window, median_sigma_space, median_sigma_colour)
 
 

@@ -51,13 +51,19 @@ def census_costs(left: Bytes, mirrored_right: Bytes, y: int, out: Bytes) -> None
     """Fill the cost row with the Hamming distances of two census transforms."""
     _, planes, width = left.shape
     depth, stride = out.shape[1], mirrored_right.shape[2]
-    for x in range(width):
-        for d in range(0, depth, LANES):
-            cost = v.full(0, np.uint8, LANES)
+    own = left[y].reshape(-1)
+    for d in range(0, depth, LANES):
+        for x in range(0, width, 2):  # two pixels share the loop's upkeep
+            beside = min(x + 1, width - 1)
+            first = second = v.full(0, np.uint8, LANES)
             for plane in range(planes):
-                start = (y * planes + plane) * stride + width - 1 - x + d
-                cost += v.count_bits(v.load(mirrored_right, start, LANES) ^ left[y, plane, x])
-            v.store(out, x * depth + d, cost)
+                start, bits = (y * planes + plane) * stride + width - 1 + d, plane * width
+                theirs = v.load(mirrored_right, start - x, LANES)
+                first += v.count_bits(theirs ^ own[np.uintp(bits + x)])
+                theirs = v.load(mirrored_right, start - beside, LANES)
+                second += v.count_bits(theirs ^ own[np.uintp(bits + beside)])
+            v.store(out, x * depth + d, first)
+            v.store(out, beside * depth + d, second)
 
 
 @kernel
@@ -76,7 +82,9 @@ def rank_costs(left: Bytes, mirrored_right: Bytes, y: int, out: Bytes) -> None:
             three = v.full(0, np.uint8, LANES)
             for row in (above, y, below):
                 matches = v.load(mirrored_right, row * stride + width - 1 - column + d, LANES)
-                three += v.minimum(v.distance(matches, left[row, column]), 255 // 3)
+                three += v.minimum(
+                    v.distance(matches, left[np.uintp(row), np.uintp(column)]), 255 // 3
+                )
             after = v.convert(three, np.uint16)
             if x > 0:
                 box = (before + here + after + 8) >> 4

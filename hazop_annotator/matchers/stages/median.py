@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hazop_annotator.kernels import helper, kernel
+from hazop_annotator.matchers import cores
 from hazop_annotator.matchers.stages import vectors as v
 from hazop_annotator.matchers.stages.vectors import LANES, aligned_zeros, whole_vectors
 
@@ -18,6 +19,7 @@ Floats = NDArray[np.float32]
 Words = NDArray[np.uint16]
 
 WORDS = LANES // 2
+BOTH = 2 * WORDS  # a weight is a long chain of products, so two registers take turns
 SIGMA = 62  # the colour sigma, in scaled levels: just under 64, which fits the exponential best
 NO_COLOUR = 32767  # so far from every colour that a hole weighs nothing
 
@@ -36,10 +38,31 @@ def weighted_median(
     colours from 0 to 1 in a grey or RGB guide and sigma_colour at least 0.01. Holes weigh nothing.
     By default every estimate is filtered and holes stay; a hole in `only` is filled if it can be.
     """
-    known = np.isfinite(disparity)
-    only = known if only is None else only
     if window <= 1:
         return disparity.copy()
+    chosen = np.isfinite(disparity) if only is None else only
+
+    def of_band(band: slice) -> Floats:
+        seen = slice(max(band.start - window // 2, 0), band.stop + window // 2)
+        inner = slice(band.start - seen.start, band.stop - seen.start)
+        own = np.zeros_like(chosen[seen])
+        own[inner] = chosen[band]
+        return _filtered(disparity[seen], guide[seen], window, sigma_space, sigma_colour, own)[
+            inner
+        ]
+
+    return np.concatenate(cores.in_bands(of_band, len(disparity)))
+
+
+def _filtered(
+    disparity: Floats,
+    guide: NDArray[np.uint8],
+    window: int,
+    sigma_space: float,
+    sigma_colour: float,
+    only: NDArray[np.bool_],
+) -> Floats:
+    known = np.isfinite(disparity)
     height, width = disparity.shape
     radius, spare = window // 2, whole_vectors(width) - width
 
@@ -65,27 +88,49 @@ def weighted_median(
     wanted = np.zeros((height, width + spare), np.uint8)
     wanted[:, :width] = only
     medians = np.full(wanted.shape, 65535, np.uint16)
-    weights = aligned_zeros((window * window, WORDS), np.uint16)
-    _medians(keys, centres, neighbours, nearness, wanted, weights, medians)
+    weights = aligned_zeros((window * window, BOTH), np.uint16)
+    bounds = aligned_zeros((3, BOTH), np.uint16)
+    _medians(keys, centres, neighbours, nearness, wanted, weights, bounds, medians)
     found = medians[:, :width]
     return np.where(only & (found < 65535), found * np.float32(1 / steps), disparity)
 
 
 @helper
-def _times(first: Any, second: Any) -> Any:
-    """The product of two vectors of 16-bit fractions."""
-    product = v.convert(first, np.uint32) * v.convert(second, np.uint32)
-    return v.convert(product >> 16, np.uint16)
-
-
-@helper
 def _squared_step(neighbours: NDArray[np.int16], at: int, centre: Any) -> Any:
-    step = v.load(neighbours, at, WORDS) - centre
+    step = v.load(neighbours, at, BOTH) - centre
     size = v.minimum(v.convert(v.maximum(step, step * -1), np.uint16), 255)
     return size * size
 
 
-@kernel
+@helper
+def _signed(keys: Any) -> Any:
+    """In the same order. AVX2 compares only numbers with a sign in one instruction."""
+    return v.convert(keys ^ 32768, np.int16)
+
+
+@helper
+def _narrow(keys: Words, corner: int, window: int, weights: Words, lane: int, bounds: Words) -> Any:
+    """The medians of WORDS pixels from `lane` on. `bounds` holds their low, high and total."""
+    low, high = v.load(bounds, lane, WORDS), v.load(bounds, BOTH + lane, WORDS)
+    half = v.load(bounds, 2 * BOTH + lane, WORDS) >> 1
+    while v.count_true(low < high):
+        second = low + ((high - low) >> 1)
+        first, third = low + ((second - low) >> 1), high - ((high - second + 1) >> 1)
+        past_first = past_second = past_third = v.full(0, np.uint16, WORDS)
+        for row in range(window):
+            for column in range(window):
+                key = _signed(v.load(keys, corner + lane + row * keys.shape[1] + column, WORDS))
+                weight = v.load(weights, (row * window + column) * BOTH + lane, WORDS)
+                past_first += v.where(key > _signed(first), weight, 0)
+                past_second += v.where(key > _signed(second), weight, 0)
+                past_third += v.where(key > _signed(third), weight, 0)
+        for limit, past in ((first, past_first), (second, past_second), (third, past_third)):
+            high = v.where(past <= half, v.minimum(high, limit), high)
+            low = v.where(past > half, v.minimum(limit + 1, high), low)
+    return low
+
+
+@kernel(_nrt=False)
 def _medians(
     keys: Words,
     centres: NDArray[np.int16],
@@ -93,24 +138,25 @@ def _medians(
     nearness: Words,
     wanted: NDArray[np.uint8],
     weights: Words,
+    bounds: Words,
     out: Words,
 ) -> None:
     height, width = out.shape
     window, stride, plane = len(nearness), keys.shape[1], keys.size
     coloured = len(centres) == 3
     faint = 65535 // nearness[window // 2, window // 2]  # up to this, a weight rounds to nothing
-    zero = v.full(0, np.uint16, WORDS)
+    zero = v.full(0, np.uint16, BOTH)
     for y in range(height):
-        for x in range(0, width, WORDS):
-            chosen = v.load(wanted, y * width + x, WORDS) > 0
+        for x in range(0, width, BOTH):
+            chosen = v.load(wanted, y * width + x, BOTH) > 0
             if not v.count_true(chosen):
                 continue
             corner = y * stride + x
             middle = corner + window // 2 * (stride + 1)
-            red = green = blue = v.load(centres, middle, WORDS)
+            red = green = blue = v.load(centres, middle, BOTH)
             if coloured:
-                green = v.load(centres, middle + plane, WORDS)
-                blue = v.load(centres, middle + 2 * plane, WORDS)
+                green = v.load(centres, middle + plane, BOTH)
+                blue = v.load(centres, middle + 2 * plane, BOTH)
 
             total, low, high = zero, zero + 65535, zero
             for row in range(window):
@@ -125,28 +171,21 @@ def _medians(
                         weight = v.subtract_saturated(weight, step)
                     for _ in range(4):
                         # Rounding up also keeps LLVM from widening the whole chain to 32 bits.
-                        weight = v.add_saturated(_times(weight, weight), 1)
-                    key, counts = v.load(keys, at, WORDS), weight > faint
-                    weight = _times(weight, zero + nearness[np.uintp(row), np.uintp(column)])
-                    v.store(weights, (row * window + column) * WORDS, weight)
+                        weight = v.add_saturated(v.high_product(weight, weight), 1)
+                    key, counts = v.load(keys, at, BOTH), weight > faint
+                    weight = v.high_product(weight, nearness[np.uintp(row), np.uintp(column)])
+                    v.store(weights, (row * window + column) * BOTH, weight)
                     total += weight
-                    low = v.where(counts, v.minimum(low, key), low)
-                    high = v.where(counts, v.maximum(high, key), high)
+                    ignored = v.where(counts, zero, 65535)
+                    low, high = (
+                        v.minimum(low, key | ignored),
+                        v.maximum(high, key & (ignored ^ 65535)),
+                    )
 
-            half = total - (total >> 1)
-            high = v.where(chosen, v.maximum(low, high), low)
-            while v.count_true(low < high):
-                second = low + ((high - low) >> 1)
-                first, third = low + ((second - low) >> 1), high - ((high - second + 1) >> 1)
-                to_first = to_second = to_third = zero
-                for row in range(window):
-                    for column in range(window):
-                        key = v.load(keys, corner + row * stride + column, WORDS)
-                        weight = v.load(weights, (row * window + column) * WORDS, WORDS)
-                        to_first = v.where(key <= first, to_first + weight, to_first)
-                        to_second = v.where(key <= second, to_second + weight, to_second)
-                        to_third = v.where(key <= third, to_third + weight, to_third)
-                for limit, below in ((first, to_first), (second, to_second), (third, to_third)):
-                    high = v.where(below >= half, v.minimum(high, limit), high)
-                    low = v.where(below < half, v.minimum(limit + 1, high), low)
-            v.store(out, y * width + x, low)
+            v.store(bounds, 0, low)
+            v.store(bounds, BOTH, v.where(chosen, v.maximum(low, high), low))
+            v.store(bounds, 2 * BOTH, total)
+            for lane in range(0, BOTH, WORDS):
+                v.store(
+                    out, y * width + x + lane, _narrow(keys, corner, window, weights, lane, bounds)
+                )

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hazop_annotator.holes import fill_background
+from hazop_annotator.matchers import cores
 from hazop_annotator.matchers.stages.median import weighted_median
 from hazop_annotator.matchers.stages.refinement import check_left_right
 
@@ -18,11 +19,15 @@ def match_both_views(
     one_view: Callable[[Bytes, Bytes], Floats], left: Bytes, right: Bytes, tolerance: int
 ) -> Floats:
     """`one_view(left, right)`, with NaN where the same search from the right view disagrees."""
-    disparity = one_view(left, right)
-    if tolerance >= 0:
+    if tolerance < 0:
+        return one_view(left, right)
+    disparity: Floats
+    disparity, mirrored = cores.together(
+        lambda: one_view(left, right),
         # In a mirror, the right view is the left one.
-        mirrored = one_view(np.asarray(cv2.flip(right, 1)), np.asarray(cv2.flip(left, 1)))
-        check_left_right(disparity, np.ascontiguousarray(mirrored[:, ::-1]), tolerance)
+        lambda: one_view(np.asarray(cv2.flip(right, 1)), np.asarray(cv2.flip(left, 1))),
+    )
+    check_left_right(disparity, np.ascontiguousarray(mirrored[:, ::-1]), tolerance)
     return disparity
 
 

@@ -4,9 +4,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from hazop_annotator.kernels import kernel
+from hazop_annotator.kernels import helper, kernel
 
 Floats = NDArray[np.float32]
+Numbers = NDArray[np.int32]
+
+_HOLE = -(2**30)  # in sixteenths of a pixel: far from every disparity
 
 
 def check_left_right(left: Floats, right: Floats, tolerance: float) -> None:
@@ -22,9 +25,9 @@ def check_left_right(left: Floats, right: Floats, tolerance: float) -> None:
 def remove_speckles(disparity: Floats, size: int, step: float) -> None:
     """Remove 4-connected regions of at most `size` pixels. A jump above `step` ends a region."""
     if size > 0:
-        sixteenths = np.fmin(np.fmax(disparity * np.float32(16), -1), 32767).astype(np.int16)
-        cv2.filterSpeckles(sixteenths, -1, size, round(step * 16))
-        disparity[sixteenths < 0] = np.nan
+        runs = np.empty((3, disparity.size + 2), np.int32)
+        rows = np.zeros((2, 2, disparity.shape[1]), np.int32)
+        _remove_speckles(disparity, size, round(step * 16), runs[0], runs[1], runs[2], rows)
 
 
 def remove_textureless(
@@ -41,13 +44,67 @@ def remove_textureless(
         disparity[sums < threshold * window * window] = np.nan
 
 
+@helper
+def _region(parents: Numbers, run: int) -> np.uintp:
+    at = np.uintp(run)
+    while np.uintp(parents[at]) != at:
+        parents[at] = parents[np.uintp(parents[at])]
+        at = np.uintp(parents[at])
+    return at
+
+
+@kernel
+def _remove_speckles(
+    disparity: Floats,
+    size: int,
+    step: int,
+    starts: Numbers,
+    parents: Numbers,
+    areas: Numbers,
+    rows: Numbers,
+) -> None:
+    """Cut each row into runs without a jump, and join those that touch a run in the row above."""
+    height, width = disparity.shape
+    count = 0
+    for y in range(height):
+        levels, runs = rows[y & 1, 0], rows[y & 1, 1]
+        levels_above, runs_above = rows[~y & 1, 0], rows[~y & 1, 1]
+        for x in range(width):
+            level = disparity[y, x] * np.float32(16)
+            levels[x] = np.int32(min(level, np.float32(32767)) if level > -1 else np.float32(_HOLE))
+        first, before = count, -_HOLE
+        for x in range(width):
+            starts[np.uintp(count)] = y * width + x  # kept only if a run starts here
+            count += abs(levels[x] - before) > step
+            runs[x], before = count - 1, levels[x]
+        for run in range(first, count):
+            parents[run] = run
+        joined = -1
+        for x in range(width if y else 0):
+            pair = runs[x] + runs_above[x]  # both only rise, so the sum tells pairs apart
+            if pair != joined and abs(levels[x] - levels_above[x]) <= step:
+                joined = pair
+                own, other = _region(parents, runs[x]), _region(parents, runs_above[x])
+                parents[max(own, other)] = min(own, other)
+
+    starts[count] = height * width
+    for run in range(count):
+        areas[run] = 0
+        areas[_region(parents, run)] += starts[run + 1] - starts[run]
+    flat = disparity.reshape(-1)
+    for run in range(count):
+        if areas[_region(parents, run)] <= size:
+            for at in range(starts[run], starts[run + 1]):
+                flat[at] = np.nan
+
+
 @kernel
 def _check_left_right(left: Floats, right: Floats, tolerance: float) -> None:
     height, width = left.shape
     for y in range(height):
         for x in range(width):
             whole = np.rint(left[y, x])
-            if not (
-                0 <= whole <= x and abs(np.rint(right[y, x - int(whole)]) - whole) <= tolerance
-            ):
-                left[y, x] = np.nan
+            inside = (whole >= 0) & (whole <= x)
+            theirs = np.rint(right[y, np.uintp(x - int(whole if inside else np.float32(0)))])
+            agrees = inside & (abs(theirs - whole) <= tolerance)
+            left[y, x] = left[y, x] if agrees else np.float32(np.nan)

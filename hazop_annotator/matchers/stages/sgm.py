@@ -2,26 +2,31 @@
 
 A pass down the image follows half of the paths and a pass up follows the rest. Of a path's cost
 only the excess over the matching cost is summed. That is at most P2, so the sum can fit a byte.
+The two passes start at once and cross in the middle, so that each can have a core.
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from hazop_annotator.kernels import helper, kernel
+from hazop_annotator.matchers import cores
 from hazop_annotator.matchers.stages import vectors as v
 from hazop_annotator.matchers.stages.vectors import LANES, aligned_zeros, whole_vectors
 
 Rows = NDArray[Any]
+Fill = Callable[[int, Rows], object]
+Sums = Iterator[tuple[int, NDArray[np.uint16]]]
 State = tuple[Rows, Rows]  # per slot: the latest costs; their minimum and the grey level
 
 STRIP_BYTES = 256_000_000
 
 
 def aggregate(
-    fill_costs: Callable[[int, Rows], object],
+    new_fill: Callable[[], Fill],
     guide: NDArray[np.uint8],
     disparities: int,
     p1: ArrayLike,
@@ -30,12 +35,13 @@ def aggregate(
     paths: int = 8,
     dtype: DTypeLike = np.uint8,
     strip_bytes: int = STRIP_BYTES,
-) -> Iterator[tuple[int, NDArray[np.uint16]]]:
-    """Yield each y, from the bottom up, with that row's sum over all paths.
+) -> list[Sums]:
+    """For each half of the image, an iterator of y and that row's sum over all paths.
 
-    `fill_costs(y, out)` writes a cost row of `dtype` (uint8 or uint16). It is asked for each row
-    two or three times, in runs of rising or falling y. The yielded row is reused. Sums stop at
-    65535, which is also what lies past `disparities`.
+    Each half may be read by a thread of its own, and gets its own `fill(y, out)` from `new_fill`.
+    That writes a cost row of `dtype` (uint8 or uint16). It is asked for each row two or three
+    times, in runs of rising or falling y. The yielded row is reused. Sums stop at 65535, which is
+    also what lies past `disparities`.
 
     A penalty is one number, or 256: one for each grey-level step of `guide` along the path.
     Byte costs with penalties up to 63 (127 for 4 paths) take half the time and memory; path costs
@@ -46,43 +52,54 @@ def aggregate(
     """
     height, width = guide.shape
     depth = whole_vectors(disparities)
-    costs = aligned_zeros((width, depth), dtype)
-    sums = aligned_zeros((width, depth), np.uint16)
     penalties = np.array([np.broadcast_to(p, 256) for p in (p1, p2)], np.int64).T
-    fits_bytes = costs.itemsize == 1 and penalties.max() * (paths // 2) <= 255
+    fits_bytes = np.dtype(dtype).itemsize == 1 and penalties.max() * (paths // 2) <= 255
     work = np.dtype(np.uint8 if fits_bytes else np.uint16)
     penalties = np.ascontiguousarray(penalties, work)
     floor = aligned_zeros((depth,), np.uint16)
     floor[disparities:] = 65535
     lines, slots = _lines(width, height, paths // 2)
     strips = -(-height * width * depth * work.itemsize // strip_bytes)
-    rows = -(-height // strips)
-    excess = aligned_zeros((rows, width, depth), work)
+    rows = -(-height // (2 * strips))
 
     def new_state() -> State:
         return aligned_zeros((slots, depth), work), np.zeros((slots, 2), work)
 
-    def advance(y: int, state: State, rising: bool) -> None:
-        fill_costs(y, costs)
-        _advance(
-            rising, y, guide[y], costs, penalties, floor, lines, *state, excess[y % rows], sums
-        )
+    def inward(half: range) -> tuple[State, Callable[[State], Sums]]:
+        """Go from an edge to the middle. The way back needs the other half's state from there."""
+        fill, state, rising = new_fill(), new_state(), half.step < 0
+        costs = aligned_zeros((width, depth), dtype)
+        sums = aligned_zeros((width, depth), np.uint16)
+        excess = aligned_zeros((rows, width, depth), work)
 
-    down, up = new_state(), new_state()
-    strip_rows = [range(top, min(top + rows, height)) for top in range(0, height, rows)]
-    checkpoints = []
-    for strip in strip_rows[:-1]:
-        checkpoints.append([part.copy() for part in down])
-        for y in strip:
-            advance(y, down, rising=False)
-    for strip in reversed(strip_rows):
-        for y in strip:
-            advance(y, down, rising=False)
-        for y in reversed(strip):
-            advance(y, up, rising=True)
-            yield y, sums
-        if checkpoints:
-            down[0][:], down[1][:] = checkpoints.pop()
+        def advance(y: int, state: State, back: bool) -> None:
+            fill(y, costs)
+            shared = guide[y], costs, penalties, floor, lines
+            _advance(rising != back, back, y, *shared, *state, excess[y % rows], sums)
+
+        strip_rows = [half[first : first + rows] for first in range(0, len(half), rows)]
+        checkpoints = []
+        for strip in strip_rows:
+            if strip is not strip_rows[-1]:
+                checkpoints.append((state[0].copy(), state[1].copy()))
+            for y in strip:
+                advance(y, state, back=False)
+
+        def outward(crossing: State) -> Sums:
+            for strip in reversed(strip_rows):
+                if strip is not strip_rows[-1]:
+                    checkpoint = checkpoints.pop()
+                    for y in strip:
+                        advance(y, checkpoint, back=False)
+                for y in reversed(strip):
+                    advance(y, crossing, back=True)
+                    yield y, sums
+
+        return state, outward
+
+    halves = range(height // 2), range(height - 1, height // 2 - 1, -1)
+    (down, upper), (up, lower) = cores.together(*(partial(inward, half) for half in halves))
+    return [upper(up), lower(down)]
 
 
 def _lines(width: int, height: int, count: int) -> tuple[tuple[int, ...], int]:
@@ -122,9 +139,10 @@ def _step(path: Any, latest: Rows, d: int, cost: Any, excess: Any) -> Any:
     return (fixed, here, after, v.minimum(lowest, updated)), v.add_saturated(excess, extra)
 
 
-@kernel
+@kernel(_nrt=False)
 def _advance(
     rising: bool,
+    second: bool,
     y: int,
     levels: NDArray[np.uint8],
     costs: Rows,
@@ -133,10 +151,10 @@ def _advance(
     lines: tuple[int, ...],
     latest: Rows,
     notes: Rows,
-    downward: Rows,
+    earlier: Rows,
     sums: Rows,
 ) -> None:
-    """Extend every path by a row. Falling, write `downward`; rising, read it and write `sums`."""
+    """Extend every path by a row. The first pass writes `earlier`; the second adds it to `sums`."""
     width, depth = costs.shape
     paths = 2 * len(lines)
     for step in range(width):
@@ -158,13 +176,13 @@ def _advance(
             if paths == 8:
                 backslash, excess = _step(backslash, latest, d, cost, excess)
                 slash, excess = _step(slash, latest, d, cost, excess)
-            if rising:
+            if second:
                 total = v.minimum(v.convert(cost, np.uint16), 65535 // paths) * paths
                 total = v.add_saturated(total, v.convert(excess, np.uint16))
-                total = v.add_saturated(total, v.convert(v.load(downward, at, LANES), np.uint16))
+                total = v.add_saturated(total, v.convert(v.load(earlier, at, LANES), np.uint16))
                 v.store(sums, at, total | padding)
             else:
-                v.store(downward, at, excess)
+                v.store(earlier, at, excess)
         notes[np.uintp(slots[0]), 0] = v.smallest(row[3])
         notes[np.uintp(slots[1]), 0] = v.smallest(column[3])
         if paths == 8:

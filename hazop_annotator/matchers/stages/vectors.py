@@ -13,6 +13,7 @@ from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 from numba.core.registry import cpu_target
+from numba.cpython.unsafe import numbers
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike, NDArray
 
@@ -22,6 +23,7 @@ from hazop_annotator.kernels import BOUNDS_CHECKED
 LANES = 64 if "+avx512bw" in cpu_target.target_context.codegen().magic_tuple()[2] else 32
 
 intrinsic: Any = extending.intrinsic  # its stubs do not drop the first argument, as it does
+trailing_zeros: Any = numbers.trailing_zeros  # likewise; it finds the lanes in `true_bits`
 _INDEX = ir.IntType(32)
 
 
@@ -252,6 +254,12 @@ def _distance(builder: Any, kind: str, a: Any, b: Any) -> Any:
     return builder.sub(_extreme(">")(builder, kind, a, b), _extreme("<")(builder, kind, a, b))
 
 
+def _high_product(builder: Any, _: str, a: Any, b: Any) -> Any:
+    wide = ir.VectorType(_INDEX, a.type.count)
+    product = builder.mul(builder.zext(a, wide), builder.zext(b, wide))
+    return builder.trunc(builder.lshr(product, wide([16] * wide.count)), a.type)
+
+
 def _smallest(builder: Any, kind: str, vector: Any) -> Any:
     return _call(builder, f"vector.reduce.{kind}min", vector, result=vector.type.element)
 
@@ -289,6 +297,7 @@ subtract_saturated = _of_two(lambda b, kind, x, y: _call(b, f"{kind}sub.sat", x,
 count_bits = _of_one(lambda b, _, x: _call(b, "ctpop", x))
 smallest = _of_one(_smallest, scalar=True)
 total = _of_one(_total, scalar=True)  # in the vector's dtype: convert it first if that overflows
+high_product = _of_two(_high_product)  # a * b >> 16, of 16-bit lanes without a sign
 # 0, 1, 2, ... in the dtype and length of the given vector.
 lane_numbers = _of_one(lambda b, _, x: x.type(list(range(x.type.count))))
 # For neighbours in an array: the lanes of `vector` that lie one place earlier, and one later.
@@ -310,6 +319,46 @@ def interleave(_: Any, even: Any, odd: Any) -> Any:
         return _shuffle(builder, values[0], values[1], picks)
 
     return Vector(even.dtype, 2 * even.lanes)(even, odd), emit
+
+
+@intrinsic
+def look_up_words(_: Any, table: Any, indices: Any, start: Any) -> Any:
+    """`table[indices[start : start + 16]]`, of uint64, as four vectors of its 16-bit words.
+
+    Plain loads and three rounds of interleaving beat the gather instructions of most processors.
+    """
+    if table.dtype != types.uint64 or indices.dtype != types.uint32:
+        return None
+    words = Vector(types.uint16, 16)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        def element(which: int, index: Any) -> Any:
+            given, one = signature.args[which], Vector(signature.args[which].dtype, 1)
+            pointer = _address(context, builder, (given, types.intp), (values[which], index), one)
+            return builder.load(
+                builder.bitcast(pointer, ir.IntType(one.dtype.bitwidth).as_pointer())
+            )
+
+        first = context.cast(builder, values[2], start, types.intp)
+        parts = []
+        for part in range(4):
+            entries = ir.VectorType(ir.IntType(64), 4)(ir.Undefined)
+            for lane, offset in enumerate((0, 1, 8, 9)):
+                index = element(1, builder.add(first, first.type(2 * part + offset)))
+                entry = element(0, builder.zext(index, first.type))
+                entries = builder.insert_element(entries, entry, _INDEX(lane))
+            parts.append(builder.bitcast(entries, context.get_value_type(words)))
+        # Each half of a vector is interleaved by itself, which is one instruction.
+        lower = [half + lane + other for half in (0, 8) for lane in range(4) for other in (0, 16)]
+        for _round in range(3):
+            parts = [
+                _shuffle(builder, parts[part], parts[part + 2], (pick + shift for pick in lower))
+                for part in (0, 1)
+                for shift in (0, 4)
+            ]
+        return context.make_tuple(builder, signature.return_type, parts)
+
+    return types.UniTuple(words, 4)(table, indices, start), emit
 
 
 @intrinsic

@@ -1,35 +1,49 @@
 """Choosing each pixel's disparity from rows of aggregated costs."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hazop_annotator.kernels import kernel
+from hazop_annotator.matchers import cores
 from hazop_annotator.matchers.stages import vectors as v
 from hazop_annotator.matchers.stages.vectors import LANES, aligned_zeros, whole_vectors
 
 Sums = NDArray[np.uint16]
+Rows = Iterable[tuple[int, Sums]]
 Floats = NDArray[np.float32]
 
 WORDS = LANES // 2
 
 
 def winners(
-    rows: Iterable[tuple[int, Sums]], shape: tuple[int, ...], disparities: int, uniqueness: int = 0
+    parts: Iterable[Rows],
+    shape: tuple[int, ...],
+    disparities: int,
+    uniqueness: int = 0,
+    *,
+    both_views: bool = True,
 ) -> tuple[Floats, Floats]:
-    """The left and the right view's disparities, from (y, sums) as `sgm.aggregate` yields them.
+    """The left and the right view's disparities, from the parts that `sgm.aggregate` gives.
 
     The left are fitted to sub-pixel by a parabola, and are NaN unless the least cost is
     `uniqueness` percent below all but its neighbours. The right are whole numbers, found along the
-    diagonals of the same costs. Ties go to the smaller disparity.
+    diagonals of the same costs. Ties go to the smaller disparity. Without `both_views`, the right
+    are left unset.
     """
     left, right = np.empty(shape, np.float32), np.empty(shape, np.float32)
-    diagonals = aligned_zeros((2, whole_vectors(disparities) + WORDS), np.uint16)
-    for y, sums in rows:
-        _left_winners(sums, disparities, uniqueness, left[y])
-        diagonals[0] = 65535
-        _right_winners(sums, diagonals, right[y])
+
+    def choose(rows: Rows) -> None:
+        diagonals = aligned_zeros((2, whole_vectors(disparities) + WORDS), np.uint16)
+        for y, sums in rows:
+            _left_winners(sums, disparities, uniqueness, left[y])
+            if both_views:
+                diagonals[0] = 65535
+                _right_winners(sums, diagonals, right[y])
+
+    cores.together(*(partial(choose, rows) for rows in parts))
     return left, right
 
 

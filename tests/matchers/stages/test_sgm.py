@@ -14,8 +14,11 @@ def aggregated(costs, guide, p1, p2, **options):
         out[:] = 0  # whatever lies past the range must not count
         out[:, :disparities] = costs[y]
 
-    rows = sgm.aggregate(fill_costs, guide, disparities, p1, p2, dtype=costs.dtype, **options)
-    sums = np.array([row.copy() for _, row in rows])[::-1]
+    halves = sgm.aggregate(
+        lambda: fill_costs, guide, disparities, p1, p2, dtype=costs.dtype, **options
+    )
+    rows = {y: row.copy() for half in halves for y, row in half}
+    sums = np.array([rows[y] for y in range(len(costs))])
     assert (sums[..., disparities:] == 65535).all()
     return sums[..., :disparities]
 

@@ -11,7 +11,7 @@ def chosen(sums, uniqueness):
     disparities = sums.shape[2]
     spare = [(0, 0), (0, 0), (0, whole_vectors(disparities) - disparities)]
     rows = np.pad(sums.astype(np.uint16), spare, constant_values=65535)
-    return winners(enumerate(rows), sums.shape[:2], disparities, uniqueness)
+    return winners([enumerate(rows)], sums.shape[:2], disparities, uniqueness)
 
 
 def test_a_parabola_gives_its_vertex():
