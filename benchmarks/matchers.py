@@ -1,12 +1,14 @@
 """Time and accuracy of the matchers on one thread, beside OpenCV's StereoSGBM in MODE_HH.
 
 Times are CPU times of whole warm calls, the best of a few. bad-4 is in percent, with holes filled
-from the background.
+from the background. Times are taken on KITTI frames that nothing was tuned on, and their targets
+are for --avx2. The gain from a second core is in wall time, so it needs a quiet machine.
 """
 
 import argparse
 import json
 import os
+import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -41,19 +43,22 @@ class Target(NamedTuple):
 
 
 TARGETS = [
+    Target("rsgm", 0.18),
     Target("elas", 0.27, 4.7, 7.0, {"texture_threshold": 0, "median_window": 1}),
-    Target("elas", 0.4, 4.7, 7.0),
-    Target("spss", 1.5, 1.5, 5.9),
-    Target("st", 4, 17.3, 4.6),
-    Target("cvf", 5, 10.5, 5.0),
-    Target("mccnn", 12, 2.3, 5.2),
-    Target("patchmatch", 40, None, 4.1, cones_only=True),
+    Target("elas", 0.26, 4.7, 7.0),
+    Target("spss", 0.8, 1.5, 5.9),
+    Target("st", 1.2, 17.3, 4.6),
+    Target("cvf", 1.2, 10.5, 5.0),
+    Target("mccnn", 3, 2.3, 5.2),
+    Target("patchmatch", 14, None, 4.1, cones_only=True),
 ]
-RSGM_SPEED_UP = 4
+TWO_CORES = 1.6
+AVX2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "", "OPENCV_CPU_DISABLE": "AVX512-SKX"}
 LARGE = (2560, 1080, 256)
 MOST_MEGABYTES = 2000
 
 KITTI_FRAMES = ("000000_10", "000001_10", "000003_10")
+TIMED_FRAMES = ("000033_10", "000088_10", "000144_10")
 OTHER_FOLDERS = (
     "kitti2012",
     "kitti2015",
@@ -112,18 +117,18 @@ def bad4(function: Function, pairs: list[Pair]) -> float:
     return float(np.mean(rates))
 
 
-def seconds(call: Callable[[], object]) -> float:
-    start = time.process_time()
+def seconds(call: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
+    start = clock()
     call()
-    return time.process_time() - start
+    return clock() - start
 
 
-def times(function: Function, pairs: list[Pair], *, checks: bool) -> tuple[float, float]:
+def times(function: Function, pairs: list[Pair]) -> tuple[float, float]:
     """Mean seconds of the function and of MODE_HH, taken in turns so that load hits both alike."""
     function(pairs[0].left[:48, :160], pairs[0].right[:48, :160], 64)  # compiles
     best = []
     for _, left, right, _, disparities in pairs:
-        peer = partial(mode_hh(disparities, checks=checks).compute, grey(left), grey(right))
+        peer = partial(mode_hh(disparities, checks=False).compute, grey(left), grey(right))
         runs: list[tuple[float, float]] = []
         while len(runs) < 3 and np.sum(runs) < 1.5:
             runs.append((seconds(partial(function, left, right, disparities)), seconds(peer)))
@@ -142,34 +147,58 @@ def print_row(name: str, *cells: str) -> None:
 
 
 def compare_rsgm(kitti: list[Pair], middlebury: list[Pair]) -> None:
-    own, other = times(ours("rsgm"), kitti, checks=True)
-    print(f"rsgm takes {1000 * own:.0f} ms on KITTI and MODE_HH {1000 * other:.0f} ms")
-    verdict = "ok" if other / own >= RSGM_SPEED_UP else "MISSED"
-    print_row("speed-up", f"{other / own:.2f} >= {RSGM_SPEED_UP} {verdict}")
+    print("rsgm beside MODE_HH")
     for title, pairs in (("KITTI", kitti), ("Middlebury", middlebury)):
         print_row(f"bad-4 {title}", beside(bad4(ours("rsgm"), pairs), bad4(padded_mode_hh, pairs)))
     print()
 
 
-def print_table(names: list[str], kitti: list[Pair], middlebury: list[Pair]) -> None:
+def print_times(names: list[str], pairs: list[Pair]) -> None:
+    print_row("matcher", "ms (estimated)", "time / MODE_HH")
+    for target in targets_of(names):
+        own, other = times(ours(target.name, target.changes), pairs)
+        estimate = matchers.get(target.name).seconds(1242, 375, 128)
+        cells = f"{1000 * own:.0f} ({1000 * estimate:.0f})", beside(own / other, target.time)
+        print_row(target.name + "*" * bool(target.changes), *cells)
+    print()
+
+
+def print_two_cores(names: list[str], pair: Pair) -> None:
+    print_row("matcher", "ms on one core", "ms on two", "speed-up")
+    for name in names:
+        call = partial(ours(name), pair.left, pair.right, pair.disparities)
+        ours(name)(pair.left[:48, :160], pair.right[:48, :160], 64)  # compiles
+        runs: dict[int, list[float]] = {1: [], 2: []}
+        while len(runs[1]) < 7 and sum(runs[1]) < 3:
+            for count, taken in runs.items():
+                cv2.setNumThreads(count)
+                with matchers.threads(count):
+                    taken.append(seconds(call, time.perf_counter))
+        one, two = min(runs[1]), min(runs[2])
+        verdict = f">= {TWO_CORES} {'ok' if one / two >= TWO_CORES else 'MISSED'}"
+        print_row(name, f"{1000 * one:.0f}", f"{1000 * two:.0f}", f"{one / two:.2f} {verdict}")
+
+
+def targets_of(names: list[str]) -> list[Target]:
+    listed = {name: [target for target in TARGETS if target.name == name] for name in names}
+    return [target for name in names for target in listed[name] or [Target(name)]]
+
+
+def print_errors(names: list[str], kitti: list[Pair], middlebury: list[Pair]) -> None:
     def allowed(reference: float | None) -> float | None:
         return None if reference is None else 1.1 * reference + 0.5
 
-    print_row("matcher", "ms (estimated)", "time / MODE_HH", "bad-4 KITTI", "bad-4 Middlebury")
-    for name in names:
-        for target in [target for target in TARGETS if target.name == name] or [Target(name)]:
-            function = ours(name, target.changes)
-            own, other = times(function, kitti, checks=False)
-            scenes = [pair for pair in middlebury if pair.name == "cones" or not target.cones_only]
-            print_row(
-                name + "*" * bool(target.changes) + " (cones only)" * target.cones_only,
-                f"{1000 * own:.0f} ({1000 * matchers.get(name).seconds(1242, 375, 128):.0f})",
-                beside(own / other, target.time),
-                beside(bad4(function, kitti), allowed(target.kitti)),
-                beside(bad4(function, scenes), allowed(target.middlebury)),
-            )
-            if target.changes:
-                print(f"  * with {json.dumps(target.changes)}")
+    print_row("matcher", "bad-4 KITTI", "bad-4 Middlebury")
+    for target in targets_of(names):
+        function = ours(target.name, target.changes)
+        scenes = [pair for pair in middlebury if pair.name == "cones" or not target.cones_only]
+        print_row(
+            target.name + "*" * bool(target.changes) + " (cones only)" * target.cones_only,
+            beside(bad4(function, kitti), allowed(target.kitti)),
+            beside(bad4(function, scenes), allowed(target.middlebury)),
+        )
+        if target.changes:
+            print(f"  * with {json.dumps(target.changes)}")
 
 
 def print_others(names: list[str], stereo: Path) -> None:
@@ -186,7 +215,7 @@ def print_others(names: list[str], stereo: Path) -> None:
 
 
 def large_call(name: str, pair: Pair) -> tuple[float, float, float]:
-    """In a new process: the seconds, and the megabytes before the call and at the peak."""
+    """In a new process: the CPU seconds, and the megabytes before and at the peak, on all cores."""
     cv2.setNumThreads(1)
     left, right = (cv2.resize(view, LARGE[:2]) for view in (pair.left, pair.right))
     match(left[:48, :160], right[:48, :160], name, 64)
@@ -215,6 +244,25 @@ def print_memory(names: list[str], pair: Pair) -> None:
         )
 
 
+def report(names: list[str], stereo: Path, arguments: argparse.Namespace) -> None:
+    timed = read_pairs(stereo / "kitti2012", TIMED_FRAMES.__contains__)
+    if arguments.others:
+        print_others(names, stereo)
+    elif arguments.memory:
+        print_memory(names, read_pairs(stereo / "kitti2015", "000001_10".__eq__)[0])
+    elif arguments.cores:
+        print_two_cores(names, timed[0])
+    elif arguments.times:
+        print_times(names, timed)
+    else:
+        print_times(names, timed)
+        kitti = read_pairs(stereo / "kitti2012", KITTI_FRAMES.__contains__)
+        middlebury = read_pairs(stereo / "middlebury2003")
+        if "rsgm" in names:
+            compare_rsgm(kitti, middlebury)
+        print_errors(names, kitti, middlebury)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="MATCHER", help="default: all")
@@ -224,7 +272,12 @@ def main() -> None:
         default=os.environ.get("HAZOP_TEST_DATA"),
         help="holds stereo/kitti2012 and the rest; default: HAZOP_TEST_DATA",
     )
+    parser.add_argument(
+        "--avx2", action="store_true", help="compile as for a laptop without AVX-512"
+    )
     instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--times", action="store_true", help="leave out bad-4")
+    instead.add_argument("--cores", action="store_true", help="the gain from a second core")
     instead.add_argument("--others", action="store_true", help="bad-4 on the other frames (slow)")
     instead.add_argument("--memory", action="store_true", help="peak memory at 2560x1080x256")
     arguments = parser.parse_args()
@@ -233,19 +286,11 @@ def main() -> None:
     names = arguments.names or matchers.available()
     if unknown := set(names) - set(matchers.available()):
         parser.error(f"unknown matcher: {', '.join(sorted(unknown))}")
-    stereo = arguments.data / "stereo"
+    if arguments.avx2 and not AVX2.items() <= os.environ.items():  # OpenCV reads it on import
+        sys.exit(subprocess.call([sys.executable, *sys.argv], env=os.environ | AVX2))
     cv2.setNumThreads(1)
-
-    if arguments.others:
-        print_others(names, stereo)
-    elif arguments.memory:
-        print_memory(names, read_pairs(stereo / "kitti2015", "000001_10".__eq__)[0])
-    else:
-        kitti = read_pairs(stereo / "kitti2012", KITTI_FRAMES.__contains__)
-        middlebury = read_pairs(stereo / "middlebury2003")
-        if "rsgm" in names:
-            compare_rsgm(kitti, middlebury)
-        print_table(names, kitti, middlebury)
+    with matchers.threads(1):
+        report(names, arguments.data / "stereo", arguments)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from hazop_annotator.evaluation.added_results.result_sources import ResultFile
 from hazop_annotator.evaluation.algorithms import Algorithm
 from hazop_annotator.evaluation.cache import Cache
 from hazop_annotator.evaluation.sources import open_frame
+from hazop_annotator.matchers import cores
 from hazop_annotator.matchers.registry import BUILT_IN
 from hazop_annotator.regions import Region
 from hazop_annotator.store import freshness
@@ -76,7 +77,7 @@ def run_job(job: Job) -> JobResult:
     outcomes: list[Sequence[Score] | str] = []
     for step in job.steps:
         try:
-            with matchers.threads(1):  # the other cores have frames of their own
+            with cores.threads(1):  # the other cores have frames of their own
                 outcomes.append(frame_job.score(step))
         except UserError as error:
             outcomes.append(str(error))
@@ -159,9 +160,12 @@ class FrameJob:
         if algorithm.stored.kind == FUNCTION:  # it may write into its images
             left, right = left.copy(), right.copy()
         parameters = algorithm.stored.parameters
-        start = time.perf_counter()
+        # A result is cached with its time, which must not depend on how many cores shared it.
+        is_shared = algorithm.stored.matcher in BUILT_IN and cores.allowed() > 1
+        clock = time.process_time if is_shared else time.perf_counter
+        start = clock()
         result = matchers.match(left, right, algorithm.matcher, disparities, **parameters)
-        return result, time.perf_counter() - start
+        return result, clock() - start
 
 
 def _remedy(algorithm: Algorithm) -> str:

@@ -17,6 +17,7 @@ from hazop_annotator.analysis.evaluation import scores
 from hazop_annotator.datasets import layers as layers_module
 from hazop_annotator.evaluation import pools
 from hazop_annotator.evaluation.cache import Cache, user_cache
+from hazop_annotator.matchers import cores
 from hazop_annotator.store.evaluation.scores import random_order
 from hazop_annotator.study.evaluation.progress import overview
 from tests.builders import kitti_dataset, kitti_id, write_kitti_disparity
@@ -45,6 +46,19 @@ def ids_of(study, calls):
 def in_random_order(study):
     index = study.frames()
     return [index.ids[index.row_of_key[key]] for key in random_order(study.store, 1)]
+
+
+def test_scoring_takes_one_thread_and_a_single_map_takes_all(study):
+    seen = []
+
+    def count_threads(left, right, max_disparity):
+        seen.append(cores.allowed())
+        return wrong_on_the_left(left, right, max_disparity)
+
+    with matchers.threads(3):
+        study.result(None, kitti_id(0), Matcher("single", count_threads))
+        study.evaluate(Matcher("scored", count_threads), jobs=0)
+    assert seen == [3] + [1] * 6
 
 
 def test_workers_give_the_scores_of_a_direct_call(study):

@@ -40,6 +40,15 @@ def test_it_is_deterministic_and_leaves_its_input_alone(name):
     np.testing.assert_array_equal([left, right], PAIR)
 
 
+@pytest.mark.parametrize("count", [2, 5])
+def test_any_number_of_threads_gives_the_result_of_one(name, count):
+    left, right = PAIR[0], PAIR[1] // 2 + texture(61, 123, seed=3) // 2  # so that near ties abound
+    with matchers.threads(1):
+        alone = match(left, right, name, RANGE)
+    with matchers.threads(count):
+        np.testing.assert_array_equal(match(left, right, name, RANGE), alone)
+
+
 def test_sixteen_bits_give_the_result_of_eight(name):
     deep = [view.astype(np.uint16) * 257 for view in PAIR]
     np.testing.assert_array_equal(match(*deep, name, RANGE), match(*PAIR, name, RANGE))

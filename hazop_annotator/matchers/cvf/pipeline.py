@@ -42,7 +42,7 @@ def run(
 
     def one_view(own: Image, other: Image) -> Disparity:
         costs = partial(_costs, _features(own), mirrored(_features(other), max_disparity), terms)
-        guided = GuidedFilter(colour(own), radius, epsilon)
+        guided = GuidedFilter(own, radius, epsilon)
         firsts = range(0, max_disparity, SLAB)
 
         def search(slabs: slice) -> tuple[Disparity, Disparity]:
@@ -74,7 +74,7 @@ def _features(image: Image) -> Features:
 @helper
 def _difference(own: Features, other: Features, y: int, plane: int, x: int, first: int) -> Any:
     start = (y * 4 + plane) * other.shape[2] + own.shape[2] - 1 - x + first
-    return v.distance(v.load(other, start, SLAB), own[y, plane, x])
+    return v.distance(v.load(other, start, SLAB), own[np.uintp(y), plane, np.uintp(x)])
 
 
 @kernel

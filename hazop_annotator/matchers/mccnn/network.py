@@ -50,10 +50,7 @@ def features(image: NDArray[np.uint8], band: slice = slice(None)) -> Iterator[Fl
         for index, (weights, biases) in enumerate(later):
             floor = 0.0 if index < len(later) - 1 else -np.inf  # the last layer has no ReLU
             window, out = windows[index], windows[index + 1, 2:]
-            for x in range(0, columns - 2, 4 * TILES):
-                _transform_tiles(window, x, scratch[0])
-                _multiply(scratch[0], weights, scratch[1])
-                _transform_back(scratch[1], biases, floor, out, x)
+            _convolve(window, weights, biases, floor, scratch[0], scratch[1], out)
             window[:2] = window[4:]
         for y, row in enumerate(windows[-1, 2:, :width], top - delay):
             if start <= y < stop:
@@ -63,7 +60,7 @@ def features(image: NDArray[np.uint8], band: slice = slice(None)) -> Iterator[Fl
 
 @cache
 def _layers() -> list[tuple[Floats, Floats]]:
-    """Each layer's weights as (place in the filter, input map, output map), and its biases."""
+    """Each layer's weights, by place in the filter, input map and output map, and its biases."""
     layers = []
     with np.load(shipped("resources", WEIGHTS)) as stored:
         for index in range(LAYERS):
@@ -71,6 +68,8 @@ def _layers() -> list[tuple[Floats, Floats]]:
             if index:
                 weights = _FILTER_TRANSFORM @ weights @ _FILTER_TRANSFORM.T
             weights = weights.reshape(MAPS, weights.shape[1], -1).T
+            if index:  # in the order in which `_multiply` reads them
+                weights = weights.reshape(36, MAPS, -1, WIDE).swapaxes(1, 2)
             arranged = aligned_zeros(weights.shape, np.float32)
             arranged[:] = weights
             layers.append((arranged, stored[f"biases{index}"]))
@@ -110,15 +109,18 @@ def _put(array: Floats, start: int, stride: int, values: Any) -> None:
 @helper
 def _forward(values: Any) -> Any:
     a, b, c, d, e, f = values
-    even, odd, near, far = e - c * 4, d - b * 4, e - c, (d - b) * 2
-    return (a - c) * 4 + near, even + odd, even - odd, near + far, near - far, f - d - far * 2
+    even, odd, near, far = v.multiply_add(c, -4, e), v.multiply_add(b, -4, d), e - c, d - b
+    first, last = v.multiply_add(a - c, 4, near), v.multiply_add(far, -4, f - d)
+    fourth, fifth = v.multiply_add(far, 2, near), v.multiply_add(far, -2, near)
+    return first, even + odd, even - odd, fourth, fifth, last
 
 
 @helper
 def _backward(values: Any) -> Any:
     a, b, c, d, e, f = values
     near, far, near_odd, far_odd = b + c, d + e, b - c, d - e
-    return a + near + far, near_odd + far_odd * 2, near + far * 4, near_odd + far_odd * 8 + f
+    second, third = v.multiply_add(far_odd, 2, near_odd), v.multiply_add(far, 4, near)
+    return a + near + far, second, third, v.multiply_add(far_odd, 8, near_odd) + f
 
 
 @kernel
@@ -143,7 +145,7 @@ def _multiply(tiles: Floats, weights: Floats, out: Floats) -> None:
             for target in range(0, MAPS, WIDE):
                 a = b = c = d = e = f = v.full(0, np.float32, WIDE)
                 for source in range(MAPS):
-                    weight = v.load(weights, (place * MAPS + source) * MAPS + target, WIDE)
+                    weight = v.load(weights, (place * MAPS + target) * MAPS + source * WIDE, WIDE)
                     at = row + source
                     a = v.multiply_add(weight, flat[np.uintp(at)], a)
                     b = v.multiply_add(weight, flat[np.uintp(at + MAPS)], b)
@@ -167,6 +169,22 @@ def _transform_back(products: Floats, biases: Floats, floor: float, out: Floats,
             pixels = _backward(_six(products, at + 6 * y * place, place))
             for x in range(4):
                 v.store(out, corner + y * line + x * MAPS, v.maximum(pixels[x] + bias, floor))
+
+
+@kernel
+def _convolve(
+    window: Floats,
+    weights: Floats,
+    biases: Floats,
+    floor: float,
+    tiles: Floats,
+    products: Floats,
+    out: Floats,
+) -> None:
+    for x in range(0, window.shape[1] - 2, 4 * TILES):
+        _transform_tiles(window, x, tiles)
+        _multiply(tiles, weights, products)
+        _transform_back(products, biases, floor, out, x)
 
 
 @kernel

@@ -66,12 +66,28 @@ def empty_sample(most: int) -> Sample:
 
 
 def bordered(image: Bytes, side: int) -> Bytes:
-    """Red, green, blue and a plane that is NEVER outside the image, padded for any window."""
+    """Red, green, blue and a plane that is NEVER outside the image, padded for any window.
+
+    In a fifth plane, `draw` notes each pixel's largest key for the next sweep.
+    """
     sides = (side // 2, side // 2, side // 2, BLOCK)
-    planes = (*cv2.split(colour(image)), np.zeros(image.shape[:2], np.uint8))
+    inside = np.zeros(image.shape[:2], np.uint8)
+    planes = (*cv2.split(colour(image)), inside, inside + NEVER)
     return np.array(
         [cv2.copyMakeBorder(plane, *sides, cv2.BORDER_CONSTANT, value=(NEVER,)) for plane in planes]
     )
+
+
+@helper
+def _largest_key(keys: Bytes, size: int, most: int) -> int:
+    """The highest limit that at most `most` keys keep to."""
+    limit = 0
+    for bit in range(7, -1, -1):
+        tried, counts = min(limit + (1 << bit), NEVER - 1), v.full(0, np.uint8, BLOCK)
+        for at in range(0, size, BLOCK):
+            counts += v.convert(v.load(keys, at, BLOCK) <= tried, np.uint8)
+        limit = tried if v.total(v.convert(counts, np.int32)) <= most else limit
+    return limit
 
 
 @helper
@@ -93,13 +109,10 @@ def draw(window: Window, image: Bytes, x: int, y: int, sample: Sample) -> int:
         handicaps = v.load(window.handicaps, at, BLOCK)
         v.store(keys, at, v.add_saturated(v.load(differences, at, BLOCK), handicaps))
 
-    limit = 0
-    for bit in range(7, -1, -1):
-        tried, counts = min(limit + (1 << bit), NEVER - 1), v.full(0, np.uint8, BLOCK)
-        for at in range(0, size, BLOCK):
-            counts += v.convert(v.load(keys, at, BLOCK) <= tried, np.uint8)
-        count = v.total(v.convert(counts, np.int32))
-        limit = tried if count <= window.most else limit
+    if image[4, row, column] == NEVER:
+        image[4, row, column] = _largest_key(keys, size, window.most)
+    limit = image[4, row, column]
+    weights = window.weights[limit]
 
     count = 0
     for at in range(0, size, BLOCK):
@@ -107,7 +120,7 @@ def draw(window: Window, image: Bytes, x: int, y: int, sample: Sample) -> int:
         while taken:
             place, slot = np.uintp(at) + trailing_zeros(taken), np.uintp(count)
             sample.dx[slot], sample.dy[slot] = window.offsets[place, 0], window.offsets[place, 1]
-            sample.weights[slot] = window.weights[np.uintp(limit), differences[place]]
+            sample.weights[slot] = weights[differences[place]]
             taken &= taken - np.uint64(1)
             count += 1
     for values in sample:

@@ -41,9 +41,12 @@ def run(
     def one_view(own: Image, other: Image) -> Disparity:
         return semi_global(own, other, max_disparity, sobel_cap, census_weight, p1, p2)
 
-    disparity = match_both_views(one_view, grey(left), grey(right), left_right_tolerance)
-    refinement.remove_speckles(disparity, speckle_size, speckle_range)
-    if np.isnan(disparity).all():
+    allowed = cores.allowed()
+
+    def semi_dense() -> Disparity:
+        with cores.threads(allowed):  # the superpixels are done so soon that they need no share
+            disparity = match_both_views(one_view, grey(left), grey(right), left_right_tolerance)
+        refinement.remove_speckles(disparity, speckle_size, speckle_range)
         return disparity
 
     segments = Segments(left, superpixels)
@@ -54,8 +57,12 @@ def run(
     tie = smoothness_weight / disparity_weight * cell
     penalties = hinge_penalty, occlusion_penalty
 
-    no_planes = np.zeros((segments.count, 3))
-    segments.move_boundaries(disparity, no_planes, weights._replace(disparity=0.0))
+    nothing = np.zeros(left.shape[:2], np.float32), np.zeros((segments.count, 3))
+    by_colour = partial(segments.move_boundaries, *nothing, weights._replace(disparity=0.0))
+    disparity: Disparity = cores.together(semi_dense, by_colour)[0]
+    if np.isnan(disparity).all():
+        return disparity
+
     planes = first_planes(segments, disparity)
     for _ in range(outer_iterations):
         segments.move_boundaries(disparity, planes, weights)

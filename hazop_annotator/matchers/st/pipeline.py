@@ -16,7 +16,7 @@ from hazop_annotator.matchers.stages import vectors as v
 from hazop_annotator.matchers.stages.occlusions import fill_and_smooth, match_both_views
 from hazop_annotator.matchers.stages.segment_tree import Tree, segment_tree
 from hazop_annotator.matchers.stages.slabs import keep_least
-from hazop_annotator.matchers.stages.tree_filter import DEPTH, TreeFilter
+from hazop_annotator.matchers.stages.tree_filter import AHEAD, DEPTH, TreeFilter
 from hazop_annotator.matchers.stages.vectors import LANES, aligned_zeros
 
 Floats = NDArray[np.float32]
@@ -130,6 +130,9 @@ def _add_coarse(
 ) -> None:
     """Weigh this scale, and add the next. An odd disparity lies between two coarse ones."""
     for node in range(len(sums)):
+        soon = pixels[np.uintp(min(node + AHEAD, len(sums) - 1))] * coarse.shape[1] + first // 2
+        v.prefetch(coarse, soon)
+        v.prefetch(coarse, soon + HALF)
         at = pixels[node] * coarse.shape[1] + first // 2
         even = v.load(coarse, at, HALF)
         doubled = v.interleave(even, (even + v.load(coarse, at + 1, HALF)) * 0.5)
@@ -140,4 +143,7 @@ def _add_coarse(
 @kernel
 def _scatter(sums: Floats, pixels: NDArray[np.int32], first: int, volume: Floats) -> None:
     for node in range(len(sums)):
+        soon = pixels[np.uintp(min(node + AHEAD, len(sums) - 1))] * volume.shape[1] + first
+        v.prefetch(volume, soon)
+        v.prefetch(volume, soon + HALF)
         v.store(volume, pixels[node] * volume.shape[1] + first, v.load(sums, node * DEPTH, DEPTH))

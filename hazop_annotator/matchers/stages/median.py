@@ -76,7 +76,7 @@ def _filtered(
 
     levels = np.rint(np.arange(256) * (SIGMA / 255 / sigma_colour)).astype(np.int16)
     colours = [cv2.LUT(channel, levels) for channel in cv2.split(guide)]
-    centres = np.array([padded(colour, 0) for colour in colours])
+    centres = tuple(padded(colour, 0) for colour in colours)
     for colour in colours:
         colour[~known] = NO_COLOUR
     neighbours = np.array([padded(colour, NO_COLOUR) for colour in colours])
@@ -90,7 +90,17 @@ def _filtered(
     medians = np.full(wanted.shape, 65535, np.uint16)
     weights = aligned_zeros((window * window, BOTH), np.uint16)
     bounds = aligned_zeros((3, BOTH), np.uint16)
-    _medians(keys, centres, neighbours, nearness, wanted, weights, bounds, medians)
+    _medians(
+        keys,
+        (keys ^ 32768).view(np.int16),
+        centres,
+        neighbours,
+        nearness,
+        wanted,
+        weights,
+        bounds,
+        medians,
+    )
     found = medians[:, :width]
     return np.where(only & (found < 65535), found * np.float32(1 / steps), disparity)
 
@@ -109,7 +119,9 @@ def _signed(keys: Any) -> Any:
 
 
 @helper
-def _narrow(keys: Words, corner: int, window: int, weights: Words, lane: int, bounds: Words) -> Any:
+def _narrow(
+    keys: NDArray[np.int16], corner: int, window: int, weights: Words, lane: int, bounds: Words
+) -> Any:
     """The medians of WORDS pixels from `lane` on. `bounds` holds their low, high and total."""
     low, high = v.load(bounds, lane, WORDS), v.load(bounds, BOTH + lane, WORDS)
     half = v.load(bounds, 2 * BOTH + lane, WORDS) >> 1
@@ -119,7 +131,7 @@ def _narrow(keys: Words, corner: int, window: int, weights: Words, lane: int, bo
         past_first = past_second = past_third = v.full(0, np.uint16, WORDS)
         for row in range(window):
             for column in range(window):
-                key = _signed(v.load(keys, corner + lane + row * keys.shape[1] + column, WORDS))
+                key = v.load(keys, corner + lane + row * keys.shape[1] + column, WORDS)
                 weight = v.load(weights, (row * window + column) * BOTH + lane, WORDS)
                 past_first += v.where(key > _signed(first), weight, 0)
                 past_second += v.where(key > _signed(second), weight, 0)
@@ -133,7 +145,8 @@ def _narrow(keys: Words, corner: int, window: int, weights: Words, lane: int, bo
 @kernel(_nrt=False)
 def _medians(
     keys: Words,
-    centres: NDArray[np.int16],
+    signed_keys: NDArray[np.int16],
+    centres: tuple[NDArray[np.int16], ...],
     neighbours: NDArray[np.int16],
     nearness: Words,
     wanted: NDArray[np.uint8],
@@ -143,7 +156,7 @@ def _medians(
 ) -> None:
     height, width = out.shape
     window, stride, plane = len(nearness), keys.shape[1], keys.size
-    coloured = len(centres) == 3
+    coloured = len(centres) == 3  # a tuple, so grey and colour are compiled apart
     faint = 65535 // nearness[window // 2, window // 2]  # up to this, a weight rounds to nothing
     zero = v.full(0, np.uint16, BOTH)
     for y in range(height):
@@ -153,10 +166,10 @@ def _medians(
                 continue
             corner = y * stride + x
             middle = corner + window // 2 * (stride + 1)
-            red = green = blue = v.load(centres, middle, BOTH)
+            red = green = blue = v.load(centres[0], middle, BOTH)
             if coloured:
-                green = v.load(centres, middle + plane, BOTH)
-                blue = v.load(centres, middle + 2 * plane, BOTH)
+                green = v.load(centres[len(centres) // 2], middle, BOTH)
+                blue = v.load(centres[-1], middle, BOTH)
 
             total, low, high = zero, zero + 65535, zero
             for row in range(window):
@@ -187,5 +200,7 @@ def _medians(
             v.store(bounds, 2 * BOTH, total)
             for lane in range(0, BOTH, WORDS):
                 v.store(
-                    out, y * width + x + lane, _narrow(keys, corner, window, weights, lane, bounds)
+                    out,
+                    y * width + x + lane,
+                    _narrow(signed_keys, corner, window, weights, lane, bounds),
                 )

@@ -52,18 +52,22 @@ def aggregate(
     """
     height, width = guide.shape
     depth = whole_vectors(disparities)
-    penalties = np.array([np.broadcast_to(p, 256) for p in (p1, p2)], np.int64).T
+    penalties = np.array([np.broadcast_to(p, 256) for p in (p1, p2)], np.int64).ravel()
     fits_bytes = np.dtype(dtype).itemsize == 1 and penalties.max() * (paths // 2) <= 255
     work = np.dtype(np.uint8 if fits_bytes else np.uint16)
     penalties = np.ascontiguousarray(penalties, work)
     floor = aligned_zeros((depth,), np.uint16)
     floor[disparities:] = 65535
+    floors = floor.astype(work), floor
     lines, slots = _lines(width, height, paths // 2)
     strips = -(-height * width * depth * work.itemsize // strip_bytes)
     rows = -(-height // (2 * strips))
 
     def new_state() -> State:
-        return aligned_zeros((slots, depth), work), np.zeros((slots, 2), work)
+        # Between the slots lie endless costs, which the first and last disparity have beside them.
+        latest = aligned_zeros((slots + 1, LANES + depth), work)
+        latest[:, :LANES] = 256**work.itemsize - 1
+        return latest, np.zeros(2 * (slots + 1), work)
 
     def inward(half: range) -> tuple[State, Callable[[State], Sums]]:
         """Go from an edge to the middle. The way back needs the other half's state from there."""
@@ -74,7 +78,7 @@ def aggregate(
 
         def advance(y: int, state: State, back: bool) -> None:
             fill(y, costs)
-            shared = guide[y], costs, penalties, floor, lines
+            shared = guide[y], costs, penalties, *floors, lines
             _advance(rising != back, back, y, *shared, *state, excess[y % rows], sums)
 
         strip_rows = [half[first : first + rows] for first in range(0, len(half), rows)]
@@ -116,27 +120,43 @@ def _lines(width: int, height: int, count: int) -> tuple[tuple[int, ...], int]:
 @helper
 def _enter(slot: int, level: int, penalties: Rows, latest: Rows, notes: Rows) -> Any:
     """A path at the start of a pixel. A slot starts at zero, so its first cost has no excess."""
-    edge = np.uintp(abs(np.intp(level) - np.intp(notes[np.uintp(slot), 1])))
-    notes[np.uintp(slot), 1] = level
-    start = slot * latest.shape[1]
-    endless = v.full(-1, latest.dtype, LANES)
-    fixed = (start, notes[np.uintp(slot), 0], penalties[edge, 0], penalties[edge, 1])
-    return fixed, endless, v.load(latest, start, LANES), endless
+    lowest_at, level_at = np.uintp(2 * slot), np.uintp(2 * slot + 1)
+    edge = np.uintp(abs(np.intp(level) - np.intp(notes[level_at])))
+    notes[level_at] = level
+    start = slot * latest.shape[1] + LANES
+    fixed = (start, notes[lowest_at], penalties[edge], penalties[edge + np.uintp(256)])
+    return fixed, v.load(latest, start - 1, LANES), v.full(-1, latest.dtype, LANES)
+
+
+@helper
+def _extend(path: Any, latest: Rows, d: int, beside: Any, cost: Any) -> Any:
+    """The recurrence for one vector of disparities. Gives the lowest costs yet, and the excess."""
+    (start, least, p1, p2), _, lowest = path
+    here = v.load(latest, start + d, LANES)
+    extra = v.minimum(v.minimum(here, v.add_saturated(beside, p1)) - least, p2)
+    updated = v.add_saturated(cost, extra)
+    v.store(latest, start + d, updated)
+    return v.minimum(lowest, updated), extra
 
 
 @helper
 def _step(path: Any, latest: Rows, d: int, cost: Any, excess: Any) -> Any:
-    """The recurrence for one vector of disparities."""
-    fixed, before, here, lowest = path
-    start, least, p1, p2 = fixed
-    after = v.full(-1, latest.dtype, LANES)
-    if d + LANES < latest.shape[1]:
-        after = v.load(latest, start + d + LANES, LANES)
+    """A path from the last row. It carries the costs one disparity lower, as they were."""
+    fixed, below, _ = path
+    beside = v.minimum(below, v.load(latest, fixed[0] + d + 1, LANES))
+    below = v.load(latest, fixed[0] + d + LANES - 1, LANES)
+    lowest, extra = _extend(path, latest, d, beside, cost)
+    return (fixed, below, lowest), v.add_saturated(excess, extra)
+
+
+@helper
+def _step_along(path: Any, latest: Rows, d: int, cost: Any) -> Any:
+    """The path along the row. Loads across its fresh stores would stall, so it shifts lanes."""
+    fixed, before, _ = path
+    here, after = v.load(latest, fixed[0] + d, LANES), v.load(latest, fixed[0] + d + LANES, LANES)
     beside = v.minimum(v.previous_lanes(here, before), v.next_lanes(here, after))
-    extra = v.minimum(v.minimum(here, v.add_saturated(beside, p1)) - least, p2)
-    updated = v.add_saturated(cost, extra)
-    v.store(latest, start + d, updated)
-    return (fixed, here, after, v.minimum(lowest, updated)), v.add_saturated(excess, extra)
+    lowest, extra = _extend(path, latest, d, beside, cost)
+    return (fixed, here, lowest), extra
 
 
 @kernel(_nrt=False)
@@ -147,6 +167,7 @@ def _advance(
     levels: NDArray[np.uint8],
     costs: Rows,
     penalties: Rows,
+    cost_floor: Rows,
     floor: Rows,
     lines: tuple[int, ...],
     latest: Rows,
@@ -156,22 +177,28 @@ def _advance(
 ) -> None:
     """Extend every path by a row. The first pass writes `earlier`; the second adds it to `sums`."""
     width, depth = costs.shape
-    paths = 2 * len(lines)
+    paths, ahead = 2 * len(lines), -4 if rising else 4
     for step in range(width):
         x = width - 1 - step if rising else step
         level = levels[np.uintp(x)]
         slots = (lines[0] + y, lines[1] + x, lines[-2] + x - y, lines[-1] + x + y)
         row = slash = backslash = _enter(slots[0], level, penalties, latest, notes)
+        row = row[0], row[2], row[2]  # endless costs lie before the first vector
         column = _enter(slots[1], level, penalties, latest, notes)
         if paths == 8:
             backslash = _enter(slots[2], level, penalties, latest, notes)
             slash = _enter(slots[3], level, penalties, latest, notes)
         for d in range(0, depth, LANES):
             at = x * depth + d
-            padding = v.load(floor, d, LANES)
+            # Leftward, addresses fall by pixel and rise within one, which is hard to foresee.
+            v.prefetch(earlier, at + 2 * ahead * depth)
+            v.prefetch(latest, column[0][0] + ahead * latest.shape[1] + d)
+            if paths == 8:
+                v.prefetch(latest, backslash[0][0] + ahead * latest.shape[1] + d)
+                v.prefetch(latest, slash[0][0] + ahead * latest.shape[1] + d)
             cost = v.convert(v.load(costs, at, LANES), latest.dtype)
-            cost |= v.convert(padding, latest.dtype)
-            row, excess = _step(row, latest, d, cost, v.full(0, latest.dtype, LANES))
+            cost |= v.load(cost_floor, d, LANES)
+            row, excess = _step_along(row, latest, d, cost)
             column, excess = _step(column, latest, d, cost, excess)
             if paths == 8:
                 backslash, excess = _step(backslash, latest, d, cost, excess)
@@ -180,11 +207,11 @@ def _advance(
                 total = v.minimum(v.convert(cost, np.uint16), 65535 // paths) * paths
                 total = v.add_saturated(total, v.convert(excess, np.uint16))
                 total = v.add_saturated(total, v.convert(v.load(earlier, at, LANES), np.uint16))
-                v.store(sums, at, total | padding)
+                v.store(sums, at, total | v.load(floor, d, LANES))
             else:
                 v.store(earlier, at, excess)
-        notes[np.uintp(slots[0]), 0] = v.smallest(row[3])
-        notes[np.uintp(slots[1]), 0] = v.smallest(column[3])
+        notes[np.uintp(2 * slots[0])] = v.smallest(row[2])
+        notes[np.uintp(2 * slots[1])] = v.smallest(column[2])
         if paths == 8:
-            notes[np.uintp(slots[2]), 0] = v.smallest(backslash[3])
-            notes[np.uintp(slots[3]), 0] = v.smallest(slash[3])
+            notes[np.uintp(2 * slots[2])] = v.smallest(backslash[2])
+            notes[np.uintp(2 * slots[3])] = v.smallest(slash[2])

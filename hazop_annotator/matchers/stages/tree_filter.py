@@ -17,6 +17,7 @@ Floats = NDArray[np.float32]
 Numbers = NDArray[np.int32]
 
 DEPTH = 32  # the disparities of one pass
+AHEAD = 16  # nodes jump about the image, so their pixels are fetched this many early
 _RUN = 1024  # nodes handed out at once: they stay in the processor's cache
 
 
@@ -58,6 +59,7 @@ def _to_root(
     for node in range(len(pixels) - 1, -1, -1):
         at = np.uintp(node)
         siblings, children = depths[at] * DEPTH, (depths[at] + 1) * DEPTH
+        v.prefetch(costs, pixels[np.uintp(max(node - AHEAD, 0))] * costs.shape[1] + first)
         own = v.load(costs, pixels[at] * costs.shape[1] + first, DEPTH)
         total = v.convert(own, np.float32) + v.load(levels, children, DEPTH)
         v.store(subtrees, node * DEPTH, total)

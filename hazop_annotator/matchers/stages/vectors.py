@@ -124,6 +124,21 @@ def store(_: Any, array: Any, start: Any, vector: Any) -> Any:
     return types.void(array, start, vector), emit
 
 
+@intrinsic
+def prefetch(_: Any, array: Any, start: Any) -> Any:
+    """Ask for the cache line of `array.ravel()[start]`. It reads nothing, so it cannot fail."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        data = context.make_array(array)(context, builder, values[0]).data
+        index = context.cast(builder, values[1], start, types.intp)
+        pointer = builder.bitcast(builder.gep(data, [index]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [pointer.type, _INDEX, _INDEX, _INDEX])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [pointer, _INDEX(0), _INDEX(3), _INDEX(1)])  # read, keep, data
+
+    return types.void(array, start), emit
+
+
 @intrinsic(prefer_literal=True)
 def full(_: Any, value: Any, dtype: Any, lanes: Any) -> Any:
     """One value in every lane: `full(0, np.uint8, LANES)`, `full(x, array.dtype, 16)`."""

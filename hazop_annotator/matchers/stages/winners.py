@@ -70,8 +70,8 @@ def _left_winners(sums: Sums, disparities: int, uniqueness: int, out: Floats) ->
         rivals = 0
         if uniqueness:
             limit = min(int(np.uint32(least * 100) // np.uint32(100 - uniqueness)), 65534)
-            for d in range(0, disparities, WORDS):
-                rivals += v.count_true(v.load(sums, x * depth + d, WORDS) <= limit)
+            for d in range(0, disparities, LANES):
+                rivals += v.count_true(v.load(sums, x * depth + d, LANES) <= limit)
             rivals -= 1 + int(below <= limit) + int(above <= limit)
         offset = np.float32(below - above) / np.float32(2 * (below + above - 2 * least))
         disparity = np.float32(best) + (np.float32(0) if first or last else offset)

@@ -32,6 +32,9 @@ def test_it_equals_a_regression_in_every_window(shape, radius, epsilon, grey):
     costs = np.random.default_rng(0).integers(0, 256, (*shape, SLAB), np.uint8)
     expected = filter_oracle.guided_filter(costs, guide, radius, epsilon)
     np.testing.assert_allclose(filtered(costs, guide, radius, epsilon), expected, atol=0.1)
+    if grey:
+        one_channel = filtered(costs, guide[..., 0], radius, epsilon)
+        np.testing.assert_allclose(one_channel, expected, atol=0.1)
 
 
 def test_costs_do_not_cross_an_edge_between_colours_of_one_brightness():

@@ -1,4 +1,6 @@
+import cv2
 import numpy as np
+import pytest
 
 from hazop_annotator.matchers.stages import refinement
 
@@ -22,6 +24,16 @@ def test_small_regions_go_and_the_rest_keep_their_exact_values():
     expected[1:3, 1:3] = NAN
     refinement.remove_speckles(disparity, size=4, step=1)
     np.testing.assert_array_equal(disparity, expected)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 40), (40, 1), (37, 53)])
+@pytest.mark.parametrize(("size", "step"), [(1, 0), (3, 1), (30, 1), (200, 2)])
+def test_speckles_are_those_that_opencv_finds(shape, size, step):
+    sixteenths = np.random.default_rng(size).integers(-8, 70, shape, np.int16).clip(-1)
+    disparity = np.where(sixteenths < 0, NAN, sixteenths / 16).astype(np.float32)
+    refinement.remove_speckles(disparity, size, step)
+    cv2.filterSpeckles(sixteenths, -1, size, 16 * step)
+    np.testing.assert_array_equal(np.isnan(disparity), sixteenths < 0)
 
 
 def test_texture_counts_along_rows_only():
