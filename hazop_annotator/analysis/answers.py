@@ -114,7 +114,7 @@ def explained(store: Store) -> Answer:
         f"{100 * row.high:.0f} %, {p_text(row.p_value)}). Chance alone would give 50 %."
     )
     if row.verdict == UNCLEAR:
-        figure += " So a link is neither shown nor ruled out: more scenes are needed."
+        figure += " So a link is neither shown nor ruled out. More scenes narrow the interval."
     if shares := share_sentence(store):
         shares += " These shares are not tested."
     details = [figure, _basis(store, row), shares, *_reservations(store, row)]

@@ -1,6 +1,7 @@
 """The sections that lead the report: whether hazards explain the errors, and which of them do."""
 
 from hazop_annotator.analysis import answers
+from hazop_annotator.analysis.difficulty.concordance import HARDER
 from hazop_annotator.analysis.difficulty.impact import REGIONS, impact_table
 from hazop_annotator.errors import counted
 from hazop_annotator.figures.catalogue import draw
@@ -29,9 +30,10 @@ def link(study: Study, width: int, keep_blind: bool) -> list[Block]:
         *blocks,
         Heading("The answer for each dataset and algorithm"),
         Paragraph(
-            "A dot to the right of 0.5 says that frames with more hazard are harder. The line "
-            "through it is the range that the data leave open. Frames of one sequence, or that "
-            "look alike, count as one unit, and tags made after a look at the errors do not count."
+            "The line through a dot is the range that the data leave open. Frames with more hazard "
+            "are shown to be harder only where the dot is coloured and its whole line lies to the "
+            "right of 0.5. Frames of one sequence, or that look alike, count as one unit, and tags "
+            "made after a look at the errors do not count."
         ),
         Chart(draw(study, "trend", width=width)),
     ]
@@ -52,13 +54,15 @@ def hazards(study: Study, width: int) -> list[Block]:
         Chart(draw(study, "hazards", width=width)),
         Heading("For each algorithm"),
     ]
-    if len(drawn := table[(table["basis"] == REGIONS) & (table["difference"] > 0)]):
+    shown = table[(table["verdict"] == HARDER) & (table["difference"] > 0)]
+    if len(drawn := shown[shown["basis"] == REGIONS]):
         worst = drawn.loc[drawn["difference"].idxmax()]
         inside, outside = (worst[f"{worst['measure']}_{side}"] for side in ("inside", "outside"))
         text = (
-            f"The widest gap is for {worst['algorithm']} on “{worst['title']}” (HID "
-            f"{worst['hid']}) in {worst['dataset']}: {inside:.1f} % of the pixels are wrong inside "
-            f"and {outside:.1f} % outside, on {counted(worst['frames'], 'frame')}."
+            f"Of the entries shown to add errors, the widest gap is for {worst['algorithm']} on "
+            f"“{worst['title']}” (HID {worst['hid']}) in {worst['dataset']}: {inside:.1f} % of "
+            f"the pixels are wrong inside and {outside:.1f} % outside, on "
+            f"{counted(worst['frames'], 'frame')}."
         )
         blocks.append(Paragraph(text))
     return [*blocks, Chart(draw(study, "impact", width=width))]

@@ -195,7 +195,8 @@ def test_figures_claim_no_more_than_a_study_without_controls_holds(tmp_path):
         legend = {"hazard frame", "control", "median of similar loads"}
         assert legend & set(texts("load")) == {"hazard frame"}
         assert "wrong by more than 4 pixels" in " ".join(texts("load"))
-        assert "Every frame has a hazard" in " ".join(texts("subsets"))
+        for name in ("bins", "subsets"):
+            assert "Every frame has a hazard" in " ".join(texts(name))
         assert "keep their places" not in " ".join(texts("subsets"))
         lacks = [text.partition(" ")[2] for text in texts("hazards") if "(few" in text]
         assert sorted(lacks) == ["(few controls)", "(few scenes)"]
@@ -209,6 +210,7 @@ def test_many_frames_get_a_line_of_medians(tmp_path):
         study.desk("Ann").mark_reviewed(None, None)
         score(study, "one", range(18))
         texts = texts_of(catalogue.draw(study, "load"))
+        assert "Every frame" not in " ".join(texts_of(catalogue.draw(study, "bins")))
     assert {"control", "median of similar loads"} <= set(texts)
 
 

@@ -12,6 +12,7 @@ from hazop_annotator.regions import Box
 from hazop_annotator.report import write_report
 from hazop_annotator.report.examples import crop, gallery
 from hazop_annotator.report.provenance import revisions
+from hazop_annotator.report.trend import hazards
 from hazop_annotator.store.evaluation import result_files
 from hazop_annotator.study import Study
 from tests.builders import kitti_dataset, kitti_id
@@ -19,6 +20,7 @@ from tests.comparisons import add_maps, exact, tagged_study
 from tests.exchange.work import do_work
 from tests.fake_scores import put_scores
 from tests.report.pages import pdf_pages
+from tests.result_studies import BLANK, BOX, FOG, add_errors, ids, plain_study
 
 NAME = "<script>50%_&"
 
@@ -266,3 +268,17 @@ def test_it_tells_of_tags_whose_entries_were_removed_or_reworded(study, tmp_path
     assert "1 finding was tagged under an earlier wording" in text
     with pytest.raises(UserError, match="449 has been merged into 444"):
         study.find(449)
+
+
+def test_the_gap_that_is_singled_out_has_evidence(tmp_path):
+    """Fog has the wider gap, but on one frame only."""
+    wrong = np.zeros((14, 64, 96), bool)
+    wrong[:7, 10:25, 10:40] = wrong[0, 40:60, 60:90] = True
+    with plain_study(tmp_path) as study:
+        study.desk("Ann").tag(None, ids(0), FOG, [Box(60, 40, 30, 20)])
+        add_errors(study, tmp_path, "net", wrong)
+        assert not any("widest gap" in str(block) for block in hazards(study, 720))
+        study.desk("Ann").tag(None, ids(*range(7)), BLANK, [BOX])
+        study.score_regions()
+        (text,) = (str(block) for block in hazards(study, 720) if "widest gap" in str(block))
+    assert "“No texture” (HID 444) in road: 50.0 % of the pixels are wrong inside" in text

@@ -17,6 +17,10 @@ from hazop_annotator.store.evaluation import scores as stored
 
 Flags = NDArray[np.bool_]
 _UNDECIDED = (findings.DISPUTED, findings.IMAGE_CHANGED)
+NO_CONTROLS = (
+    "Every frame has a hazard, so hazard frames cannot differ from all frames here. The trend "
+    "compares them by how much hazard they hold."
+)
 
 
 class Roles(NamedTuple):

@@ -9,7 +9,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from hazop_annotator.analysis.difficulty.concordance import SEED, Floats
-from hazop_annotator.analysis.difficulty.samples import Sample, by_dataset, notes, samples
+from hazop_annotator.analysis.difficulty.samples import (
+    NO_CONTROLS,
+    Sample,
+    by_dataset,
+    notes,
+    samples,
+)
 from hazop_annotator.analysis.evaluation.scores import with_rules
 from hazop_annotator.errors import counted
 from hazop_annotator.evaluation.task import study_task
@@ -170,10 +176,7 @@ def ranking_sentences(store: Store) -> dict[str, str]:
     for name, rows in ranking_table(store).dropna(subset="tau").groupby("dataset", sort=False):
         first = rows.iloc[0]
         if first["hazard_frames"] == first["frames"]:
-            sentences[str(name)] = (
-                "Every frame has a hazard, so hazard frames cannot differ from all frames here. "
-                "The trend compares them by how much hazard they hold."
-            )
+            sentences[str(name)] = NO_CONTROLS
             continue
         moved = int((rows["rank_all"] != rows["rank_hazard"]).sum())
         outcome = f"{moved} change places" if moved else "all keep their places"

@@ -9,6 +9,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
 from hazop_annotator.analysis.difficulty.bins import bins_table
+from hazop_annotator.analysis.difficulty.samples import NO_CONTROLS
 from hazop_annotator.analysis.evaluation.scores import difficulty_name, protocol_caption
 from hazop_annotator.errors import counted
 from hazop_annotator.figures.charts.common import NO_SCORES, colours_of, dataset_facts
@@ -43,6 +44,8 @@ def draw(figure: Figure, store: Store, selection: Selection) -> None:
             for each in algorithms
         ]
         figure.plots(panels, columns, _GAP, _WIDEST, shares_y=True)
+        if rows["frames"].any() and rows["frames"].equals(rows["hazard_frames"]):
+            figure.paragraph(NO_CONTROLS, figure.theme.text)
     return figure.caption(
         "Each series is a share of its own total. "
         f"A frame's bin is set by its {difficulty_name(store)}; {protocol_caption(store)}."
