@@ -1,4 +1,4 @@
-"""The statuses of findings as the window says them. Tables keep the short codes."""
+"""Statuses and severities as the window says them. Tables keep the short codes."""
 
 import re
 
@@ -8,6 +8,8 @@ _WORDS = {
     "ruled-out": "ruled out",
     "image-changed": "image changed",
 }
+# Not digits, since the keys 1 to 9 tag an entry.
+SEVERITY_WORDS = {1: "low", 2: "medium", 3: "high"}
 
 
 def in_plain_words(text: str) -> str:

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QSpinBox, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSpinBox, QTreeWidgetItem, QWidget
 
 from hazop_annotator.errors import counted
 from hazop_annotator.gui import dialogs
@@ -32,6 +31,14 @@ from hazop_annotator.tasks import HasMatchers
 
 _NAME_WIDTH = 130
 _FRAMES = {"All": "all", "Tagged": "tagged", "Tagged and a sample": "sample"}
+_RULE_WORDS = {
+    "filled": "Filled from the background",
+    "strict": "Counted as wrong",
+    "kitti": "As KITTI scores them",
+    "middlebury": "As Middlebury scores them",
+    "all": "All with ground truth",
+    "nonocc": "Not occluded",
+}
 _RANGE_HELP = (
     "The disparities searched in every frame. With 0 it is the calibration's range or else the "
     "estimate, raised for a frame whose ground truth exceeds it."
@@ -124,10 +131,13 @@ class SetupPanel(QWidget):
         self._reloader.reload()
 
     def _form(self) -> QFormLayout:
-        self.frames, self.protocol, self.truth_mask = combo(_FRAMES), combo(PROTOCOLS), combo(MASKS)
-        self.sample = QSpinBox(minimum=1, maximum=10**6, value=200)
-        self.sample.hide()
-        self.sample.setToolTip("Random frames per dataset")
+        self.frames = combo(_FRAMES)
+        self.protocol = combo({_RULE_WORDS[each]: each for each in PROTOCOLS})
+        self.truth_mask = combo({_RULE_WORDS[each]: each for each in MASKS})
+        self.protocol.setToolTip("The protocol: how pixels without a result are scored")
+        self.truth_mask.setToolTip("The mask: which pixels are scored")
+        self.sample = QSpinBox(minimum=1, maximum=10**6, value=200, suffix=" per dataset")
+        self.sample.setToolTip("Frames drawn at random, beside the tagged ones")
         self.search_range = QSpinBox(maximum=MOST_DISPARITIES, singleStep=16, suffix=" px")
         self.search_range.setSpecialValueText("Automatic")
         self.search_range.setToolTip(tooltip(_RANGE_HELP))
@@ -136,15 +146,18 @@ class SetupPanel(QWidget):
         self.jobs = QSpinBox(maximum=256)
         self.jobs.setSpecialValueText("One per core")
         self.scheduler = QLineEdit(placeholderText="None, or tcp://host:8786")
-        self.protocol.textActivated.connect(partial(self._set_rule, "protocol"))
-        self.truth_mask.textActivated.connect(partial(self._set_rule, "mask"))
+        self.protocol.activated.connect(lambda: self._set_rule("protocol", self.protocol))
+        self.truth_mask.activated.connect(lambda: self._set_rule("mask", self.truth_mask))
         self.search_range.editingFinished.connect(self._set_range)
         self.frames.currentIndexChanged.connect(self._choose_frames)
         on_edit(self.changed.emit, self.sample, self.jobs, self.scheduler)
-        form = QFormLayout()
+        form = self._rows = QFormLayout()
         form.setContentsMargins(0, 8, 0, 0)
-        form.addRow("Frames", row(self.frames, self.sample))
-        form.addRow("Protocol, mask", row(self.protocol, self.truth_mask))
+        form.addRow("Frames", self.frames)
+        form.addRow("Sample", self.sample)
+        form.setRowVisible(self.sample, False)
+        form.addRow("Holes in results", self.protocol)
+        form.addRow("Scored pixels", self.truth_mask)
         form.addRow("Search range", row(self.search_range, self.range_of))
         form.addRow("Workers", self.jobs)
         form.addRow("Dask scheduler", self.scheduler)
@@ -158,8 +171,8 @@ class SetupPanel(QWidget):
         for name in offer.stored:  # or a later model at the same path would take its place
             self._variants.pop(name, None)
         rules = self._context.study.settings
-        self.protocol.setCurrentText(rules.protocol)
-        self.truth_mask.setCurrentText(rules.mask)
+        self.protocol.setCurrentIndex(self.protocol.findData(rules.protocol))
+        self.truth_mask.setCurrentIndex(self.truth_mask.findData(rules.mask))
         self.datasets.offer(
             {
                 name: (counted(count, "frame") if count else "no ground truth", "")
@@ -196,11 +209,11 @@ class SetupPanel(QWidget):
         return known.disparities if known and known.is_given else 0
 
     def _choose_frames(self) -> None:
-        self.sample.setVisible(self.frames.currentData() == "sample")
+        self._rows.setRowVisible(self.sample, self.frames.currentData() == "sample")
         self.changed.emit()
 
-    def _set_rule(self, name: str, value: Any) -> None:
-        context = self._context
+    def _set_rule(self, name: str, choice: QComboBox) -> None:
+        context, value = self._context, choice.currentData()
         context.act(lambda: context.study.change_settings(context.desk.analyst, **{name: value}))
         self.reload()
 

@@ -12,7 +12,7 @@ from hazop_annotator.figures.palette import analyst_colours
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.layouts import Scroller, panel
-from hazop_annotator.gui.status_words import in_plain_words
+from hazop_annotator.gui.status_words import SEVERITY_WORDS, in_plain_words
 from hazop_annotator.gui.viewer import FrameView, Overlay
 from hazop_annotator.gui.viewer.controls import LayerBar, view_commands
 from hazop_annotator.gui.viewer.meters import Meters
@@ -113,6 +113,7 @@ class CaseDetails(Scroller):
         if status:
             parts.append(_section("Status"))
             text = in_plain_words(f"{status}: {outcome}" if outcome else status)
+            text = "one analyst says yes" if text == "single" else text
             parts.append(label(text, _STATUS_ROLES.get(status, "warning"), wrap=True))
         if note:
             parts.append(label(f"{note.capitalize()}.", "warning", wrap=True))
@@ -138,7 +139,7 @@ def _stance(case: Case, opinion: Opinion) -> str:
     if opinion.says == YES:
         parts.append(counted(len(opinion.regions), "region") if opinion.regions else "no region")
     if opinion.severity:
-        parts.append(f"severity {opinion.severity}")
+        parts.append(f"{SEVERITY_WORDS[opinion.severity]} severity")
     if opinion.origin != BLIND:
         parts.append(opinion.origin)
     if opinion.assisted:

@@ -204,7 +204,7 @@ class FindingsPage(QWidget):
     def _open_in_tag(self) -> None:
         if self.case:
             dataset, frame, _, hid, _ = self.case.finding
-            self.context.show_frames(FrameList(dataset, [frame], f"HID {hid} in review", hid))
+            self.context.show_frames(FrameList(dataset, [frame], "From Review", hid))
 
     def _add(self, queue: Queue) -> QTreeWidgetItem:
         self._queues[queue.title] = queue

@@ -233,7 +233,7 @@ class Wall(QWidget):
             state, colour = "tagged", theme.good
         elif tile.is_candidate:
             state, colour = (
-                ("candidate", theme.accent) if tile.is_strong else ("faint", theme.muted)
+                ("candidate", theme.accent) if tile.is_strong else ("faint evidence", theme.muted)
             )
         else:
             state, colour = "", theme.muted

@@ -26,6 +26,7 @@ from hazop_annotator.study.tagging import UndoResult
 
 _LIST_WIDTH = 250
 _MOST_CRITERIA = 4  # on show, of several entries
+_OUTLINE = "Outline the affected area, and go back to Sweep ({workspace.sweep})."
 _ANEW = (Topic.DATASETS, Topic.FRAMES, Topic.CHECKLIST)
 
 
@@ -55,6 +56,7 @@ class SweepWorkspace(Workspace):
         self.wall.turned.connect(self._read_tags)
         self.wall.painted.connect(self._describe)
         self._scanner.progressed.connect(self._follow_scan)
+        context.actions.keys_changed.connect(self._name_none_button)
         context.undone.connect(self._go_to_undone)
 
     def commands(self) -> list[Command]:
@@ -124,7 +126,7 @@ class SweepWorkspace(Workspace):
             context.act(partial(wall.accept, context.desk, tile, hid, picture.proposed))
         else:
             self.open_in_tag()
-            context.say("Outline the affected area, and go back to Sweep.")
+            context.say(context.actions.spell(_OUTLINE))
 
     def remove(self) -> None:
         tile = self.wall.tile
@@ -300,7 +302,15 @@ class SweepWorkspace(Workspace):
             self.place.setText(f"from {first:,} of {total:,}")
         self.criterion.setToolTip(tooltip("\n".join(lines)))
         self.datasets.say(*self._standings(self.progress))
+        self._name_none_button()
         self.advice.say(self._advice())
+
+    def _name_none_button(self) -> None:
+        """Beside a tag, "None anywhere" would seem to deny it."""
+        is_found = self.progress is not None and any(map(self.progress.found_in, self.hids))
+        text = "No more, go on" if is_found else "None anywhere"
+        spelled = self.context.actions.spell(text + " ({sweep.none})")
+        self.context.action("sweep.none").setIconText(spelled)
 
     def _standings(self, progress: SweepProgress) -> list[tuple[str, str]]:
         hid, is_one = self.hids[0], len(self.hids) == 1

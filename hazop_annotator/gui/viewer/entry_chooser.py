@@ -36,7 +36,7 @@ class EntryChooser(Chooser):
 
         super().__init__(parent, verb, verb, options, then)
         self.resize(540, 460)
-        self.field.setPlaceholderText("Search by HID or words")
+        self.field.setPlaceholderText("Search by words or number")
         criterion = label(role="muted", wrap=True)
         criterion.setMinimumHeight(3 * self.fontMetrics().height())
         heading = label(f"Which entry does this show, in place of {old}?", "heading")

@@ -120,6 +120,18 @@ def test_a_variant_a_protocol_and_a_range_are_chosen(study, evaluate, qtbot):
     assert dataset_ranges(study.store) == {"road": "16, as given"}
 
 
+def test_the_choices_are_in_plain_words_and_none_is_cut(study, evaluate, qtbot):
+    setup = evaluate(study).setup
+    assert not setup.sample.isVisible()
+    qtbot.keyClick(setup.frames, Qt.Key.Key_End)
+    qtbot.keyClick(setup.truth_mask, Qt.Key.Key_Down)
+    assert (setup.truth_mask.currentText(), study.settings.mask) == ("Not occluded", "nonocc")
+    qtbot.wait(10)
+    assert setup.sample.isVisible() and setup.request.frames == 200
+    for each in (setup.frames, setup.sample, setup.protocol, setup.truth_mask):
+        assert each.width() >= each.sizeHint().width()
+
+
 def test_results_are_added_and_a_new_region_is_scored_unasked(study, evaluate, qtbot, tmp_path):
     write_kitti_disparity(tmp_path / "net" / f"{kitti_id(0)}.png", np.full((64, 96), 50.0))
     workspace = evaluate(study)

@@ -104,6 +104,7 @@ def test_candidates_are_accepted_as_suggested_here_and_in_tag(space, study, qtbo
     looks = [*"QWERTYUIOAHHFZLKJGD0", "Return", "Space", "Shift+T", "PgDown", "PgUp"]
     press(window, *looks)
     assert study.desk("Ann").next_label() is None
+    assert space.none_button.text() == "None anywhere (X)"
     drawn = wall.picture(wall.page[1]).proposed
     QTest.mouseClick(wall, LEFT, pos=wall.box(1).center().toPoint())
     assert tags(study) == [["b", kitti_id(3), SHADOW, "suggested"]]
@@ -112,6 +113,7 @@ def test_candidates_are_accepted_as_suggested_here_and_in_tag(space, study, qtbo
     study.measure()
     space.context.announce_changes()
     assert wall.tiles is listed  # nothing moves under the pointer
+    assert space.none_button.text() == "No more, go on (X)"
     press(window, "Del")
     assert tags(study) == []
     press(window, "C", "X")

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QFrame
 
 from hazop_annotator.errors import counted
 from hazop_annotator.gui.context import Context
+from hazop_annotator.gui.status_words import SEVERITY_WORDS
 from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.gui.tagging.chips import Chip, Chips
 from hazop_annotator.gui.tagging.tagger import Tagger
@@ -14,7 +15,6 @@ from hazop_annotator.study.tagging import SEVERITIES, Opinion
 _SEVERITY = (
     "How strongly the frame shows the hazard. It is optional, and changes no count or score."
 )
-_LEVELS = {1: "Low", 2: "Medium", 3: "High"}  # not digits, since the keys 1 to 9 tag an entry
 
 
 class TagBar(QFrame):
@@ -27,7 +27,9 @@ class TagBar(QFrame):
         self.note = note
         self.note.setMinimumWidth(120)
         button = context.button
-        severities = [button(f"tag.severity.{each}", _LEVELS[each]) for each in SEVERITIES]
+        severities = [
+            button(f"tag.severity.{each}", SEVERITY_WORDS[each].capitalize()) for each in SEVERITIES
+        ]
         severity = label(role="muted")
         context.actions.keep_spelled(severity, severity.setText, "Severity ({tag.severity})")
         severity.setToolTip(tooltip(_SEVERITY))
@@ -68,7 +70,7 @@ class TagBar(QFrame):
         facts = [
             tag.analyst,
             counted(len(tag.regions), "region") if tag.regions else "whole frame",
-            f"{_LEVELS[tag.severity].lower()} severity" if tag.severity else "",
+            f"{SEVERITY_WORDS[tag.severity]} severity" if tag.severity else "",
             tag.origin,
             "assisted" if tag.assisted else "",
             objection and f"will not count: {objection}",
