@@ -82,6 +82,8 @@ def holm(p_values: Floats) -> Floats:
 
 def mean(values: NDArray, axis: int) -> Floats:
     """Of those that are not NaN, and without a warning if there are none."""
+    if values.shape[axis] and not np.isnan(total := values.sum(axis)).any():  # the usual case
+        return np.divide(total, values.shape[axis], dtype=float)
     is_known = ~np.isnan(values)
     return _divided(np.where(is_known, values, 0).sum(axis), is_known.sum(axis))
 

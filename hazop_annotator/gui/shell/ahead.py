@@ -9,6 +9,7 @@ from hazop_annotator.gui import parts
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.shell.window import MainWindow
 from hazop_annotator.gui.widgets import timer
+from hazop_annotator.study import tables
 
 _PAUSE_S = 2
 
@@ -49,3 +50,5 @@ def _work_out(context: Context) -> None:
 
     context.give_way()
     summaries.three_answers(context.study)
+    context.give_way()
+    tables.table(context.study.store, "hazards")  # the slowest of the other pages

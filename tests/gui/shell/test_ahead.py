@@ -8,13 +8,14 @@ from tests.gui.driving import PATIENCE_MS, settle
 def test_the_answers_are_worked_out_once_in_a_pause(show, qtbot, window, study, monkeypatch):
     asked = []
     monkeypatch.setattr(summaries, "three_answers", asked.append)
+    monkeypatch.setattr(ahead.tables, "table", lambda store, name: asked.append(name))
     monkeypatch.setattr(ahead, "_PAUSE_S", 0)
     context = show(study, "tag").context
     preparer = ahead.ResultsAhead(window)
-    qtbot.waitUntil(lambda: bool(asked), timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: len(asked) > 1, timeout=PATIENCE_MS)
     qtbot.wait(50)
     preparer.deleteLater()
-    assert asked == [context.study]
+    assert asked == [context.study, "hazards"]
 
 
 def test_a_chore_waits_while_a_view_loads(show, qtbot, study):
