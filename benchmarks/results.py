@@ -104,6 +104,7 @@ def time_pages(path: Path, at_once: str | None) -> None:
         for title in [title for each in questions.values() for title in each][1:]:
             report(title, title)
         context = view.context
+        view.workspaces["results"].show_page("Overview")  # or the last page would load as well
         view.show_workspace("tag")
         first = context.study.datasets[0].name
         context.act(lambda: context.desk.tag(first, context.study.frames(first).ids[:1], 1265))

@@ -97,7 +97,8 @@ def note(
 
 def made_on(store: Store, work: Iterable[tuple[int, str]]) -> dict[tuple[int, str], list[str]]:
     """For each frame key and `picture` of some work, the pixels that it holds for, if any tell."""
-    work = set(work)
+    if not (work := set(work)):  # so that the caller's result does not rest on any pixels
+        return {}
     first = firsts(store, {frame for frame, _ in work})
     known = _pixels(store, {each for _, picture in work for each in picture.split()})
 
