@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox
 from hazop_annotator.gui import dialogs
 from tests.builders import kitti_id
 from tests.fake_scores import put_scores
-from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, export_table, press
+from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, export_table, press, settle
 from tests.gui.tagging.conftest import Analyst
 
 
@@ -35,11 +35,19 @@ def test_opening_an_export_lifts_the_blind_first(qtbot, window, ann, tmp_path, m
     opened, context = [], ann.space.context
     monkeypatch.setattr(QDesktopServices, "openUrl", opened.append)
     export_table(qtbot, window, "sc", tmp_path / "scores.csv")
+    ann.answer("Export")
+    settle(qtbot, context)
     click(window.view.notices, "Open")
     assert not opened
     assert "assisted" in ann.answer("Lift the blind")
     blind = context.desk.blind
     assert opened and blind.errors_seen("road").everywhere and blind.tags_seen("road").is_empty
+
+
+def test_an_export_of_errors_asks_before_it_costs_the_blind(qtbot, window, ann, study, tmp_path):
+    export_table(qtbot, window, "all", tmp_path / "all.xlsx")
+    assert "assisted" in ann.answer("Cancel")
+    assert not (tmp_path / "all.xlsx").exists() and not study.exposures()
 
 
 def test_good_news_does_not_bury_a_warning(window, ann):

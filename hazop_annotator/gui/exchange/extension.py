@@ -16,6 +16,10 @@ from hazop_annotator.progress import Progress
 from hazop_annotator.study.exchange.exports import COST_OF_ERRORS, WITH_ERRORS, shows_tags
 
 _TAG_FILES = "Tags and regions (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.json *.xml);;All files (*)"
+_COST_AHEAD = (
+    "What you tag or rule on those frames afterwards is marked as assisted and left out of the "
+    "correlation. This cannot be undone."
+)
 
 
 class Exchange(Extension):
@@ -48,8 +52,13 @@ class Exchange(Extension):
     def _export_regions(self) -> None:
         RegionsDialog(self.context, self._export).open()
 
+    def _is_blind(self) -> bool:
+        study, blind = self.context.study, self.context.desk.blind
+        return not all(blind.errors_seen(each.name).everywhere for each in study.datasets)
+
     def _export(self, name: str, path: Path) -> None:
-        self._write(
+        write = partial(
+            self._write,
             path,
             lambda progress: self.context.study.export(
                 name, path, progress, by=self.context.desk.analyst
@@ -57,11 +66,15 @@ class Exchange(Extension):
             tags=shows_tags(name, path),
             errors=name in WITH_ERRORS,
         )
+        if name in WITH_ERRORS and self.context.study.algorithm_names and self._is_blind():
+            question = f"Export each frame's errors?\n\n{_COST_AHEAD}"
+            dialogs.confirm(self.context.window, question, "Export", write)
+        else:
+            write()
 
     def _write_report(self) -> None:
-        study, blind = self.context.study, self.context.desk.blind
-        # Its Open button must not show what the window still hides.
-        is_blind = not all(blind.errors_seen(each.name).everywhere for each in study.datasets)
+        study = self.context.study
+        is_blind = self._is_blind()  # its Open button must not show what the window still hides
 
         def write(path: Path, progress: Progress) -> None:
             from hazop_annotator.report import write_report
