@@ -215,12 +215,13 @@ def print_others(names: list[str], stereo: Path) -> None:
 
 
 def large_call(name: str, pair: Pair) -> tuple[float, float, float]:
-    """In a new process: the CPU seconds, and the megabytes before and at the peak, on all cores."""
+    """In a new process: the seconds, and the megabytes before the call and at the peak."""
     cv2.setNumThreads(1)
     left, right = (cv2.resize(view, LARGE[:2]) for view in (pair.left, pair.right))
     match(left[:48, :160], right[:48, :160], name, 64)
     before = psutil.Process().memory_info().rss
-    taken = seconds(partial(match, left, right, name, LARGE[2]))
+    with matchers.threads(1):
+        taken = seconds(partial(match, left, right, name, LARGE[2]))
     if sys.platform == "win32":
         peak = psutil.Process().memory_info().peak_wset
     else:

@@ -5,6 +5,7 @@ in the right: a pixel's match is at x - sign * disparity.
 """
 
 from collections.abc import Callable
+from copy import deepcopy
 from functools import partial
 from typing import Any
 
@@ -36,11 +37,14 @@ def search(
     tools = new_tools(), new_tools()
     colours = [bordered(view, tools[0][0].side) for view in views]
     features = [texels(view) for view in views]
-    random = np.random.default_rng(seed)
+    source = np.random.PCG64(seed)
+    random = np.random.Generator(source)
     top = np.float32(disparities - 1)
     planes = _random_planes(random, height, width, top), _random_planes(random, height, width, top)
     steps = int(np.log2(max(disparities - 1, 1) / FINEST_STEP))
-    streams = random.bit_generator.spawn(2)
+    # The views take their noise from one sequence, a sweep's worth at a time and in turns.
+    streams, per_sweep = (source, deepcopy(source)), height * width * steps
+    streams[1].advance(per_sweep)
 
     def sweep(own: int, rows: range) -> None:
         other, sign = 1 - own, np.float32(1 - 2 * own)
@@ -62,6 +66,8 @@ def search(
         for first in range(0, height + BAND, BAND):
             ahead, behind = rows[first : first + BAND], rows[max(first - BAND, 0) : first]
             cores.together(partial(sweep, 0, ahead), partial(sweep, 1, behind))
+        for stream in streams:
+            stream.advance(per_sweep)
     return planes
 
 
