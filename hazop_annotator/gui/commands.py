@@ -43,7 +43,7 @@ class Command:
 
     @property
     def key_text(self) -> str:
-        return ", ".join(dict.fromkeys(map(key_text, self.keys)))
+        return " or ".join(dict.fromkeys(map(key_text, self.keys)))
 
     @property
     def is_enabled(self) -> bool:

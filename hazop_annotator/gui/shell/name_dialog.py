@@ -24,4 +24,5 @@ class NameDialog(Dialog):
         self.fill(label("Who is tagging?", "heading"), label(advice, "muted", wrap=True), self.name)
         go_on = self.add_buttons("Continue")
         self.name.textChanged.connect(lambda text: go_on.setEnabled(bool(text.strip())))
+        self.name.returnPressed.connect(go_on.click)  # or the list of known names takes Enter
         self.accepted.connect(lambda: self.named.emit(tidy_name(self.name.text())))

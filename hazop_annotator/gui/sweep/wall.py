@@ -117,9 +117,12 @@ class Wall(QWidget):
     def step(self, way: int) -> None:
         self.go(self.place + way)
 
+    def can_turn(self, way: int) -> bool:
+        return 0 <= self.first + way * self.page_size < len(self.tiles)
+
     def turn(self, way: int) -> None:
-        if 0 <= (first := self.first + way * self.page_size) < len(self.tiles):
-            self.go(first)
+        if self.can_turn(way):
+            self.go(self.first + way * self.page_size)
 
     def toggle_regions(self) -> None:
         self.shows_regions = not self.shows_regions

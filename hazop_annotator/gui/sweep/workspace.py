@@ -54,6 +54,7 @@ class SweepWorkspace(Workspace):
         self.wall.clicked.connect(self.accept)
         self.wall.opened.connect(self.open_in_tag)
         self.wall.turned.connect(self._read_tags)
+        self.wall.turned.connect(context.update_commands)
         self.wall.painted.connect(self._describe)
         self._scanner.progressed.connect(self._follow_scan)
         context.actions.keys_changed.connect(self._name_none_button)
@@ -63,9 +64,13 @@ class SweepWorkspace(Workspace):
         def may_decide() -> bool:
             return bool(self.hids) and not self.context.desk.is_read_only
 
+        def page(name: str, title: str, way: int, key: str, icon: str) -> Command:
+            turn, can_turn = partial(self.wall.turn, way), partial(self.wall.can_turn, way)
+            return look(name, title, turn, [key], icon=icon, enabled=can_turn)
+
         look = partial(Command, menu="Sweep", enabled=lambda: bool(self.hids), group=20)
         decide = partial(Command, menu="Sweep", enabled=may_decide, group=10, repeats=False)
-        step, turn, entry = self.wall.step, self.wall.turn, self.entries.step
+        step, entry = self.wall.step, self.entries.step
         also = partial(entry, extend=True)
         return [
             decide("sweep.none", "None anywhere, and go on", self.find_none, ["X"], icon="cancel"),
@@ -74,8 +79,8 @@ class SweepWorkspace(Workspace):
             look("sweep.open", "Open in Tag", self.open_in_tag, ["Ctrl+T"], icon="tag-outline"),
             look("frame.next", "Next frame", partial(step, 1), ["D", "Right"]),
             look("frame.previous", "Previous frame", partial(step, -1), ["A", "Left"]),
-            look("sweep.more", "More frames", partial(turn, 1), ["PgDown"], icon="chevron-down"),
-            look("sweep.back", "Earlier frames", partial(turn, -1), ["PgUp"], icon="chevron-up"),
+            page("sweep.more", "More frames", 1, "PgDown", "chevron-down"),
+            page("sweep.back", "Earlier frames", -1, "PgUp", "chevron-up"),
             look("sweep.next", "Next entry", partial(entry, 1), ["Down"]),
             look("sweep.previous", "Previous entry", partial(entry, -1), ["Up"]),
             look("sweep.also_next", "Choose the next entry too", partial(also, 1), ["Shift+Down"]),

@@ -1,6 +1,7 @@
 import threading
 import warnings
 
+import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
@@ -70,6 +71,17 @@ def test_a_file_that_is_no_study_gets_one_plain_message(qtbot, window, tmp_path)
     box = dialog(qtbot, window, QMessageBox)
     assert "a & b.hazop is not a study" in box.text()
     assert (box.textFormat(), window.view) == (Qt.TextFormat.PlainText, None)
+
+
+@pytest.mark.parametrize("name", ["Ann", "Zoe"])
+def test_one_enter_takes_a_name_whether_it_is_known_or_not(qtbot, window, name):
+    question, named = NameDialog(window, "Ben", ["Ann", "Ben"]), []
+    question.named.connect(named.append)
+    question.open()
+    qtbot.waitUntil(question.name.hasFocus)
+    qtbot.keyClicks(question.name, name)
+    qtbot.keyClick(QApplication.activePopupWidget() or question.name, Qt.Key.Key_Return)
+    assert named == [name]
 
 
 def test_the_palette_runs_a_command_by_a_misspelt_name(qtbot, window, study, show):

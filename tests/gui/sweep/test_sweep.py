@@ -79,8 +79,10 @@ def test_all_entries_over_three_datasets_take_one_key_each(space, study, qtbot):
 
 def test_only_frames_that_were_painted_count_and_undo_goes_back(space, study, qtbot):
     window, (first, second, third) = space.window(), space.entries.hids[:3]
+    assert not space.context.action("sweep.back").isEnabled()
     press(window, "PgDown")
     look(qtbot, space)
+    qtbot.waitUntil(lambda: not space.context.action("sweep.more").isEnabled())
     press(window, "X", "X")  # the second comes before its frames are there
     assert shown(study) == {(name, first): 5 for name in "abc"}
     look(qtbot, space)
