@@ -45,9 +45,11 @@ def test_a_speck_imported_while_the_dataset_is_unplugged_does_not_count(cli, tmp
     place = {"hid": 444, "x": 40, "y": 8, "height": 8}
     tag(cli, study, [{"frame": kitti_id(n), "width": width, **place} for n, width in boxes])
     unplugged = table(cli, study, "findings")
-    assert list(unplugged["status"]) == ["too-small", "too-small", "single", "single"]
+    assert list(unplugged["status"]) == ["too-small", "too-small", "no-gt", "no-gt"]
     assert f"is now at {moved}" in cli("relink", study, moved).err
-    assert table(cli, study, "findings")[["status", "area"]].equals(unplugged[["status", "area"]])
+    measured = table(cli, study, "findings")
+    assert list(measured["status"]) == ["too-small", "too-small", "single", "single"]
+    assert measured["area"].equals(unplugged["area"])
 
 
 def test_an_evaluation_that_fails_keeps_the_settings_and_so_the_scores(cli, study, road):

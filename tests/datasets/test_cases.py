@@ -33,7 +33,7 @@ def first_layers(folder):
 def test_the_same_scene_gets_the_same_score(cases, tmp_path, case):
     with Study.create(tmp_path / "a.hazop") as study:
         study.add(cases / case)
-        study.evaluate("sgbm", jobs=1)
+        study.evaluate("sgbm", jobs=0)
         assert study.table("scores")["bad4"].item() == pytest.approx(8.2, abs=0.5)
     assert pictures.toned(first_layers(cases / case)["left"]).std() > 25
 

@@ -51,7 +51,7 @@ def test_a_matcher_gets_the_dark_frame_dark(tmp_path):
 
     with Study.create(tmp_path / "a.hazop") as study:
         study.add(tmp_path / "rig")
-        study.evaluate(mean_grey, jobs=1)
+        study.evaluate(mean_grey, jobs=0)
         errors = study.table("scores").sort_values("frame")["mae"]
     np.testing.assert_allclose(errors, [PAIR[0].mean(), (PAIR[0] >> 4).mean()], rtol=1e-3)
 

@@ -22,7 +22,7 @@ def always_wrong(left, right, max_disparity):
 
 @pytest.fixture
 def scored(study):
-    study.evaluate([always_wrong], jobs=1)
+    study.evaluate([always_wrong], jobs=0)
     return study
 
 
@@ -60,7 +60,7 @@ def test_each_way_out_is_recorded_and_an_import_must_then_be_told(
 
 def test_only_tables_with_single_frames_errors_count(study, take, tmp_path):
     assert study.table("scores").empty
-    study.evaluate([always_wrong], jobs=1)
+    study.evaluate([always_wrong], jobs=0)
     for name in offered(study.store).keys() - {"scores", "unexplained"}:
         study.table(name)
     with pytest.raises(UserError, match="names no format"):

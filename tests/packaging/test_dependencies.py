@@ -8,8 +8,12 @@ IMPORT = re.compile(r"^ *(?:import (\w+)[\w.]*(?: as \w+)?$|from (\w+)[\w.]* imp
 PROVIDERS = {
     "cv2": "opencv-python-headless",
     "distributed": "dask",
+    "google": "protobuf",
+    "huggingface_hub": "huggingface-hub",
+    "PIL": "pillow",
     "PySide6": "PySide6-Essentials",
     "python_calamine": "python-calamine",
+    "Stemmer": "PyStemmer",
     "yaml": "pyyaml",
 }
 

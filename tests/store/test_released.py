@@ -14,7 +14,6 @@ from hazop_annotator.store.log.objects import Kind
 
 SAMPLES = Path(__file__).with_name("released")
 NEWEST = max(SAMPLES.glob("format-*-stereo"))
-NOT_YET_IN_SAMPLE = {Kind.PART_SEARCH, Kind.EXPORTED_ERRORS, Kind.TOOK_ERRORS}
 
 
 @pytest.mark.parametrize("sample", sorted(SAMPLES.glob("format-*")), ids=lambda path: path.name)
@@ -24,7 +23,8 @@ def test_it_gives_the_tables_that_it_gave_then(sample, tmp_path):
             then = pd.read_csv(saved)
             now = pd.read_csv(io.StringIO(study.table(saved.stem).to_csv(index=False)))
             assert len(then), saved.name
-            if saved.stem == "impact":  # assisted findings now change no row, and tests count units
+            if saved.stem == "impact" and sample.name.startswith("format-1"):
+                # Assisted findings now change no row, and tests count units.
                 then = then[~then["note"].str.contains("assisted")].reset_index(drop=True)
                 then = then.drop(columns="sequences")
                 # Whole frames are now set against all frames without the entry.
@@ -38,14 +38,10 @@ def test_the_newest_sample_has_every_kind_of_record_and_can_be_worked_on(tmp_pat
     with closing(sqlite3.connect(path)) as db:
         tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
         empty = [name for (name,) in tables if not db.execute(f"SELECT 1 FROM {name}").fetchall()]
-        assert set(empty) <= {
-            "error_grids",
-            "signatures",
-            "last_comparisons",
-        }  # not yet in the sample
+        assert empty == ["old_files", "seals"]  # only migrated and large studies fill them
     with Study.open(path) as study:
         kinds = {kind for (kind,) in study.store.rows("SELECT kind FROM revisions")}
-        assert kinds == set(Kind) - NOT_YET_IN_SAMPLE
+        assert kinds == set(Kind)
         assert study.desk("Simulated Ada").redo().label == "Tag 5 on 000004_10"
 
 

@@ -58,7 +58,9 @@ def test_segmentation_from_its_folder_to_the_correlation(open_folder, go_to, tmp
         ann.drag((10, 10), (60, 50))
         ann.press("Space")
     assert "Stored 6 scores" in add_results(ann, go_to, tmp_path / "submission")
-    assert page(ann, go_to, "Bins and AUC")[2].rows.record(0)["auc"] == 1
+    rows = page(ann, go_to, "Bins and AUC")[2].rows
+    ann.until(lambda: rows.model().rowCount() > 0)  # the regions may still be being measured
+    assert rows.record(0)["auc"] == 1
     assert all(card.body.isVisible() for card in page(ann, go_to, "Metrics"))
     go_to("Ctrl+1", "tag")
     ann.press("W", "E", "R", "Y")

@@ -13,18 +13,21 @@ from pathlib import Path
 
 import numpy as np
 
-from hazop_annotator import Box, Mask, Polygon, Study
+from hazop_annotator import Box, Mask, Matcher, Polygon, Study
 from hazop_annotator.checklist.files import write_checklist
 from hazop_annotator.cli import main as run
+from hazop_annotator.store.candidates.indexed_views import View
 from hazop_annotator.store.db.formats import FORMAT_VERSION
+from hazop_annotator.store.freshness import indexed
 from hazop_annotator.study.candidates.search import dismiss
 from hazop_annotator.study.review.rulings import rule
+from hazop_annotator.study.sweep.wall import mark_none
 from tests.builders import kitti_dataset, kitti_id, write_kitti_disparity
 from tests.tasks.samples import by_frame, night_dataset, video_dataset, write_rows
 
 TABLES = {
     "stereo": "checklist frames tags findings rulings conflicts assignments progress coverage "
-    "agreement scores impact failures synthetic",
+    "agreement scores trend impact failures synthetic",
     "segmentation": "tags findings scores metrics",
     "anomaly": "tags findings scores metrics",
 }
@@ -77,9 +80,22 @@ def stereo(study):
         write_kitti_disparity(Path(f"results/{frame}.png"), guess)
     Path(f"results/{frames[3]}.png").write_bytes(b"")
     study.add_results("results", "net", "road", jobs=0)
+    study.add_results("results", "copy", "road", jobs=0)
     study.evaluate(["sad"], jobs=0)
     study.remove_algorithm("sad")  # a new version of it would rightly hide its scores
+    study.evaluate(
+        Matcher("flat", lambda left, *_: np.full(left.shape[:2], 5.0), version="1"), jobs=0
+    )
     study.find(444)
+    mark_none(ada, {("road", 12): frames[:3]})
+    with Study.create("part.hazop") as part:
+        part.add(kitti_dataset(Path("part"), frames=2))
+        part.desk("Simulated Cy").mark_searched(None, 22)
+    study.merge("part.hazop")
+    command("rename-analyst", study.path, "Simulated Cy", "Simulated Cyril", *by)
+    command("export", study.path, "scores", "scores.csv", "--by", "Simulated Cyril")
+    study.compare("net", "copy")
+    indexed.keep(study.store, [(View(study.frames("road").keys[0]), "", 1, "")])
     ada.tag(None, frames[4], 5)
     ada.undo()
 
