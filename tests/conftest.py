@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 from contextlib import ExitStack
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # every core already runs tests
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
@@ -15,6 +17,11 @@ settings.load_profile("seeded")
 # One folder for every test, so that each kernel is compiled once.
 SHARED_CACHE = Path(tempfile.gettempdir()) / "hazop-annotator-test-cache"
 os.environ.setdefault("HAZOP_KERNEL_CACHE", str(SHARED_CACHE))
+
+
+def pytest_collection_finish():
+    """Spare every garbage collection the walk through all modules and tests."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

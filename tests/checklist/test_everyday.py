@@ -40,7 +40,7 @@ def test_every_entry_has_words_and_one_sentence_and_the_digest_is_as_released(ta
 
 def test_a_released_study_gets_the_words_and_the_size_rule_and_is_not_revised(tmp_path):
     released = Path(__file__).parents[1] / "store" / "released"
-    path = shutil.copy(next(released.rglob("*stereo*/*.hazop")), tmp_path / "old.hazop")
+    path = shutil.copy(released / "format-1-stereo" / "study.hazop", tmp_path / "old.hazop")
     with closing(sqlite3.connect(path)) as db:
         documents = dict(db.execute("SELECT digest, document FROM checklists"))
     assert "1/16" in documents[RELEASED_DIGESTS["stereo"]]

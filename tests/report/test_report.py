@@ -238,10 +238,9 @@ def test_blank_surfaces_of_middlebury_have_more_errors_inside(real_data, tmp_pat
         real.add(real_data / "stereo" / "middlebury2006_third")
         real.import_tags(tmp_path / "tags.csv", "Model")
         real.evaluate(["sad"], frames="tagged", jobs=0)
-        said = re.search(
-            r"([\d.]+) % of the pixels are wrong inside and ([\d.]+) %", page(real).text
-        )
-    assert float(said[1]) > 2 * float(said[2])
+        said = re.search(r"(\d+) % of the scored pixels and (\d+) % of the errors", page(real).text)
+    pixels, errors = map(int, said.groups())
+    assert errors / pixels > 2 * (100 - errors) / (100 - pixels)
 
 
 def test_an_example_from_16_bit_images_looks_like_the_image(tmp_path):

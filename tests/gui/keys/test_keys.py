@@ -15,7 +15,20 @@ from tests.gui.tagging.conftest import Analyst
 from tests.teamwork import F0, F1, GLARE
 
 LOOKING = ("mode.", "view.", "tone.", "algorithm.", "sequence.", "select.", "tool.", "brush.")
-ALSO_LOOKING = ("next", "previous", "first", "last", "play", "search", "missing", "find", "work")
+ALSO_LOOKING = (
+    "sweep.regions",
+    "sweep.more",
+    "sweep.back",
+    "next",
+    "previous",
+    "first",
+    "last",
+    "play",
+    "search",
+    "missing",
+    "find",
+    "work",
+)
 PREPARING = ("tag.note", "review.reason", "review.show", "blind.tags")  # neither looks nor decides
 
 

@@ -51,6 +51,7 @@ def test_a_reader_follows_a_program_that_opens_writes_and_closes(path, read):
     with subprocess.Popen([sys.executable, "-c", OPEN_TAG_AND_CLOSE, path]) as writer:
         while writer.poll() is None:
             counts.append(reader.store.rows("SELECT count(DISTINCT hid) FROM revisions")[0][0])
+            time.sleep(0.001)  # the writer needs a core
     assert writer.returncode == 0 and counts == sorted(counts)
     assert len(said(reader)) == 61
     with pytest.raises(UserError, match="read-only"):
