@@ -237,7 +237,7 @@ def test_blank_surfaces_of_middlebury_have_more_errors_inside(real_data, tmp_pat
     with Study.create(tmp_path / "real.hazop") as real:
         real.add(real_data / "stereo" / "middlebury2006_third")
         real.import_tags(tmp_path / "tags.csv", "Model")
-        real.evaluate(["sad"], frames="tagged", jobs=0)
+        real.evaluate(["sad"], jobs=0)
         said = re.search(r"(\d+) % of the scored pixels and (\d+) % of the errors", page(real).text)
     pixels, errors = map(int, said.groups())
     assert errors / pixels > 2 * (100 - errors) / (100 - pixels)
