@@ -27,7 +27,10 @@ def _disputes(store: Store) -> pd.DataFrame:
 def _passed_over(store: Store) -> pd.DataFrame:
     rated = ratings(store, FINAL)
     waits = rated.yes.any(axis=1) & rated.passed.any(axis=1) & ~rated.no.any(axis=1)
-    return unruled(store, stated_units(store, rated)[waits])
+    table = unruled(store, stated_units(store, rated)[waits])
+    # The colleague may have seen it after all, and given it another entry.
+    table = table.merge(_mixed_up(store), "left", FINDING)
+    return table.assign(other_hid=table["other_hid"].fillna(NO_HID).astype(int))
 
 
 def _mixed_up(store: Store) -> pd.DataFrame:

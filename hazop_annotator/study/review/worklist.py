@@ -39,17 +39,20 @@ _WORDS = {
     "disputed": ("Disputes", "One analyst says yes and another says no."),
     "passed-over": ("Passed over", "A colleague reviewed the frame and did not tag this."),
     "low-overlap": ("Regions apart", "Two say yes, but their regions barely overlap."),
-    "other-hid": ("Different HIDs", "Two analysts gave the same region different HIDs."),
+    "other-hid": ("Different entries", "Two analysts gave the same region different entries."),
     "stale-ruling": ("Changed since ruled", "The opinions changed after the ruling."),
     "image-changed": ("Image changed", "The frame shows another picture than was tagged."),
     "ruled": ("Ruled", "A reviewer has decided these."),
 }
 QUEUES = (*(Queue.of(*_WORDS[name], find) for name, find in queues.QUEUES.items()), TO_CONFIRM)
 RULED = QUEUES[list(queues.QUEUES).index("ruled")]
+_DIFFERENT_ENTRIES = QUEUES[list(queues.QUEUES).index("other-hid")]
 
 
 def first_with_work(desk: Desk) -> Queue | None:
-    return next((each for each in QUEUES if each is not RULED and len(each.find(desk))), None)
+    """Different entries lead, since one relabel also settles their rows in the other queues."""
+    ordered = sorted(QUEUES, key=lambda each: each is not _DIFFERENT_ENTRIES)
+    return next((each for each in ordered if each is not RULED and len(each.find(desk))), None)
 
 
 def counts(desk: Desk, listed: Iterable[Queue]) -> list[int]:

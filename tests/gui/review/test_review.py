@@ -130,6 +130,22 @@ def test_it_opens_on_the_first_queue_that_has_work(review, study):
     assert ann.page.chooser.current == "Disputes" and ann.page.case.finding.hid == MIRROR
 
 
+def test_one_region_with_two_entries_is_shown_as_that(review, study, qtbot, window):
+    for name, hid in (("Ann", 444), ("Ben", 449)):
+        study.desk(name).tag(None, F0, hid, [Box(0, 0, 30, 30)])
+        study.desk(name).mark_reviewed(None, [F0, F1])
+    study.desk("Ann").tag(None, F1, GLARE)
+    ann = review(study)
+    assert ann.page.chooser.current == "Different entries"
+    ann.choose_queue("Passed over")
+    assert ann.page.case.finding.hids == (444, 449)
+    assert "same region was also tagged" in ann.details.lower() and "Yes to 449" in ann.details
+    ann.press("Shift+L")
+    assert dialog(qtbot, window, EntryChooser).chosen == 449
+    ann.press("Return")
+    assert ann.page.case.finding.hids == (GLARE,) and "Passed over it" in ann.details
+
+
 def test_a_relabel_goes_on_to_the_next_open_finding_and_shows_as_a_relabel(
     review, study, qtbot, window
 ):
@@ -137,7 +153,7 @@ def test_a_relabel_goes_on_to_the_next_open_finding_and_shows_as_a_relabel(
     study.desk("Ben").tag(None, [F0, F1], MIRROR, [Box(0, 0, 30, 30)])
     study.desk("Ann").mark_reviewed(None, [F0, F1])
     ann = review(study)
-    ann.choose_queue("Different HIDs")
+    ann.choose_queue("Different entries")
     ann.press("Shift+L")
     assert dialog(qtbot, window, EntryChooser).chosen == MIRROR
     ann.press("Return")
