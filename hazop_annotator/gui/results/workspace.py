@@ -1,7 +1,6 @@
 """The results by question. Each has one or more pages, and the one that shows is kept current."""
 
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
@@ -13,13 +12,13 @@ from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.parts import Workspace
 from hazop_annotator.gui.reloader import Reloader
+from hazop_annotator.gui.results.comparison import DifferencesCard
 from hazop_annotator.gui.results.figure_cards import FigureCard
 from hazop_annotator.gui.results.pages import PAGES, Page
 from hazop_annotator.gui.results.section import Card, View
 from hazop_annotator.gui.viewer.loader import Loader
 from hazop_annotator.study import Topic
 
-SomeCard = TypeVar("SomeCard", bound=Card)
 _AROUND_A_FIGURE = 2 * Page.MARGIN + 18  # a card's edges, and the scroll bar
 _WIDEST_FIGURE = 1800
 _RESIZE_MS = 120
@@ -106,16 +105,16 @@ class ResultsWorkspace(Workspace):
             command(
                 "results.figure",
                 "Export this page's figure…",
-                lambda: self._exportable(FigureCard)[0].export_figure(),
+                lambda: self._figures()[0].export_figure(),
                 icon="image-outline",
-                enabled=lambda: bool(self._exportable(FigureCard)),
+                enabled=lambda: bool(self._figures()),
             ),
             command(
                 "results.table",
                 "Export this page's table…",
-                lambda: self._exportable(Card)[0].export_table(),
+                lambda: self._exportable()[0].export_table(),
                 icon="table-arrow-down",
-                enabled=lambda: bool(self._exportable(Card)),
+                enabled=lambda: bool(self._exportable()),
             ),
         ]
 
@@ -159,9 +158,13 @@ class ResultsWorkspace(Workspace):
         for reloader in self._reloaders():
             reloader.reload()
 
-    def _exportable(self, kind: type[SomeCard]) -> list[SomeCard]:
-        cards = [each for each in self.page.sections if isinstance(each, kind)]
+    def _exportable(self) -> list[Card]:
+        cards = [each for each in self.page.sections if isinstance(each, Card)]
         return [card for card in cards if card.table and card.body.isVisible()]
+
+    def _figures(self) -> list[FigureCard | DifferencesCard]:
+        kinds = (FigureCard, DifferencesCard)
+        return [card for card in self._exportable() if isinstance(card, kinds)]
 
     def _list_datasets(self) -> None:
         chosen = self.dataset.currentData()

@@ -60,6 +60,17 @@ def test_the_pair_and_the_metric_are_chosen_exported_and_kept(open_page, qtbot, 
     assert kept[["candidate_name", "metric"]].iloc[0].tolist() == ["release", "mae"]
 
 
+def test_the_menu_exports_the_figure_of_the_differences(open_page, qtbot, window, tmp_path):
+    workspace, _ = open_page()
+    workspace.context.update_commands()
+    export = workspace.context.action("results.figure")
+    assert export.isEnabled()
+    export.trigger()
+    choose_path(qtbot, window, tmp_path / "figure.png")
+    settle(qtbot, workspace.context)
+    assert (tmp_path / "figure.png").read_bytes().startswith(b"\x89PNG")
+
+
 def test_the_worst_frames_open_with_their_maps_once_the_blind_is_lifted(
     open_page, qtbot, window, tmp_path
 ):
