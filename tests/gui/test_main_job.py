@@ -18,7 +18,7 @@ def test_from_opening_a_real_folder_to_reading_the_trend(qtbot, window, real_dat
         if frame == "Lampshade1":
             press(window, "/")
             qtbot.keyClicks(QApplication.focusWidget(), "444")
-            press(window, "Return")
+            press(window, "Return", "Return")
         elif frame in ("Midd1", "Plastic"):
             press(window, "1")
         press(window, "Space")

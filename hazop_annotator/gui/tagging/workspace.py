@@ -216,10 +216,20 @@ class TagWorkspace(Workspace):
             self.carrier.confirm()
         elif self.suggester.is_deciding:
             self.suggester.accept()
+        elif self._is_only_choosing():
+            text = "Draw its region, or press {tag.add} to tag the whole frame."
+            self.context.say(self.context.actions.spell(text))
         elif not self._note.hasFocus():
             self.tagger.add()
         if self.tagger.hid is not None:
             self._stop_typing()
+
+    def _is_only_choosing(self) -> bool:
+        """Whether the search is on an entry that needs a region, and none waits for it."""
+        tagger = self.tagger
+        if not self.panel.field.hasFocus() or tagger.hid is None or tagger.unnamed:
+            return False
+        return tagger.checklist[tagger.hid].scope == "region"
 
     def _delete(self) -> None:
         """The last corner of an open polygon, or the selected region, or else the tag."""

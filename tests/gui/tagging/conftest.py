@@ -39,10 +39,19 @@ class Analyst:
     def type(self, text):
         QTest.keyClicks(QApplication.focusWidget(), text)
 
-    def tag(self, words):
+    def search(self, words):
         self.press("/")
         self.type(words)
         self.press("Return")
+
+    def tag(self, words):
+        """The region that waits for an entry, or else the whole frame."""
+        tagger = self.space.tagger
+        has_region = bool(tagger.unnamed)
+        self.search(words)
+        is_of_region = tagger.hid is not None and tagger.checklist[tagger.hid].scope == "region"
+        if is_of_region and not has_region:
+            self.press("Return")
 
     def run(self, command):
         """As from a menu."""

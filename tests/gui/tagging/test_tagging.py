@@ -62,6 +62,24 @@ def test_a_whole_job_by_mouse(ann, study):
     assert (len(reviewed), searched) == (1, {5})
 
 
+def test_the_search_only_chooses_an_entry_that_needs_a_region(ann, study):
+    ann.search("457")
+    assert ann.tags() == {} and "Draw its region" in ann.window.statusBar().currentMessage()
+    ann.drag((10, 10), (50, 40))
+    ann.press("D")
+    ann.search("444")
+    assert set(ann.tags()) == {(0, 457)}
+    ann.press("Return", "D", "Escape")
+    ann.drag((10, 10), (50, 40))
+    ann.search("444")
+    ann.press("D")
+    whole = next(entry.hid for entry in study.checklist if entry.scope == "frame")
+    ann.search(str(whole))
+    box = (Box(10, 10, 40, 30),)
+    regions = {key: tag.regions for key, tag in ann.tags().items()}
+    assert regions == {(0, 457): box, (1, 444): (), (2, 444): box, (3, whole): ()}
+
+
 def test_a_search_without_a_match_tags_nothing(ann):
     ann.tag("444")
     ann.press("D")
