@@ -100,7 +100,7 @@ found = Analysis(
     hiddenimports=[
         *package_modules(),
         "onnxruntime",  # its hook brings the providers' libraries
-        *(name for each in ("chardet", "loky") for name in collect_submodules(each)),
+        *(name for each in ("chardet", "isal", "loky") for name in collect_submodules(each)),
         *collect_submodules("rosbags.typesys.stores"),
         "huggingface_hub.file_download",  # the package imports its parts by name
         *collect_submodules("huggingface_hub.utils"),

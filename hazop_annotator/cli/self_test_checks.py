@@ -25,6 +25,7 @@ def checks(
     yield "decoding", partial(_decoding, folder)
     yield "video", partial(_video, folder)
     yield "networks", partial(_networks, folder)
+    yield "outlining", _outlining
     yield "study", partial(_study, folder)
     yield "tables", partial(_tables, folder)
     try:
@@ -127,6 +128,20 @@ def _networks(folder: Path) -> str:
     for needed in "huggingface_hub:hf_hub_download", "safetensors:safe_open":
         resolve_name(needed)  # for the networks that assist tagging, whose weights may be missing
     return "on the GPU" if session.uses_gpu else "on the processor"
+
+
+def _outlining() -> str:
+    import numpy as np
+
+    from hazop_annotator.networks.weights import SAM
+
+    if not SAM.is_there:
+        return "not tried, since `models --download` has not been run"
+    image = np.full((240, 320), 40, np.uint8)
+    image[80:160, 100:220] = 220
+    mask = hazop_annotator.Outliner(image).mask(inside=[(160, 120)])
+    _expect(np.mean(mask != (image > 100)) < 0.02, "A click did not outline a plain box.")
+    return ""
 
 
 def _study(folder: Path) -> None:
