@@ -10,6 +10,7 @@ from typing import NamedTuple
 from hazop_annotator.datasets import is_stray
 from hazop_annotator.datasets.decoding.files import damaged
 from hazop_annotator.datasets.folders import Folder
+from hazop_annotator.disk.change_time import change_time
 from hazop_annotator.disk.reading import MOST_BYTES, read_bytes
 from hazop_annotator.errors import UserError
 from hazop_annotator.store import freshness
@@ -134,7 +135,8 @@ def _is_zip(source: Path) -> bool:
 def _archive(path: Path) -> zipfile.ZipFile:
     try:
         status = path.stat()
-        return _open_archive(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        changed = change_time(str(path), status)
+        return _open_archive(path, status.st_size, status.st_mtime_ns, changed)
     except _ZIP_ERRORS as error:
         raise damaged(path, f"it is no zip, or not all of one ({error})") from error
 

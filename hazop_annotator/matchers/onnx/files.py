@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from hazop_annotator.disk.change_time import change_time
 from hazop_annotator.disk.os_errors import explained
 from hazop_annotator.disk.reading import read_bytes
 from hazop_annotator.errors import UserError
@@ -40,7 +41,7 @@ def read(given: str | Path) -> ModelFiles:
 def _stamp(path: Path) -> tuple[int, ...]:
     with explained(path, "read"):
         status = path.stat()
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+    return status.st_size, status.st_mtime_ns, change_time(str(path), status), status.st_ino
 
 
 def _version(path: Path, weights: tuple[str, ...]) -> str:

@@ -19,6 +19,7 @@ from pathlib import Path
 from hazop_annotator import __version__
 from hazop_annotator.datasets.folders import Folder, Listings, absolute
 from hazop_annotator.datasets.model import Dataset
+from hazop_annotator.disk.change_time import change_time
 from hazop_annotator.errors import UserError
 from hazop_annotator.progress import Progress
 from hazop_annotator.store.datasets.references import StoredDataset
@@ -154,7 +155,7 @@ def _stamps(folder: Path, names: list[str]) -> Iterator[tuple[int, int, int, int
             except OSError:
                 yield None
             else:
-                yield status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+                yield status.st_size, status.st_mtime_ns, change_time(name, status), status.st_ino
     finally:
         if opened is not None:
             os.close(opened)

@@ -8,6 +8,7 @@ from zipfile import ZipInfo
 
 from hazop_annotator.datasets.model import Frame
 from hazop_annotator.datasets.rereading import reading
+from hazop_annotator.disk.change_time import change_time
 from hazop_annotator.store.db.canonical_json import to_json
 
 Seen = tuple[str | None, str | None]  # a frame's stamp and content, as far as they are known
@@ -20,7 +21,7 @@ def file_stamp(path: str) -> str | None:
         status = os.stat(path)  # noqa: PTH116 - pathlib would triple the time
     except OSError:
         return None
-    return f"{status.st_size} {status.st_mtime_ns}|{status.st_ctime_ns}:{status.st_ino}"
+    return f"{status.st_size} {status.st_mtime_ns}|{change_time(path, status)}:{status.st_ino}"
 
 
 def member_stamp(member: ZipInfo) -> str:
