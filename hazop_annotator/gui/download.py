@@ -9,14 +9,6 @@ from hazop_annotator.networks import weights
 from hazop_annotator.networks.weights import Weights
 
 
-def with_weights(context: Context, needed: Weights, then: Callable[[], object]) -> None:
-    """Call `then` at once if they are there, and else after the download, if it is agreed to."""
-    if needed.is_there:
-        then()
-    else:
-        ask_to_download(context, needed, then)
-
-
 def ask_to_download(context: Context, needed: Weights, then: Callable[[], object]) -> None:
     """The other networks' come along, so that nobody is asked twice. Wrong ones are replaced."""
     wanted = [needed, *(each for each in weights.ALL if each != needed and not each.is_there)]

@@ -20,7 +20,7 @@ from hazop_annotator.store.tagging.extents import least_truth
 from hazop_annotator.store.tagging.opinions import YES
 from hazop_annotator.store.team import analysts
 
-IMAGE_CHANGED, RULED_OUT, DISPUTED, TOO_SMALL, NO_GT, CONFIRMED, SINGLE = STATUSES = (
+IMAGE_CHANGED, RULED_OUT, DISPUTED, TOO_SMALL, NO_GT, CONFIRMED, SINGLE = (
     "image-changed",
     "ruled-out",
     "disputed",

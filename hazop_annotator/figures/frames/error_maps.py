@@ -11,7 +11,7 @@ from hazop_annotator.analysis.comparison.differences import Comparison
 from hazop_annotator.disk.writing import new_folder
 from hazop_annotator.errors import UserError
 from hazop_annotator.figures.frames import pictures
-from hazop_annotator.figures.frames.layers import ERROR_SCALE, Drawn
+from hazop_annotator.figures.frames.layers import ERROR_SCALE, Drawn, coloured_map
 from hazop_annotator.figures.frames.pictures import Pixels, Scale
 from hazop_annotator.study import Study
 from hazop_annotator.tasks import HasMatchers, ScoresPixels
@@ -43,9 +43,12 @@ def error_maps(
     )
     return [
         (frame, Drawn(image)),
-        (f"Error of {comparison.baseline}", _map(theirs, scale)),
-        (f"Error of {comparison.candidate}", _map(ours, scale)),
-        (f"Red: {comparison.candidate} is worse; blue: better", _map(difference, both_ways)),
+        (f"Error of {comparison.baseline}", coloured_map(theirs, scale)),
+        (f"Error of {comparison.candidate}", coloured_map(ours, scale)),
+        (
+            f"Red: {comparison.candidate} is worse; blue: better",
+            coloured_map(difference, both_ways),
+        ),
     ]
 
 
@@ -62,10 +65,6 @@ def write_error_maps(
             sheet = np.vstack([np.hstack([image, difference]), np.hstack([theirs, ours])])
             name = "".join(each if each.isalnum() or each == "_" else "-" for each in row.frame)
             Image.fromarray(sheet).save(draft / f"{number:02d}-{name[-60:]}.png")
-
-
-def _map(values: np.ndarray, scale: Scale) -> Drawn:
-    return Drawn(pictures.coloured(values, scale), scale, values)
 
 
 def _rgb(pixels: Pixels) -> Pixels:

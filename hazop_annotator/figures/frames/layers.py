@@ -86,25 +86,25 @@ def _warped(sources: Sources) -> Drawn:
     return Drawn(pictures.warped(sources.image("right"), sources.array(TRUTH)))
 
 
-def _map(values: np.ndarray, scale: Scale) -> Drawn:
+def coloured_map(values: np.ndarray, scale: Scale) -> Drawn:
     return Drawn(pictures.coloured(values, scale), scale, values)
 
 
 def _truth(sources: Sources) -> Drawn:
-    return _map(sources.array(TRUTH), pictures.scale_of(sources.array(TRUTH), sources.tone))
+    return coloured_map(sources.array(TRUTH), pictures.scale_of(sources.array(TRUTH), sources.tone))
 
 
 def _result(sources: Sources) -> Drawn:
     """In the ground truth's colours, so that the two compare."""
     reference = sources.array(TRUTH) if TRUTH in sources.layers else sources.result
-    return _map(sources.result, pictures.scale_of(reference, sources.tone))
+    return coloured_map(sources.result, pictures.scale_of(reference, sources.tone))
 
 
 def _error(sources: Sources) -> Drawn:
     sources.array(TRUTH)
     task, rules = cast(ScoresPixels, sources.study.task), sources.study.settings
     errors = task.error_map(sources.layers, sources.result, rules.protocol, rules.mask)
-    return _map(errors, ERROR_SCALE)
+    return coloured_map(errors, ERROR_SCALE)
 
 
 def _image(sources: Sources) -> Drawn:
@@ -120,7 +120,7 @@ def _invalid(sources: Sources) -> Drawn:
 
 
 def _confidence(sources: Sources) -> Drawn:
-    return _map(sources.result.confidence / np.float32(65535), _CONFIDENCE_SCALE)
+    return coloured_map(sources.result.confidence / np.float32(65535), _CONFIDENCE_SCALE)
 
 
 def _wrong_classes(sources: Sources) -> Drawn:

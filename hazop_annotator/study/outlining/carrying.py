@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from hazop_annotator.matchers.images import grey
 from hazop_annotator.regions import Box, Mask, Region, paint
 from hazop_annotator.regions.filling import deepest, iou, without_specks
 from hazop_annotator.study.outlining.outliner import Encoded, Prompt
@@ -46,7 +47,7 @@ def _sources(before: np.ndarray, after: np.ndarray) -> tuple[np.ndarray, np.ndar
     scale = min(_FLOW_SIDE / max(height, width), 1)
     size = [max(round(side * scale), _LEAST_FLOW_SIDE) for side in (width, height)]
     now, earlier = (
-        cv2.resize(_grey(each), size, interpolation=cv2.INTER_AREA) for each in (after, before)
+        cv2.resize(grey(each), size, interpolation=cv2.INTER_AREA) for each in (after, before)
     )
     finder = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
     flow = cv2.resize(finder.calc(now, earlier, None), (width, height))  # type: ignore[call-overload]
@@ -54,7 +55,3 @@ def _sources(before: np.ndarray, after: np.ndarray) -> tuple[np.ndarray, np.ndar
     x = ((xs + 0.5) / width + flow[..., 0] / size[0]) * before.shape[1] - 0.5
     y = ((ys + 0.5) / height + flow[..., 1] / size[1]) * before.shape[0] - 0.5
     return x.astype(np.float32), y.astype(np.float32)
-
-
-def _grey(image: np.ndarray) -> np.ndarray:
-    return image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
