@@ -25,6 +25,7 @@ jobs:
         with:
           python-version: "3.12"
       - run: python packaging/run.py test
+      - run: python packaging/run.py test -m slow
 
   build:
     strategy:
