@@ -28,10 +28,10 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from hazop_annotator.analysis.review import queues
 from hazop_annotator.regions import Box, Polygon, Region
+from hazop_annotator.store.freshness import Extent
 from hazop_annotator.store.log import revisions
 from hazop_annotator.store.log.objects import Key, Kind
 from hazop_annotator.store.tagging import opinions
-from hazop_annotator.store.tagging.extents import Extent
 from hazop_annotator.store.tagging.opinions import NO, YES, Opinion
 from hazop_annotator.study import Study
 from tests.builders import huge_dataset, kitti_dataset, kitti_id

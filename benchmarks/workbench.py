@@ -16,8 +16,8 @@ from hazop_annotator.store import freshness
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
+from hazop_annotator.store.freshness import Extent
 from hazop_annotator.store.log.objects import WHOLE_FRAME
-from hazop_annotator.store.tagging.extents import Extent
 from hazop_annotator.study import Desk, Study
 from tests.builders import huge_dataset
 

@@ -11,10 +11,10 @@ import numpy as np
 from hazop_annotator.regions import Box
 from hazop_annotator.store import freshness
 from hazop_annotator.store.evaluation import signatures
+from hazop_annotator.store.freshness import Extent
 from hazop_annotator.store.log import revisions
 from hazop_annotator.store.log.objects import Key, Kind
 from hazop_annotator.store.tagging import opinions
-from hazop_annotator.store.tagging.extents import Extent
 from hazop_annotator.store.tagging.opinions import NO, YES, Opinion
 from hazop_annotator.study import Study
 from tests.builders import huge_dataset

@@ -15,10 +15,10 @@ from hazop_annotator.progress import Progress, in_batches, in_threads
 from hazop_annotator.regions import Region, drawn_pixels
 from hazop_annotator.store import Store, freshness, settings
 from hazop_annotator.store.datasets import frames, references
-from hazop_annotator.store.freshness import pictures
+from hazop_annotator.store.freshness import Extent, pictures
 from hazop_annotator.store.log.objects import WHOLE_FRAME
 from hazop_annotator.store.tagging import extents, outlines
-from hazop_annotator.store.tagging.extents import Extent, Wanted
+from hazop_annotator.store.tagging.extents import Wanted
 from hazop_annotator.tasks import Task
 
 _Job = tuple[Path, int, frames.Frame, dict[int, list[Region]]]  # the regions by outline

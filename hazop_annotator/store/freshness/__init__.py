@@ -6,7 +6,12 @@ deleting. Extents, cue scores and the scores of added results are deleted when t
 """
 
 from hazop_annotator.store.freshness.cues import MeasuredCues, check_cues, keep_cues
-from hazop_annotator.store.freshness.extents import MeasuredExtents, adopt_extents, keep_extents
+from hazop_annotator.store.freshness.extents import (
+    Extent,
+    MeasuredExtents,
+    adopt_extents,
+    keep_extents,
+)
 from hazop_annotator.store.freshness.frame_files import (
     adopt_contents,
     check_frames,
@@ -33,6 +38,7 @@ from hazop_annotator.store.freshness.stamps import (
 )
 
 __all__ = [
+    "Extent",
     "MeasuredCues",
     "MeasuredExtents",
     "Seen",

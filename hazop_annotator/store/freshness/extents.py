@@ -1,16 +1,22 @@
 """Measured regions, which hold until their frame's files change."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from hazop_annotator.store.datasets import references
 from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.db.database import Store
 
-if TYPE_CHECKING:  # that module reaches this package by way of the log
-    from hazop_annotator.store.tagging.extents import Extent
 
-MeasuredExtents = tuple[int, str, Mapping[int, "Extent"]]  # frame key, stamp, extents by outline
+class Extent(NamedTuple):
+    width: int
+    height: int
+    drawn: int
+    pixels: int
+    truth_pixels: int
+
+
+MeasuredExtents = tuple[int, str, Mapping[int, Extent]]  # frame key, stamp, extents by outline
 
 
 def adopt_extents(store: Store, schema: str) -> None:

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from hazop_annotator.store.db.columns import Integers, integers
 from hazop_annotator.store.db.database import Store
+from hazop_annotator.store.freshness import Extent
 from hazop_annotator.store.log import current, hindsight
 from hazop_annotator.store.log.objects import WHOLE_FRAME, Kind
 from hazop_annotator.store.tagging import outlines
@@ -16,14 +16,6 @@ from hazop_annotator.store.tagging import outlines
 Wanted = dict[tuple[int, int], set[frozenset[int]]]  # (dataset, frame) -> outlines to join
 SPARSE = 0.1  # a frame with less ground truth than this share has its own threshold
 _MEASURED = "SELECT 1 FROM extents WHERE frame = ? AND outline = ?"
-
-
-class Extent(NamedTuple):
-    width: int
-    height: int
-    drawn: int
-    pixels: int
-    truth_pixels: int
 
 
 def least_truth(min_truth: float, of_frame: ArrayLike) -> NDArray[np.float64]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from hazop_annotator.progress import Progress
 from hazop_annotator.store import settings
 from hazop_annotator.store.datasets import frames, references
+from hazop_annotator.store.freshness import Extent
 from hazop_annotator.store.log import revisions
 from hazop_annotator.store.log.objects import WHOLE_FRAME, Kind
 from hazop_annotator.store.tagging import extents, tags
@@ -20,7 +21,7 @@ _MOST_TO_CATCH_UP = 300  # revisions; past that, reading all again belongs in th
 _REPORT_EVERY = 1000  # frames
 _ALWAYS_OPEN = (Kind.REVIEW, Kind.RULING)
 _DATASET = 0  # in place of a frame's key
-Extents = dict[int, dict[int, extents.Extent]]
+Extents = dict[int, dict[int, Extent]]
 
 
 class Marks(NamedTuple):

@@ -6,10 +6,11 @@ These are the rules of `analysis.tagging.findings` for one frame, quick enough f
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from hazop_annotator.store.freshness import Extent
 from hazop_annotator.store.log.objects import WHOLE_FRAME, Kind
 from hazop_annotator.store.review.rulings import ACCEPT, RELABEL, outcome
 from hazop_annotator.store.settings import Settings
-from hazop_annotator.store.tagging.extents import Extent, least_truth
+from hazop_annotator.store.tagging.extents import least_truth
 from hazop_annotator.store.tagging.opinions import NO, YES
 from hazop_annotator.store.tagging.outlines import union_id
 from hazop_annotator.store.tagging.tags import Mark
