@@ -88,10 +88,15 @@ class Background(QObject):
             raise Cancelled
 
     def stop(self) -> None:
+        """No more jobs start or report. Those that run end at their next progress call."""
         self.is_stopped = True
-        for wait in (False, True):
-            for pool in self._pools:
-                pool.shutdown(wait, cancel_futures=True)
+        for pool in self._pools:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def join(self) -> None:
+        """After `stop`, wait for the jobs that still run."""
+        for pool in self._pools:
+            pool.shutdown()
 
     def _deliver(self, job: _Job, future: Future[Any]) -> None:
         self._running.discard(job.key)

@@ -25,6 +25,7 @@ from hazop_annotator.study.tagging.lifts import Lift
 
 T = TypeVar("T")
 FRAMES_GONE = "Those frames are no longer there."
+OUTLINING = "Outlining what you clicked on. Its frame is still being prepared…"
 _LOOK_EVERY_MS = 300
 _MEASURED_TOPICS = (Topic.WORK, Topic.SETTING, Topic.DATASETS)
 _PAUSE_S = 0.4
@@ -67,6 +68,7 @@ class Context(QObject):
         actions.at_once = study.reading
         self.background = Background(self)
         self.background.failed.connect(self.complain)
+        self.are_clicks_waiting: Callable[[], bool] = lambda: False  # any thread may ask
         self._watcher = study.watch()
         self._needs_measuring = False
         self._watch = timer(self, _LOOK_EVERY_MS, self._look, repeats=True)
@@ -119,6 +121,22 @@ class Context(QObject):
                 on_done(result)
 
         dialogs.ProgressDialog(self.window, self.background, title, function, finish)
+
+    def write_out(
+        self, title: str, function: Callable[[Progress], T], on_done: Callable[[T], object]
+    ) -> None:
+        """Like `with_progress`, for a copy or an export, which must have all work until now."""
+        if self.are_clicks_waiting():
+            again = partial(self.write_out, title, function, on_done)
+            self.with_progress(OUTLINING, self.wait_for_clicks, lambda _: again())
+        else:
+            self.with_progress(title, function, on_done)
+
+    def wait_for_clicks(self, progress: Progress) -> None:
+        """In the background: until the outlines that were asked for are stored, or cannot be."""
+        while self.are_clicks_waiting():
+            progress(0, 0)
+            time.sleep(0.02)
 
     def say(self, text: str) -> None:
         """For a few seconds, in the status bar."""
@@ -214,6 +232,10 @@ class Context(QObject):
     def shut_down(self) -> None:
         self._watch.stop()
         self.background.stop()
+        self.blockSignals(True)
+
+    def measure_briefly(self) -> None:
+        """In the background, as the study closes."""
         deadline = time.monotonic() + _LAST_MEASURING_S
 
         def hurry(done: int, total: int) -> None:

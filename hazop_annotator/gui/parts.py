@@ -1,5 +1,6 @@
 """The two kinds of part that the window is made of, and the list of each."""
 
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject
@@ -7,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context, FrameList
+from hazop_annotator.progress import Progress
 
 
 class Place(NamedTuple):
@@ -51,6 +53,14 @@ EXTENSIONS = [
 ]
 
 
+class LastJob(NamedTuple):
+    """What a closing study waits for. It runs in the background."""
+
+    text: str
+    function: Callable[[Progress], object]
+    way_out: str = ""  # a button's text, if the user may choose not to wait
+
+
 class Workspace(QWidget):
     """One of the views between which the rail switches."""
 
@@ -72,7 +82,11 @@ class Workspace(QWidget):
         """Go to those frames, if the workspace shows frames."""
 
     def shut_down(self) -> None:
-        """The study is about to close: store what is being typed, and stop timers and threads."""
+        """The study is about to close: store what is being typed. It must be quick."""
+
+    def last_jobs(self) -> Iterable[LastJob]:
+        """Asked after `shut_down`, and for each when the one before has ended."""
+        return ()
 
 
 class Extension(QObject):
@@ -91,4 +105,8 @@ class Extension(QObject):
         return None
 
     def shut_down(self) -> None:
-        """The study is about to close."""
+        """The study is about to close. It must be quick."""
+
+    def last_jobs(self) -> Iterable[LastJob]:
+        """Asked when the background has ended, so all work is in the study."""
+        return ()

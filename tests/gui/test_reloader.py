@@ -16,6 +16,7 @@ def view(qtbot):
     made.show()
     yield made
     made.context.background.stop()
+    made.context.background.join()
 
 
 def reloader_of(view, load, **options):

@@ -116,8 +116,6 @@ class Evaluator(Extension):
         return self.status
 
     def shut_down(self) -> None:
-        self._tick.stop()
-        self._regions.stop()
         self.cancel()
 
     @property

@@ -106,7 +106,7 @@ class Exchange(Extension):
         ask = partial(self.context.ask_to_see_all, show, tags=tags, errors=errors)
         cost = COST_OF_ERRORS if errors and self.context.study.algorithm_names else ""
         text = ". ".join(filter(None, (f"Wrote {path}", note, cost)))
-        self.context.with_progress(
+        self.context.write_out(
             f"Writing {path.name}…",
             job,
             lambda _: self.context.report(text, "Open", ask),

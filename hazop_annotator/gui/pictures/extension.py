@@ -51,9 +51,6 @@ class ChangedPictures(Extension):
             ),
         ]
 
-    def shut_down(self) -> None:
-        self._timer.stop()
-
     def show(self, dataset: str) -> None:
         context = self.context
 

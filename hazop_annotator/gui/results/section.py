@@ -143,6 +143,4 @@ class Card(Section):
             else:
                 self.context.say(f"Wrote {path}")
 
-        self.context.with_progress(
-            f"Writing {path.name}", lambda progress: write(path, progress), tell
-        )
+        self.context.write_out(f"Writing {path.name}", lambda progress: write(path, progress), tell)

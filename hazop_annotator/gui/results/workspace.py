@@ -16,7 +16,6 @@ from hazop_annotator.gui.results.comparison import DifferencesCard
 from hazop_annotator.gui.results.figure_cards import FigureCard
 from hazop_annotator.gui.results.pages import PAGES, Page
 from hazop_annotator.gui.results.section import Card, View
-from hazop_annotator.gui.viewer.loader import Loader
 from hazop_annotator.study import Topic
 from hazop_annotator.study.results import summaries
 
@@ -132,10 +131,6 @@ class ResultsWorkspace(Workspace):
 
     def restyle(self) -> None:
         self._reload()
-
-    def shut_down(self) -> None:
-        for loader in self.findChildren(Loader):
-            loader.close()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The tabs hold the focus, so the keys that scroll come here."""

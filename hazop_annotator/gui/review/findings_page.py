@@ -16,7 +16,6 @@ from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.review.case_view import CaseDetails, CasePicture
 from hazop_annotator.gui.review.decisions import MENU, Decisions, deciding, key_button
 from hazop_annotator.gui.review.queue_list import QueueList
-from hazop_annotator.gui.viewer import Loader
 from hazop_annotator.gui.viewer.controls import view_buttons
 from hazop_annotator.gui.widgets import (
     RIGHT,
@@ -174,10 +173,6 @@ class FindingsPage(QWidget):
 
     def forget_pictures(self) -> None:
         self.picture.reload()
-
-    def shut_down(self) -> None:
-        for loader in self.findChildren(Loader):
-            loader.close()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._open()

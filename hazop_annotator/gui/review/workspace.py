@@ -81,9 +81,6 @@ class ReviewWorkspace(Workspace):
     def restyle(self) -> None:
         self.refresh(_TOPICS)
 
-    def shut_down(self) -> None:
-        self.findings.shut_down()
-
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():  # as it is when the window is restored
             self.findings.seek_work()

@@ -54,13 +54,28 @@ def show_window(path: Path | None, workspace: str | None) -> int:
     window = MainWindow()
     preload(window)
     report_crashes(window)
-    signal.signal(signal.SIGINT, lambda *_: window.close())
+    _close_when_told(app, window)
     if isinstance(app, Application):
         app.file_opened.connect(window.open_path)
     window.show()
     if path is not None:
         window.open_path(path, workspace)
     return app.exec()
+
+
+def _close_when_told(app: QApplication, window: MainWindow) -> None:
+    """By Ctrl+C, by the end of its terminal, or by logging out."""
+
+    def close(number: int, _: object) -> None:
+        if number == signal.SIGINT and window.closing.is_busy:  # Ctrl+C again
+            window.closing.give_up()
+        QTimer.singleShot(0, window, window.close)  # not in the middle of what was interrupted
+
+    for each in signal.Signals:  # Windows has no SIGHUP, and `nohup` has it ignored
+        is_hang_up = each.name == "SIGHUP" and signal.getsignal(each) != signal.SIG_IGN
+        if is_hang_up or each in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(each, close)
+    app.aboutToQuit.connect(window.close_study)  # Windows ends a session without closing windows
 
 
 def _collect_garbage_here(app: QApplication) -> None:

@@ -26,10 +26,6 @@ class Backups(Extension):
         self._watch = timer(self, _LOOK_EVERY_MS, self._look, repeats=True)
         self._watch.start()
 
-    def shut_down(self) -> None:
-        self.timer.stop()
-        self._watch.stop()
-
     def _look(self) -> None:
         context = self.context
         if mishap := backups.mishap(context.study):

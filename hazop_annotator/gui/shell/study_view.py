@@ -14,6 +14,7 @@ from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.gui.layouts import panel, stack
 from hazop_annotator.gui.shell.notices import Notices
 from hazop_annotator.gui.widgets import STRETCH, column, row, tool_button
+from hazop_annotator.progress import Progress
 from hazop_annotator.study import Topic
 
 _GUI = "hazop_annotator.gui"
@@ -70,10 +71,31 @@ class StudyView(QWidget):
         for part in [*self._parts, *self.context.extensions]:
             part.shut_down()
         self.context.shut_down()
-        self.context.blockSignals(True)
+        for owner in (self.context, *self._parts, *self._status_widgets):
+            for timer in owner.findChildren(QTimer):
+                timer.blockSignals(True)  # which holds even if it is started again
         for widget in self._status_widgets:
             self.context.window.statusBar().removeWidget(widget)
-            widget.deleteLater()
+
+    def last_jobs(self) -> Iterator[parts.LastJob]:
+        from hazop_annotator.gui.viewer import Loader
+
+        def stop_threads(_: Progress) -> None:
+            for loader in loaders:
+                loader.close()
+            self.context.background.join()
+            self.context.measure_briefly()
+
+        for part in self._parts:
+            yield from part.last_jobs()
+        loaders = [each for part in self._parts for each in part.findChildren(Loader)]
+        yield parts.LastJob("Ending the work in the background…", stop_threads)
+        for extension in self.context.extensions:
+            yield from extension.last_jobs()
+
+    def discard(self) -> None:
+        for each in (*self._status_widgets, self, self.context):
+            each.deleteLater()
 
     def _build_all(self) -> None:
         """A workspace's keys are known only once it is built."""

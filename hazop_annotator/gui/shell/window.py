@@ -1,7 +1,9 @@
 """The main window: the start page, or one open study."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, Qt, Signal
@@ -10,7 +12,6 @@ from PySide6.QtWidgets import QApplication, QDialog, QMainWindow
 
 from hazop_annotator import __version__
 from hazop_annotator.datasets import Dataset
-from hazop_annotator.errors import UserError
 from hazop_annotator.gui import dialogs, theme
 from hazop_annotator.gui.commands import ActionTable, Command
 from hazop_annotator.gui.context import Context
@@ -19,6 +20,7 @@ from hazop_annotator.gui.datasets.extension import Datasets
 from hazop_annotator.gui.keys.rebinding import KeysDialog
 from hazop_annotator.gui.keys.sheet import ShortcutSheet
 from hazop_annotator.gui.layouts import stack
+from hazop_annotator.gui.parts import LastJob
 from hazop_annotator.gui.preferences import (
     last_analyst,
     preferences,
@@ -26,6 +28,7 @@ from hazop_annotator.gui.preferences import (
     remember_study,
 )
 from hazop_annotator.gui.shell.backups import Backups
+from hazop_annotator.gui.shell.closing import ClosingPage
 from hazop_annotator.gui.shell.command_palette import CommandPalette
 from hazop_annotator.gui.shell.name_dialog import NameDialog
 from hazop_annotator.gui.shell.opener import Opener
@@ -67,7 +70,8 @@ class MainWindow(QMainWindow):
         self.action_table.activate(["window"])
         self.start_page = StartPage(self.action_table)
         self.start_page.study_chosen.connect(self.open_path)
-        self._pages = stack(self.start_page)
+        self.closing = ClosingPage()
+        self._pages = stack(self.start_page, self.closing)
         self.setCentralWidget(self._pages)
         self.statusBar().setSizeGripEnabled(False)
         geometry = preferences().value("geometry")
@@ -84,6 +88,9 @@ class MainWindow(QMainWindow):
 
     def show_study(self, study: Study, workspace: str = "tag", new: Sequence[Dataset] = ()) -> None:
         """Take over an open study. `new` are datasets that have just been added to it."""
+        if self.closing.is_busy:
+            self.closing.put_off(partial(self.show_study, study, workspace, new))
+            return
         self.close_study()
         remember_study(study.path)
         analyst, last = _usual_name(), last_analyst(study.path)
@@ -95,22 +102,28 @@ class MainWindow(QMainWindow):
             self._ask_name()
 
     def close_study(self) -> None:
-        if (study := self._drop_view()) is not None:
-            try:
-                study.back_up()
-            except UserError as error:
-                dialogs.complain(self, error)
-            study.close()
+        if context := self.context:
+            self._drop_view(
+                LastJob("Making a backup…", lambda _: context.study.back_up()),
+                LastJob("Closing its file…", lambda _: context.study.close()),
+            )
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.closing.is_busy:
+            self.closing.put_off(self.close)
+            event.ignore()
+            return
         preferences().setValue("geometry", self.saveGeometry())
         for editor in self.findChildren(QMainWindow):
             editor.close()
+        opening = self.opener.background
+        opening.stop()
         self.close_study()
-        self.opener.background.stop()
+        if not opening.is_idle:
+            self._wait_for([LastJob("Stopping…", lambda _: opening.join())])
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if not self.closing.is_busy and any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
@@ -141,21 +154,29 @@ class MainWindow(QMainWindow):
         context.extension(Datasets).catch_up(new)
         self.study_shown.emit()
 
-    def _drop_view(self) -> Study | None:
+    def _drop_view(self, *last: LastJob) -> None:
         view, self.view = self.view, None
-        if view is None:
-            return None
+        assert view is not None
         for dialog in self.findChildren(QDialog):
             dialog.close()
-        self.action_table.activate(["window"])
+        self.action_table.activate([])
         view.shut_down()
-        self.action_table.remove_all_but("window")
-        self._pages.removeWidget(view)
-        view.deleteLater()
-        view.context.deleteLater()
-        self.setWindowTitle(_NAME)
         self.statusBar().clearMessage()
-        return view.context.study
+        self.action_table.at_once = nullcontext  # the study will close at any moment
+        try:
+            self._wait_for(chain(view.last_jobs(), last))
+        finally:
+            self.action_table.remove_all_but("window")
+            self._pages.removeWidget(view)
+            view.discard()
+            self.setWindowTitle(_NAME)
+
+    def _wait_for(self, jobs: Iterable[LastJob]) -> None:
+        self._pages.setCurrentWidget(self.closing)
+        try:
+            self.closing.run(jobs)
+        finally:
+            self._pages.setCurrentWidget(self.start_page)
 
     def _reopen_and_add(self, path: Path, found: Chosen) -> None:
         assert self.context is not None

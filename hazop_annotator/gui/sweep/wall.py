@@ -119,10 +119,6 @@ class Wall(QWidget):
         self._pictures.forget()
         self._proposals.forget()
 
-    def shut_down(self) -> None:
-        self._pictures.close()
-        self._proposals.close()
-
     def go(self, place: int) -> None:
         first, self.place = self.first, max(min(place, len(self.tiles) - 1), 0)
         if first != self.first:

@@ -126,9 +126,6 @@ class SweepWorkspace(Workspace):
     def restyle(self) -> None:
         self._show_progress()
 
-    def shut_down(self) -> None:
-        self.wall.shut_down()
-
     def showEvent(self, event: QShowEvent) -> None:
         """A region that was drawn in Tag meanwhile brings frames like it."""
         if self.wall.tiles and self._scanner.can_learn:

@@ -1,14 +1,15 @@
 """The Tag workspace: its parts, and what ties them together."""
 
+from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context, FrameList
 from hazop_annotator.gui.layouts import panel, splitter
-from hazop_annotator.gui.parts import Workspace
+from hazop_annotator.gui.parts import LastJob, Workspace
 from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.gui.tagging.candidates.commands import suggesting
 from hazop_annotator.gui.tagging.candidates.panel import CandidateBar, CandidatesPanel
@@ -28,7 +29,6 @@ from hazop_annotator.gui.tagging.tags.bar import TagBar
 from hazop_annotator.gui.tagging.tags.editor import Editor
 from hazop_annotator.gui.tagging.tags.note import NoteField
 from hazop_annotator.gui.tagging.timeline import Timeline
-from hazop_annotator.gui.viewer import Loader
 from hazop_annotator.gui.viewer.tools import PolygonTool
 from hazop_annotator.gui.widgets import column, timer
 from hazop_annotator.study import Topic
@@ -138,14 +138,12 @@ class TagWorkspace(Workspace):
 
     def shut_down(self) -> None:
         self.editor.finish_drawing()
-        self.clicker.store_waiting()
         self._note.save()
         self._memory.save()
-        for each in self.findChildren(QTimer):
-            each.stop()
-        self.encoder.close()  # first, or its loader would wait for the network
-        for loader in self.findChildren(Loader):
-            loader.close()
+
+    def last_jobs(self) -> Iterator[LastJob]:
+        yield from self.clicker.last_jobs()
+        yield LastJob("Ending the work in the background…", lambda _: self.encoder.close())
 
     def event(self, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent):

@@ -52,7 +52,7 @@ class Team(Extension):
                 remember_analyst(path, "")
                 context.say(f"Wrote {path.name}. Merge it back when it has been tagged.")
 
-            context.with_progress(
+            context.write_out(
                 "Writing the copy…", lambda progress: context.study.hand_out(path), written
             )
 

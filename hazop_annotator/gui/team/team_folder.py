@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,7 @@ from hazop_annotator.errors import UserError
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context
-from hazop_annotator.gui.parts import Extension
+from hazop_annotator.gui.parts import Extension, LastJob
 from hazop_annotator.gui.widgets import icon, label, timer, tooltip
 
 if TYPE_CHECKING:
@@ -27,6 +28,16 @@ _ADVICE = (
     "Point everyone's copy of this study at one shared or synced folder. Your work is published "
     "there and your colleagues' is taken in, while the study itself stays on this disk."
 )
+
+
+def _sync_briefly(folder: "TeamFolder") -> None:
+    def publish() -> None:
+        with suppress(UserError):  # the work stays in the study, for the next sync
+            folder.sync()
+
+    last = threading.Thread(target=publish, daemon=True)
+    last.start()
+    last.join(_LAST_SYNC_SECONDS)
 
 
 class FolderSync(Extension):
@@ -85,17 +96,9 @@ class FolderSync(Extension):
             leave.clicked.connect(dialog.reject)
         dialog.open()
 
-    def shut_down(self) -> None:
-        self.timer.stop()
+    def last_jobs(self) -> Iterator[LastJob]:
         if folder := self.folder:
-
-            def publish() -> None:
-                with suppress(UserError):  # the work stays in the study, for the next sync
-                    folder.sync()
-
-            last = threading.Thread(target=publish, daemon=True)
-            last.start()
-            last.join(_LAST_SYNC_SECONDS)
+            yield LastJob("Syncing with the team folder…", lambda _: _sync_briefly(folder))
 
     def _choose(self) -> None:
         dialogs.choose_folder(self.context.window, "Choose the team folder", self._join)

@@ -400,6 +400,7 @@ def test_closing_does_not_wait_for_a_job_that_waits_for_the_window(window, tagge
     background.start(write)
     has_begun.wait()
     background.stop()
+    background.join()
     assert not written
 
 

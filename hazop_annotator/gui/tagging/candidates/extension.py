@@ -81,8 +81,6 @@ class Scanner(Extension):
 
     def shut_down(self) -> None:
         self.is_on = False
-        self._delay.stop()
-        self._showing.stop()
 
     def toggle(self) -> None:
         self.is_on = self.cues.is_due = self.index.is_due = not self.is_on

@@ -1,14 +1,15 @@
 """Click to outline: previews under the pointer, and the regions that clicks take."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
 from PySide6.QtCore import QObject, QPointF, QRectF
 
-from hazop_annotator.errors import UserError
-from hazop_annotator.gui.context import Context
+from hazop_annotator.errors import UserError, listing
+from hazop_annotator.gui.context import OUTLINING, Context
+from hazop_annotator.gui.parts import LastJob
 from hazop_annotator.gui.tagging.browser import Browser
 from hazop_annotator.gui.tagging.outlining.encoder import Encoder, Shot
 from hazop_annotator.gui.tagging.tagger import Tagger
@@ -17,6 +18,7 @@ from hazop_annotator.gui.viewer import Canvas
 from hazop_annotator.gui.viewer.outline_tool import OutlineTool
 from hazop_annotator.gui.viewer.overlays import rings_of
 from hazop_annotator.gui.viewer.tools import TAKE_AWAY, Keys, contains
+from hazop_annotator.progress import Progress
 from hazop_annotator.regions import Mask, Region, editing
 from hazop_annotator.study.outlining.outliner import Prompt, Window, mask_of
 
@@ -65,6 +67,7 @@ class Clicker(QObject):
             signal.connect(self._follow)
         self._regions.changed.connect(self._show)
         encoder.changed.connect(self._catch_up)
+        context.are_clicks_waiting = self._are_waiting
 
     @property
     def is_ready(self) -> bool:
@@ -82,13 +85,32 @@ class Clicker(QObject):
         elif taken := self._taken:
             self._take(taken.shot, taken.prompt._replace(step=taken.prompt.step + 1), taken.region)
 
-    def store_waiting(self) -> None:
+    def last_jobs(self) -> Iterator[LastJob]:
         """The study is closing, and clicks that still wait for their frame would be lost."""
-        named, self._waiting = [each for each in self._waiting if each.hid is not None], []
-        self._encoder.wait_for([each.shot for each in named])
-        for each in named:
-            if (outline := self._outline_now(each.shot, each.prompt)) and outline.region:
-                each.store(outline.region)
+
+        def insist(progress: Progress) -> None:
+            self._context.wait_for_clicks(progress)
+            if frames := dict.fromkeys(each.shot.frame for each in self._named):
+                raise UserError(
+                    f"What you clicked on in {listing(frames)} has no tag, because click to "
+                    "outline has stopped. Outline it again when you next open the study."
+                )
+
+        for job in (self._context.wait_for_clicks, insist):
+            if self._named:
+                self._encoder.try_again()  # logging out can end the network's process first
+                yield LastJob(OUTLINING, job, "Close without that outline")
+        self._drop_waiting()
+
+    @property
+    def _named(self) -> list[_Waiting]:
+        """The waiting clicks that have an entry, and so will be stored."""
+        frame = None if self._tagger.hid is None else self._context.current.frame
+        waiting = list(self._waiting)  # since other threads ask too
+        return [each for each in waiting if each.hid is not None or each.shot.frame == frame]
+
+    def _are_waiting(self) -> bool:
+        return not all(self._encoder.is_hopeless(each.shot) for each in self._named)
 
     @property
     def _is_on(self) -> bool:
@@ -110,7 +132,8 @@ class Clicker(QObject):
 
     def _follow(self) -> None:
         """Called at every step from frame to frame, so it only says what is wanted."""
-        shots = [each.shot for each in self._waiting]
+        self._encoder.need([each.shot for each in self._waiting])
+        shots: list[Shot] = []
         if not self._canvas.isVisible():
             self._canvas = self._view.canvases[0]
         if self._is_on and self._browser.rows:
@@ -127,8 +150,9 @@ class Clicker(QObject):
             if (outline := self._outline_now(waiting.shot, waiting.prompt)) is None:
                 break
             self._waiting.remove(waiting)
-            is_here = waiting.shot[:2] == self._shot()[:2]
+            is_here = waiting.shot[:2] == self._shot()[:2] and self._tagger.may_act
             if is_here and waiting.hid in (None, self._tagger.hid):
+                self._tagger.read_tags()  # a hidden workspace hears of no changes
                 self._commit(outline, None)
             elif outline.region:
                 waiting.store(outline.region)

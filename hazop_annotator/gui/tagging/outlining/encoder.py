@@ -1,6 +1,5 @@
 """The pictures that SAM has encoded, and those that it is to encode next."""
 
-import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -18,7 +17,6 @@ from hazop_annotator.networks.weights import SAM, NoWeights
 from hazop_annotator.study.outlining.outliner import Encoded, Window
 
 _BUDGET = 110 * 2**20  # bytes: nine pictures
-_MOST_WAIT_SECONDS = 60
 _REST_MS = 250  # so that frames which are only passed are never begun
 
 
@@ -50,6 +48,7 @@ class Encoder(QObject):
         self._sam = SamInWorkers()
         self._loader: Loader[Shot, Encoded] = Loader(self._encode, _BUDGET, 1, self)
         self._wishes: dict[str, Sequence[Shot]] = {}
+        self._needed: Sequence[Shot] = []
         self._resting = timer(self, _REST_MS, self._start)
         self._error: UserError | None = None
         self._loader.loaded.connect(lambda: self.changed.emit())
@@ -70,20 +69,17 @@ class Encoder(QObject):
         """In place of what that one wanted before, the most urgent first."""
         if shots != self._wishes.get(who, []):
             self._wishes[who] = shots
-            self._loader.want([])
-            self._resting.start()
+            self._restart()
 
-    def wait_for(self, shots: Sequence[Shot]) -> None:
-        """Block until they are encoded, or cannot be. Only for a study that is closing."""
-        deadline = time.monotonic() + _MOST_WAIT_SECONDS
-        self._loader.want([] if self.has_failed else shots)
-        for shot in shots:
-            while not (self.get(shot) or self.is_hopeless(shot)) and time.monotonic() < deadline:
-                time.sleep(0.02)
+    def need(self, shots: Sequence[Shot]) -> None:
+        """Work waits for these, so they go first, and on while frames are being passed."""
+        if shots != self._needed:
+            self._needed = shots
+            self._restart()
 
     def forget(self) -> None:
         self._loader.forget()
-        self._resting.start()
+        self._restart()
 
     def fail(self, error: UserError) -> None:
         if self._error is None:
@@ -93,15 +89,18 @@ class Encoder(QObject):
             self._context.notify(str(error), verb, self.get_going)
             self.changed.emit()
 
+    def try_again(self) -> None:
+        self._error = None
+        self._loader.forget_failures()
+        self._restart()
+        self.changed.emit()
+
     def get_going(self, then: Callable[[], object] = lambda: None) -> None:
         """Ask for the weights if they are missing or wrong, and get over a failure."""
 
         def go_on() -> None:
             if self.has_failed:
-                self._error = None
-                self._loader.forget_failures()
-                self._resting.start()
-                self.changed.emit()
+                self.try_again()
             then()
             self._context.update_commands()
 
@@ -111,13 +110,18 @@ class Encoder(QObject):
             ask_to_download(self._context, SAM, go_on)
 
     def close(self) -> None:
-        self._failed.disconnect()
+        """Any thread may call it. Its loader, if closed before, would wait for the network."""
         self._loader.want([])
         self._sam.close()
 
+    def _restart(self) -> None:
+        self._loader.want([] if self.has_failed else self._needed)
+        self._resting.start()
+
     def _start(self) -> None:
         if not self.has_failed:
-            self._loader.want(shot for who in sorted(self._wishes) for shot in self._wishes[who])
+            wished = (shot for who in sorted(self._wishes) for shot in self._wishes[who])
+            self._loader.want([*self._needed, *wished])
 
     def _encode(self, shot: Shot) -> Encoded:
         pixels = shot.pixels(self._context)  # the view says so if they cannot be read
