@@ -160,6 +160,7 @@ def test_onnxruntime_is_told_to_send_no_reports_before_it_starts():
     assert subprocess.check_output([sys.executable, "-c", code], cwd=root).strip() == b"1"
 
 
+@pytest.mark.slow
 def test_the_real_hitnet_needs_no_option(real_data, tmp_path, in_process):
     """By hand, frame 1 has a bad-4 of 4.33 % when shrunk, and about 97 % in the wrong range."""
     (path,) = (real_data / "rigs" / "hitnet_onnx").glob("*.onnx")

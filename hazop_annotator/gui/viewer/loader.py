@@ -3,6 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -49,7 +50,10 @@ class Loader(QObject, Generic[Key, Thing]):
         self._wanted: list[Key] = []
         self._started: set[Key] = set()  # since the last `want`, or still running
         self._running: set[Key] = set()
-        self._threads: set[threading.Thread] = set()
+        self._outdated: set[Key] = set()  # running since before the last `forget`
+        # The threads last: each new one may get a heap of its own, which then stays at its peak.
+        self._pool = ThreadPoolExecutor(threads, "loader")
+        self._busy_threads = 0
         self._is_closed = False
         self.nbytes = 0
         self._made.connect(self._announce, Qt.ConnectionType.QueuedConnection)
@@ -68,14 +72,14 @@ class Loader(QObject, Generic[Key, Thing]):
             self._wanted = [] if self._is_closed else list(keys)
             self._started = set(self._running)
             waiting = sum(map(self._is_waiting, self._wanted))
-            for _ in range(min(waiting, self._most_threads - len(self._threads))):
-                thread = threading.Thread(target=self._work, name="loader")
-                self._threads.add(thread)
-                thread.start()
+            for _ in range(min(waiting, self._most_threads - self._busy_threads)):
+                self._busy_threads += 1
+                self._pool.submit(self._work)
 
     def forget(self) -> None:
-        """Drop what has been made, because its files or settings have changed."""
+        """Drop what is made or being made, because its files or settings have changed."""
         with self._lock:
+            self._outdated = set(self._running)
             self._kept.clear()
             self.nbytes = 0
 
@@ -88,9 +92,7 @@ class Loader(QObject, Generic[Key, Thing]):
     def close(self) -> None:
         with self._lock:
             self._is_closed, self._wanted = True, []
-            threads = list(self._threads)
-        for thread in threads:
-            thread.join()
+        self._pool.shutdown()
         self.forget()
 
     def _is_waiting(self, key: Key) -> bool:
@@ -101,7 +103,7 @@ class Loader(QObject, Generic[Key, Thing]):
             with self._lock:
                 key = next(filter(self._is_waiting, self._wanted), None)
                 if key is None:
-                    self._threads.discard(threading.current_thread())
+                    self._busy_threads -= 1
                     return
                 self._started.add(key)
                 self._running.add(key)
@@ -115,6 +117,10 @@ class Loader(QObject, Generic[Key, Thing]):
                 self._crashed.emit(error)
             with self._lock:
                 self._running.discard(key)
+                if key in self._outdated:
+                    self._outdated.discard(key)
+                    self._started.discard(key)  # so it is made again, if it is still wanted
+                    continue
                 self._keep(key, made)
             self._made.emit(key)
 

@@ -42,7 +42,6 @@ def test_the_matching_point_and_the_read_out_follow_the_cursor(ann):
 
 
 def test_a_held_key_waits_for_each_frame_and_nothing_is_drawn_on_a_stale_one(ann, monkeypatch):
-    ann.until(lambda: not ann.space.view.loader._threads)  # or a frame read ahead outlasts `forget`
     gate, read = threading.Event(), FrameLayers._read
     monkeypatch.setattr(FrameLayers, "_read", lambda *args: gate.wait(10) and read(*args))
     ann.space.view.loader.forget()
