@@ -184,6 +184,7 @@ def test_a_mostly_white_image_is_overexposed_rather_than_hazy():
     assert washed_out < score("haze", scaled(LEFT, 0.2, 130), scaled(RIGHT, 0.2, 130))
 
 
+@pytest.mark.slow
 def test_real_frames_are_no_strong_evidence_of_what_they_lack(real_data):
     lacking = (0, 22, 183, 244, 271, 482, 671, 783, 790, 904, 916, 918, 922, 938, 983, 1059, 1265)
     every = [

@@ -65,10 +65,13 @@ def test_truth_agrees_with_the_known_values(stereo, name):
         )
 
 
-def test_a_folder_of_datasets_offers_them_all_and_none_raises_an_alarm(stereo):
-    datasets = find_datasets(stereo)
-    assert [dataset.name for dataset in datasets] == FOLDERS
-    assert [problem for dataset in datasets for problem in check(dataset)] == []
+def test_a_folder_of_datasets_offers_them_all(stereo):
+    assert [dataset.name for dataset in find_datasets(stereo)] == FOLDERS
+
+
+@pytest.mark.slow
+def test_no_benchmark_raises_an_alarm(stereo):
+    assert [problem for dataset in find_datasets(stereo) for problem in check(dataset)] == []
 
 
 @pytest.mark.parametrize(

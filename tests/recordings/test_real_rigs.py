@@ -26,8 +26,8 @@ def row_offset(left, right):
     ("folder", "given", "frames", "focal_length", "baseline"),
     [
         ("euroc_asl", None, 3, 436.24, 0.11008),
-        ("opencv_filestorage", None, 3, 438.14, None),
-        ("ros_camera_info", None, 3, 1473.18, 0.11905),
+        pytest.param("opencv_filestorage", None, 3, 438.14, None, marks=pytest.mark.slow),
+        pytest.param("ros_camera_info", None, 3, 1473.18, 0.11905, marks=pytest.mark.slow),
         ("kalibr_fisheye", None, 1, 190.43, 0.10109),
         ("kalibr_fisheye", "opencv_fisheye/stereo_camera.yml", 1, 190.43, None),
     ],
