@@ -19,6 +19,8 @@ from tests.tasks.samples import by_frame, night_dataset, video_dataset, write_ro
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").glob("*.md")])
+INJECTION = ROOT / "docs" / "injection.md"
+FOG, NOISE, ROLLING_SHUTTER = 183, 1217, 933
 # These need a display, a cluster or a minute, and have tests of their own.
 TESTED_APART = re.compile(r"^hazop-annotator( demo| self-test| \S+\.hazop|$)|--scheduler")
 
@@ -60,6 +62,7 @@ def home(tmp_path_factory):
             study.desk("Ann").tag(None, kitti_id(1), 125)
             for name in ("candidate", "release"):
                 study.add_results(results, name, jobs=0)
+            study.export("tags", home / "tags.xlsx")
     stereo_model(home / "model.onnx", size=(48, 64))
     stereo_model(home / "old.onnx", size=(64, 96))
     stereo_model(home / "new.onnx", sees_nothing_far, size=(64, 96))
@@ -72,12 +75,34 @@ def home(tmp_path_factory):
     return home
 
 
+@pytest.fixture
+def here(home, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(home, tmp_path / "here"))
+
+
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page)], ids=lambda page: page.stem
 )
-def test_the_examples_run(page, home, tmp_path, monkeypatch, cli):
-    monkeypatch.chdir(shutil.copytree(home, tmp_path / "here"))
-    cli("export", "work.hazop", "tags", "tags.xlsx")
+def test_the_examples_run(page, here, cli):
+    if page == INJECTION:
+        leave_few_missing()
+    run_page(page, cli)
+
+
+@pytest.mark.slow
+def test_the_examples_run_with_every_effect(here, cli):
+    run_page(INJECTION, cli)
+
+
+def leave_few_missing():
+    """Or `--missing` would make hundreds of frames."""
+    few = {FOG, NOISE, ROLLING_SHUTTER}
+    with Study.open("work.hazop") as study, study.desk("Ann").action("Cover most entries"):
+        for hid in sorted(set(study.table("effects")["hid"]) - few):
+            study.desk("Ann").tag(None, kitti_id(2), hid)
+
+
+def run_page(page, cli):
     left, right = stereo_pair()
     names = {"left": left, "right": right, "truth": np.full((64, 96), 5, np.float32)}
     with Study.open("work.hazop") as names["study"]:

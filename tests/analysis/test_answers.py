@@ -22,7 +22,7 @@ def test_real_frames_tagged_thoroughly_give_a_tested_headline(real_data, tmp_pat
         for name in ("kitti2015", "middeval3"):
             study.add(real_data / "stereo" / name)
         study.import_tags(TAGS)
-        study.evaluate(["sgbm"], jobs=0)
+        study.evaluate(["sad"], jobs=0)
         row, answer = trend.headline(study.store), answers.explained(study.store)
         loads = study.table("findings").groupby("frame")["load"].sum()
         scores, units = study.table("scores"), study.table("units")

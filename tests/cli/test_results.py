@@ -1,5 +1,6 @@
 import io
 import os
+import shutil
 import subprocess
 import sys
 
@@ -11,16 +12,26 @@ from hazop_annotator.study import Study
 from tests.builders import kitti_id
 from tests.fake_scores import put_region_scores
 from tests.result_studies import BAD4, BLANK, DARK, FOG, score, scored_study
+from tests.study_templates import template
+
+
+def three_algorithms(folder):
+    study = scored_study(folder)
+    score(study, "two", BAD4)
+    rates = {(kitti_id(number), BLANK): (63, 0) for number in range(5)}
+    put_region_scores(study, None, "two", rates)
+    score(study, "begun", BAD4[:2])
+    return study
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    return template(tmp_path_factory, three_algorithms)
 
 
 @pytest.fixture
-def path(tmp_path):
-    with scored_study(tmp_path) as study:
-        score(study, "two", BAD4)
-        rates = {(kitti_id(number), BLANK): (63, 0) for number in range(5)}
-        put_region_scores(study, None, "two", rates)
-        score(study, "begun", BAD4[:2])
-    return study.path
+def path(original, tmp_path):
+    return shutil.copy(original, tmp_path)
 
 
 def test_a_figure_needs_no_display(path, tmp_path):
@@ -40,7 +51,6 @@ def test_a_figure_needs_no_display(path, tmp_path):
         (("figure", "bins", "a.png", "--width", "3"), "600"),
         (("figure", "impact", "a.png", "--hid", str(FOG)), "No counted finding"),
         (("compact", "list.csv"), "export"),
-        (("compact", "data0/training/small"), "inside the dataset"),
         (("gate",), "nothing to check"),
         (("gate", "--require", "99999"), "not in the checklist"),
         (("gate", "--require", "fog"), "no HID"),
@@ -49,12 +59,20 @@ def test_a_figure_needs_no_display(path, tmp_path):
         (("gate", "-a", "one", "--baseline", "two", "--margin", "nan"), "margin"),
     ],
 )
-def test_mistakes_get_one_message(cli, qapp, path, monkeypatch, words, cause):
-    monkeypatch.chdir(path.parent)
+def test_mistakes_get_one_message(cli, qapp, path, tmp_path, monkeypatch, words, cause):
+    monkeypatch.chdir(tmp_path)
     code, out, err = cli(words[0], path, *words[1:])
     assert (code, out, err.count("\n")) == (1, "", 1)
     assert cause in err
-    assert not list(path.parent.glob("a.*"))
+    assert not list(tmp_path.glob("a.*"))
+
+
+def test_the_compact_set_is_not_written_into_its_dataset(cli, tmp_path, monkeypatch):
+    scored_study(tmp_path).close()
+    monkeypatch.chdir(tmp_path)
+    code, out, err = cli("compact", "work.hazop", "data0/training/small")
+    assert (code, out, err.count("\n")) == (1, "", 1)
+    assert "inside the dataset" in err
 
 
 def test_the_gate_requires_counted_findings(cli, path):

@@ -18,6 +18,11 @@ def rendered(dataset, frame):
     return scene, render(scene)
 
 
+@cache
+def rendered_at_random(seed):
+    return random_pair(seed)
+
+
 def grey(image):
     return cv2.cvtColor(image, cv2.COLOR_RGB2GRAY).astype(np.float32)
 
@@ -53,7 +58,7 @@ def test_ground_truth_of_a_scene_worked_on_paper():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_ground_truth_warps_the_right_image_onto_the_left(seed):
-    pair = random_pair(seed)
+    pair = rendered_at_random(seed)
     errors = [warp_error(pair, bias)[pair.visible].mean() for bias in (-0.2, 0, 0.2)]
     assert errors[1] < 3
     assert errors[1] < min(errors[0], errors[2])
@@ -62,7 +67,7 @@ def test_ground_truth_warps_the_right_image_onto_the_left(seed):
 
 
 def test_a_seed_decides_the_pair():
-    first, again, other = random_pair(5), random_pair(5), random_pair(7)
+    first, again, other = rendered_at_random(1), random_pair(1), rendered_at_random(3)
     assert np.array_equal(first.right, again.right)
     assert np.array_equal(first.disparity, again.disparity, equal_nan=True)
     assert not np.array_equal(first.right, other.right)

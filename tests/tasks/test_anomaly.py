@@ -46,7 +46,7 @@ def add(tmp_path):
     ("folder", "name", "figures"),
     [
         ("ucsd", "ped2", (0.957453, 0.979353)),
-        ("shanghaitech", "shanghaitech", (0.730773, 0.798801)),
+        pytest.param("shanghaitech", "shanghaitech", (0.730773, 0.798801), marks=pytest.mark.slow),
     ],
 )
 def test_the_published_scores_through_the_command_line(
@@ -80,6 +80,13 @@ def test_ucsd_clips_have_their_published_lengths(real_data):
     )
     counts = found.groupby([0, 1])[2].agg(["size", "sum"]).reset_index()
     assert counts.to_numpy().tolist() == clips.iloc[:, :4].to_numpy().tolist()
+
+
+def test_shanghaitech_has_its_published_counts(real_data):
+    (dataset,) = find_datasets(real_data / "anomaly/shanghaitech")
+    labels = [frame.details["label"] for frame in dataset.frames]
+    videos = {frame.sequence for frame in dataset.frames}
+    assert (len(videos), len(labels), sum(labels)) == (107, 40_791, 17_326)
 
 
 def test_repackaged_frames_meet_ucsds_labels(real_data, tmp_path):

@@ -8,6 +8,8 @@ from sklearn.metrics import roc_auc_score
 from hazop_annotator.analysis.difficulty.auc import compare
 from tests.analysis.simulated import DESIGNS, simulate, trial
 
+EXTREMES = ("long runs, uneven sequences", "5 of 21 still scenes")
+
 
 def stills(hazards, others):
     values = np.array([*hazards, *others], float)
@@ -70,7 +72,10 @@ def test_the_order_of_rows_does_not_matter():
     assert compare(*(each[order] for each in arrays)) == pytest.approx(compare(*arrays))
 
 
-@pytest.mark.parametrize("design", DESIGNS)
+@pytest.mark.parametrize(
+    "design",
+    [name if name in EXTREMES else pytest.param(name, marks=pytest.mark.slow) for name in DESIGNS],
+)
 def test_the_interval_holds_the_truth_and_the_test_keeps_its_level(design):
     holds, false_alarms, width = trial(200, **DESIGNS[design])
     assert holds >= 0.9

@@ -55,7 +55,7 @@ def test_perfect_agreement_leaves_an_interval():
     assert 0.5 < found.low < 0.85
 
 
-@pytest.mark.parametrize("likeness", [0.5, 0.85])
+@pytest.mark.parametrize("likeness", [pytest.param(0.5, marks=pytest.mark.slow), 0.85])
 @pytest.mark.parametrize("sizes", [[20], [9, 14]])
 def test_intervals_hold_a_true_trend(likeness, sizes):
     random, truth = np.random.default_rng(5), 0.5 + np.arcsin(likeness) / np.pi

@@ -11,13 +11,13 @@ from hazop_annotator.regions import Box, Polygon
 from hazop_annotator.study import Study
 from tests.builders import kitti_dataset
 from tests.result_studies import BLANK, FOG, GLARE, add_errors, ids
+from tests.study_templates import template
 
 ROAD, SIGN = Box(20, 41, 39, 19), Box(60, 8, 24, 24)
 TAGGED = ids(*range(0, 16, 2))
 
 
-@pytest.fixture
-def wrong():
+def wrong_pixels():
     """All frames fail on the road, and every second one at the sign."""
     rates = np.full((16, 64, 96), 0.05)
     rates[:, 41:60, 20:59] = 0.8
@@ -25,17 +25,28 @@ def wrong():
     return np.random.default_rng(0).random(rates.shape) < rates
 
 
+def road_study(folder):
+    study = Study.create(folder / "work.hazop")
+    study.add(kitti_dataset(folder / "data", 16), "road")
+    study.desk("Ann").tag(None, ids(*range(8)), FOG, [ROAD])
+    study.desk("Ann").tag(None, TAGGED, BLANK, [SIGN])
+    add_errors(study, folder, "one", wrong_pixels())
+    return study
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    return template(tmp_path_factory, road_study)
+
+
 @pytest.fixture
-def study(tmp_path, wrong):
-    with Study.create(tmp_path / "work.hazop") as made:
-        made.add(kitti_dataset(tmp_path / "data", 16), "road")
-        made.desk("Ann").tag(None, ids(*range(8)), FOG, [ROAD])
-        made.desk("Ann").tag(None, TAGGED, BLANK, [SIGN])
-        add_errors(made, tmp_path, "one", wrong)
-        yield made
+def study(original, tmp_path):
+    with Study.open(shutil.copy(original, tmp_path)) as copy:
+        yield copy
 
 
-def test_a_place_that_is_always_hard_is_no_effect_and_a_true_one_is_found(study, wrong):
+def test_a_place_that_is_always_hard_is_no_effect_and_a_true_one_is_found(study):
+    wrong = wrong_pixels()
     fog, blank = (study.table("impact").set_index("hid").loc[hid] for hid in (FOG, BLANK))
     assert fog["difference"] > 60
     assert (fog["verdict"], fog["low"] < 0 < fog["high"]) == ("unclear", True)
@@ -62,7 +73,8 @@ def test_without_frames_that_lack_the_entry_there_is_no_test(study):
     assert "no frame without the entry" in blank["note"]
 
 
-def test_overlapping_regions_count_once_in_the_share(study, wrong):
+def test_overlapping_regions_count_once_in_the_share(study):
+    wrong = wrong_pixels()
     study.desk("Ann").tag(None, ids(0, 2), GLARE, [Box(50, 8, 24, 24)])
     inside = np.zeros_like(wrong)
     inside[:8, 41:60, 20:59] = inside[::2, 8:32, 60:84] = inside[[0, 2], 8:32, 50:74] = True
@@ -77,7 +89,8 @@ def test_overlapping_regions_count_once_in_the_share(study, wrong):
     assert expected in " ".join(answers.explained(study.store).details)
 
 
-def test_older_scores_get_grids_and_signatures_and_a_merge_brings_them(study, tmp_path):
+def test_older_scores_get_grids_and_signatures_and_a_merge_brings_them(tmp_path, kept):
+    study = kept(road_study(tmp_path))
     impact, trend = study.table("impact"), study.table("trend")
     for table in ("error_grids", "signatures"):
         study.store.execute(f"DELETE FROM {table}")

@@ -1,5 +1,7 @@
 """Bins, correlation, subsets, impact and unexplained frames, against figures worked out apart."""
 
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -27,6 +29,7 @@ from tests.result_studies import (
     scored_study,
     tag_and_score,
 )
+from tests.study_templates import template
 
 SCORED = (
     *("bins", "correlation", "trend", "units", "impact", "hazards", "shares", "subsets"),
@@ -35,10 +38,15 @@ SCORED = (
 HAZARDS, CONTROLS = BAD4[:6], BAD4[6:]
 
 
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    return template(tmp_path_factory, scored_study)
+
+
 @pytest.fixture
-def study(tmp_path):
-    with scored_study(tmp_path) as made:
-        yield made
+def study(original, tmp_path):
+    with Study.open(shutil.copy(original, tmp_path)) as copy:
+        yield copy
 
 
 def first(study, name):
@@ -52,7 +60,7 @@ def test_tables_keep_their_columns_without_datasets_tags_or_scores(tmp_path, stu
             assert list(empty.table(name)) == list(study.table(name))
         assert len(empty.table("missing")) == len(empty.table("coverage")) == 117
         assert answers.three_answers(empty.store)[2].headline == "Nothing to score yet"
-        empty.add(tmp_path / "data0")
+        empty.add(study.dataset().folder)
         assert answers.explained(empty.store).headline == "Not evaluated yet"
         score(empty, "one", BAD4)
         row = first(empty, "correlation")
@@ -143,7 +151,7 @@ def test_a_partial_evaluation_takes_all_frames_from_its_random_part(tmp_path):
 def test_results_do_not_depend_on_the_files_keys(tmp_path, study):
     (tmp_path / "other").mkdir()
     with plain_study(tmp_path / "other", "first", frames=3) as other:
-        other.add(tmp_path / "data0", "road")
+        other.add(study.dataset().folder, "road")
         tag_and_score(other, "road")
         for name in SCORED:
             theirs = other.table(name).query("dataset != 'first'").reset_index(drop=True)
@@ -245,7 +253,7 @@ def test_blank_surfaces_in_middlebury_hold_the_errors(tmp_path, real_data):
         study.add(real_data / "stereo" / "middlebury2006_third")
         for frame, box in blanks.items():
             study.desk("Ann").tag(None, frame, BLANK, [box])
-        study.evaluate("sad", jobs=1)
+        study.evaluate("sad", jobs=0)
         row = first(study, "impact")
         assert row.bad4_inside > 1.5 * row.bad4_outside
         assert row.effect > 10

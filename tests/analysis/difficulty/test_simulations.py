@@ -7,6 +7,7 @@ from scipy.stats import binom
 from tests.analysis import taggings
 from tests.analysis.taggings import SIXTHS, AfterLook, Designs, Scored, matched, real_frames
 
+pytestmark = pytest.mark.slow
 RUNS, NOISE = 100, 1217
 MOST_FALSE = binom.ppf(0.99, RUNS, 0.05) / RUNS  # all but 1 in 100 exact tests stay below it
 

@@ -9,6 +9,7 @@ from hazop_annotator.regions import Box
 from hazop_annotator.study import Study
 from hazop_annotator.study.review.rulings import rule, withdraw_ruling
 from tests.result_studies import BLANK, BOX, DARK, FOG, GLARE, ids, scored_study
+from tests.study_templates import template
 
 COMPARISONS = ("trend", "correlation", "impact", "shares", "bins", "subsets", "ranking")
 CHANGES = {
@@ -28,49 +29,65 @@ CHANGES = {
 }
 
 
+def team_study(folder):
+    study = scored_study(folder)
+    ann = study.desk("Ann")
+    study.desk("Bob").tag(None, ids(8, 9, 10), GLARE)
+    ann.reject(None, ids(9), GLARE)
+    rule(ann, None, ids(10)[0], GLARE, "reject")
+    ann.mark_reviewed(None, ids(*range(9)))
+    ann.tag(None, ids(7), DARK)
+    return study
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    return template(tmp_path_factory, team_study)
+
+
+@pytest.fixture(scope="module")
+def before(original):
+    with Study.open(original, read_only=True) as study:
+        return {name: comparison(study, name) for name in COMPARISONS}
+
+
 @pytest.fixture
-def study(tmp_path):
-    with scored_study(tmp_path) as made:
-        ann = made.desk("Ann")
-        made.desk("Bob").tag(None, ids(8, 9, 10), GLARE)
-        ann.reject(None, ids(9), GLARE)
-        rule(ann, None, ids(10)[0], GLARE, "reject")
-        ann.mark_reviewed(None, ids(*range(9)))
-        ann.tag(None, ids(7), DARK)
-        yield made
+def study(original, tmp_path):
+    with Study.open(shutil.copy(original, tmp_path)) as copy:
+        yield copy
 
 
-def comparisons(study):
-    return {name: study.table(name).drop(columns="note") for name in COMPARISONS}
+def comparison(study, name):
+    return study.table(name).drop(columns="note")
 
 
-def assert_same(first, second):
+def assert_as_before(study, before):
     for name in COMPARISONS:
-        pd.testing.assert_frame_equal(first[name], second[name], obj=name)
+        pd.testing.assert_frame_equal(comparison(study, name), before[name], obj=name)
 
 
 @pytest.mark.parametrize("change", CHANGES)
-def test_a_change_counts_only_before_a_look(study, change):
-    before, desk = comparisons(study), study.desk("Ann")
-    with Study.open(shutil.copy(study.path, study.path.with_name("blind.hazop"))) as blind:
+def test_a_change_counts_only_before_a_look(study, original, before, tmp_path, change):
+    desk = study.desk("Ann")
+    with Study.open(shutil.copy(original, tmp_path / "blind.hazop")) as blind:
         CHANGES[change](blind.desk("Ann"))
         desk.blind.see_errors(None, None)
         CHANGES[change](desk)
-        assert_same(comparisons(study), before)
+        assert_as_before(study, before)
         assert study.table("findings")["status"].equals(blind.table("findings")["status"])
         blind.desk("Ann").blind.see_errors(None, None)
-        assert not all(table.equals(before[name]) for name, table in comparisons(blind).items())
+        assert not all(comparison(blind, name).equals(before[name]) for name in COMPARISONS)
 
 
-def test_all_changes_together_outlast_a_merge_and_spare_other_analysts(study, tmp_path):
-    before, desk = comparisons(study), study.desk("Ann")
+def test_all_changes_together_outlast_a_merge_and_spare_other_analysts(study, before, tmp_path):
+    desk = study.desk("Ann")
     desk.blind.see_errors(None, ids(*range(1, 14)))
     for change in CHANGES.values():
         change(desk)
     with Study.create(tmp_path / "other.hazop") as other:
         other.merge(study.path)
         assert other.table("findings")["load"].equals(study.table("findings")["load"])
-    assert_same(comparisons(study), before)
+    assert_as_before(study, before)
     study.desk("Bob").withdraw(None, ids(8), GLARE)
     desk.withdraw(None, ids(0), BLANK)
     assert (
