@@ -2,6 +2,10 @@
 
 import os
 import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from operator import attrgetter
+from pathlib import Path
 
 Stamp = tuple[int, int, int, int]  # size, modification time, change time, inode
 
@@ -34,11 +38,28 @@ else:
         return status.st_ctime_ns
 
 
-def stamp_of(path: str | os.PathLike[str], folder: int | None = None) -> Stamp:
-    """A copy can keep the size and the modification time, but not the rest. Raises OSError.
-
-    `folder` is an open folder that the path starts from.
-    """
-    status = os.stat(path, dir_fd=folder)
+def stamp_of(path: str | os.PathLike[str]) -> Stamp:
+    """A copy can keep the size and the modification time, but not the rest. Raises OSError."""
+    status = os.stat(path)  # noqa: PTH116 - a Path for each file is slow
     changed = _change_time(os.fspath(path), status)
     return status.st_size, status.st_mtime_ns, changed, status.st_ino
+
+
+def stamp_if_there(path: str) -> Stamp | None:
+    try:
+        return stamp_of(path)
+    except OSError:
+        return None
+
+
+def stamps_in(folder: Path, names: Sequence[str]) -> Sequence[Stamp | None]:
+    """`stamp_if_there` of each. Asking an open folder takes half the time, but Windows cannot."""
+    if sys.platform != "win32":
+        stamp = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
+        with suppress(OSError):
+            opened = os.open(folder, os.O_RDONLY)
+            try:
+                return [stamp(os.stat(name, dir_fd=opened)) for name in names]
+            finally:
+                os.close(opened)
+    return [stamp_if_there(f"{folder}/{name}") for name in names]

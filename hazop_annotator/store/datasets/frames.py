@@ -15,12 +15,14 @@ from hazop_annotator.errors import UserError
 from hazop_annotator.store.datasets.references import StoredDataset
 from hazop_annotator.store.db.canonical_json import each_to_json, to_json
 from hazop_annotator.store.db.columns import Integers, as_lists, lists
+from hazop_annotator.store.db.connection import Parameters
 from hazop_annotator.store.db.database import Store, derived
 
 _ROWS_AT_ONCE = 250  # one statement for many rows takes half the time
 _PARSED_AT_ONCE = 2000  # faster than one by one, while all at once would stall the window
 _LISTED = "IN (SELECT value FROM json_each(?))"
 _PRESENT = "+dataset = ? AND NOT gone"
+_ORDER = "position, id"
 
 
 @dataclass(frozen=True)
@@ -52,8 +54,15 @@ class FrameIndex:
 @derived
 def index(store: Store, dataset: int) -> FrameIndex:
     """The frames that have not gone."""
-    columns = _columns(store, ("key", "id", "sequence", "has_truth"), _PRESENT, dataset)
+    columns = _columns(store, ("key", "id", "sequence", "has_truth"), _PRESENT, [dataset])
     return FrameIndex(*map(tuple, columns))
+
+
+def spread(store: Store, dataset: int, least: int) -> list[int]:
+    """The keys of about that many frames at even steps, without reading all the others."""
+    step = f"max(1, (SELECT count(*) FROM frames WHERE {_PRESENT}) / ?)"
+    condition = f"{_PRESENT} AND position % {step} = 0"
+    return _columns(store, ["key"], condition, [dataset, dataset, least])[0]
 
 
 @derived
@@ -95,8 +104,7 @@ def keys_by_id(store: Store, dataset: int) -> dict[str, int]:
 def every_frame(store: Store) -> list[list[Any]]:
     """As columns: key, dataset's key, sequence, id, has_truth and gone. Gone ones come last."""
     names = ("key", "dataset", "sequence", "id", "has_truth", "gone")
-    ordered = f"(SELECT {', '.join(names)} FROM frames ORDER BY +dataset, gone, position, id)"
-    return lists(store.rows(as_lists(names, ordered)))
+    return _columns(store, names, "TRUE", [], f"+dataset, gone, {_ORDER}")
 
 
 def owner(store: Store, key: int) -> tuple[int, str]:
@@ -167,16 +175,16 @@ def _details_key(store: Store, details: Mapping[str, Any]) -> int:
 
 
 def _columns(
-    store: Store, names: Sequence[str], condition: str, parameter: int | str
+    store: Store, names: Sequence[str], condition: str, parameters: Parameters, order: str = _ORDER
 ) -> list[list[Any]]:
-    ordered = f"(SELECT {', '.join(names)} FROM frames WHERE {condition} ORDER BY position, id)"
-    return lists(store.rows(as_lists(names, ordered), [parameter]))
+    ordered = f"(SELECT {', '.join(names)} FROM frames WHERE {condition} ORDER BY {order})"
+    return lists(store.rows(as_lists(names, ordered), parameters))
 
 
 def _load(store: Store, condition: str, parameter: int | str) -> dict[int, Frame]:
     with store.reading():
         names = ("key", "id", "sequence", "files", "details")
-        keys, ids, sequences, texts, details_keys = _columns(store, names, condition, parameter)
+        keys, ids, sequences, texts, details_keys = _columns(store, names, condition, [parameter])
         query = f"SELECT key, details FROM frame_details WHERE key {_LISTED}"
         rows = store.rows(query, [to_json(list(set(details_keys)))])
     details = {key: json.loads(text) for key, text in rows}

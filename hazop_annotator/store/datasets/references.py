@@ -130,19 +130,20 @@ def _stored(store: Store) -> list[StoredDataset]:
 
 
 def _select(store: Store, condition: str, *parameters: object) -> list[StoredDataset]:
-    rows = store.rows(
-        "SELECT key, name, layout, options, fingerprint, absolute_path, relative_path "
-        f"FROM datasets WHERE {condition} ORDER BY key",
+    cells = "key, name, layout, options, fingerprint, absolute_path, relative_path"
+    ((lines,),) = store.rows(
+        f"SELECT group_concat(json_array({cells}), char(10)) "
+        f"FROM (SELECT * FROM datasets WHERE {condition} ORDER BY key)",
         parameters,
     )
     home = str(store.path.parent)
-    return [_parsed(home, row) for row in rows]
+    return [_parsed(home, line) for line in lines.split("\n")] if lines else []
 
 
 @lru_cache(_REMEMBERED_ROWS)
-def _parsed(home: str, row: tuple[Any, ...]) -> StoredDataset:
-    """A transaction reads all the rows again and again, and few of them have changed."""
-    key, name, layout, options, sample, *paths = row
+def _parsed(home: str, line: str) -> StoredDataset:
+    """Each new dataset has all the rows read again, and few of them have changed."""
+    key, name, layout, options, sample, *paths = json.loads(line)
     found = _places(Path(home), *paths)
     return StoredDataset(key, name, layout, json.loads(options), json.loads(sample), found)
 

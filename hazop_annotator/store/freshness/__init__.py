@@ -16,6 +16,7 @@ from hazop_annotator.store.freshness.frame_files import (
     adopt_contents,
     check_frames,
     forget_stamps,
+    last_measured,
     last_seen,
     note_files,
     redefine_frames,
@@ -30,6 +31,7 @@ from hazop_annotator.store.freshness.scores import (
 )
 from hazop_annotator.store.freshness.stamps import (
     Seen,
+    Taken,
     content,
     file_stamp,
     look,
@@ -42,6 +44,7 @@ __all__ = [
     "MeasuredCues",
     "MeasuredExtents",
     "Seen",
+    "Taken",
     "adopt_contents",
     "adopt_extents",
     "adopt_old_stamps",
@@ -55,6 +58,7 @@ __all__ = [
     "is_current",
     "keep_cues",
     "keep_extents",
+    "last_measured",
     "last_seen",
     "look",
     "member_stamp",

@@ -11,7 +11,7 @@ import marshal
 import os
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -19,7 +19,7 @@ from pathlib import Path
 from hazop_annotator import __version__
 from hazop_annotator.datasets.folders import Folder, Listings, absolute
 from hazop_annotator.datasets.model import Dataset
-from hazop_annotator.disk.stamps import Stamp, stamp_of
+from hazop_annotator.disk.stamps import Stamp, stamps_in
 from hazop_annotator.errors import UserError
 from hazop_annotator.progress import Progress
 from hazop_annotator.store.datasets.references import StoredDataset
@@ -36,6 +36,7 @@ _WATCHED = (
     "AND (content IS NOT NULL OR EXISTS (SELECT 1 FROM extents WHERE frame = key))"
 )
 _Files = dict[str, list[str]]  # their names, by the path of their folder
+_Batch = tuple[str, list[str], Sequence[Stamp | None]]  # a folder, some names, and their stamps
 
 
 class Draft:
@@ -63,7 +64,13 @@ class Draft:
         self._frames = len(found.frames)
         asked = [(os.path.relpath(path, folder), question) for path, question in listings]
         self._paths = zlib.compress(json.dumps([asked, files]).encode(), 1)
-        self._disk = _of_disk(folder, list(listings.values()), files, progress)
+        batches = list(_stamps(folder, files, progress))
+        self._disk = _of_disk(listings.values(), batches)
+        self.taken = {  # so that the check need not ask the files again
+            f"{parent}/{name}" if parent else name: stamp
+            for parent, names, stamps in batches
+            for name, stamp in zip(names, stamps, strict=True)
+        }
 
     def keep(self) -> None:
         """Unless the study has changed meanwhile, by the look or otherwise."""
@@ -88,7 +95,7 @@ def frames_if_unchanged(store: Store, dataset: StoredDataset, progress: Progress
     ((_, frames, disk, paths),) = rows
     asked, files = json.loads(zlib.decompress(paths))
     answers = [Folder(absolute(folder / path)).answer(question) for path, question in asked]
-    return frames if disk == _of_disk(folder, answers, files, progress) else 0
+    return frames if disk == _of_disk(answers, _stamps(folder, files, progress)) else 0
 
 
 def check_pictures(store: Store, dataset: StoredDataset, check: Callable[[], object]) -> None:
@@ -127,33 +134,21 @@ def _of_work(store: Store) -> str:
     )
 
 
-def _of_disk(
-    folder: Path, listed: list[list[str]], files: _Files, progress: Progress | None
-) -> str:
-    digest = hashlib.sha256(json.dumps(listed).encode())
-    done, total = 0, sum(map(len, files.values()))
-    for parent, names in files.items():
-        for start in range(0, len(names), _AT_ONCE):
-            stamps = list(_stamps(folder / parent, names[start : start + _AT_ONCE]))
-            digest.update(marshal.dumps(stamps, 2))  # later versions spell equal values variously
-            done += len(stamps)
-            if progress:
-                progress(done, total)
+def _of_disk(listed: Iterable[list[str]], batches: Iterable[_Batch]) -> str:
+    digest = hashlib.sha256()
+    for names in listed:
+        digest.update(os.fsencode("/".join(names) + "\0"))  # no name holds either sign
+    for _, _, stamps in batches:
+        digest.update(marshal.dumps(stamps, 2))  # later versions spell equal values variously
     return digest.hexdigest()
 
 
-def _stamps(folder: Path, names: list[str]) -> Iterator[Stamp | None]:
-    """Asking an open folder takes half the time, but Windows cannot."""
-    try:
-        opened = os.open(folder, os.O_RDONLY)
-    except OSError:
-        opened, names = None, [f"{folder}/{name}" for name in names]
-    try:
-        for name in names:
-            try:
-                yield stamp_of(name, opened)
-            except OSError:
-                yield None
-    finally:
-        if opened is not None:
-            os.close(opened)
+def _stamps(folder: Path, files: _Files, progress: Progress | None) -> Iterator[_Batch]:
+    done, total = 0, sum(map(len, files.values()))
+    for parent, names in files.items():
+        for start in range(0, len(names), _AT_ONCE):
+            some = names[start : start + _AT_ONCE]
+            yield parent, some, stamps_in(folder / parent, some)
+            done += len(some)
+            if progress:
+                progress(done, total)

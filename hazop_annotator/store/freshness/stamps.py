@@ -2,25 +2,27 @@
 
 import hashlib
 import re
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from zipfile import ZipInfo
 
 from hazop_annotator.datasets.model import Frame
 from hazop_annotator.datasets.rereading import reading
-from hazop_annotator.disk.stamps import stamp_of
+from hazop_annotator.disk.stamps import Stamp, stamp_if_there
 from hazop_annotator.store.db.canonical_json import to_json
 
+Taken = Mapping[str, Stamp | None]  # files that were just asked, by their path in the dataset
 Seen = tuple[str | None, str | None]  # a frame's stamp and content, as far as they are known
 OLD_LENGTH = 16  # of a frame's stamp in format 1, by which such a stamp is known
 
 
 def file_stamp(path: str) -> str | None:
     """Its size and time, then `|` and what a copy cannot forge. None if the file is not there."""
-    try:
-        size, modified, changed, inode = stamp_of(path)
-    except OSError:
-        return None
-    return f"{size} {modified}|{changed}:{inode}"
+    return _spelled(stamp_if_there(path))
+
+
+def _spelled(stamp: Stamp | None) -> str | None:
+    return stamp and f"{stamp[0]} {stamp[1]}|{stamp[2]}:{stamp[3]}"
 
 
 def member_stamp(member: ZipInfo) -> str:
@@ -29,12 +31,17 @@ def member_stamp(member: ZipInfo) -> str:
 
 def stamp(folder: Path, frame: Frame) -> str:
     """The same until a file is touched or replaced, or is to be read in another way."""
-    return hashlib.sha256(_description(folder, frame).encode()).hexdigest()[:20]
+    return next(stamps(folder, [frame], {}))
+
+
+def stamps(folder: Path, frames: Iterable[Frame], taken: Taken) -> Iterator[str]:
+    for text in _descriptions(folder, frames, taken):
+        yield hashlib.sha256(text.encode()).hexdigest()[:20]
 
 
 def old_stamp(folder: Path, frame: Frame) -> str:
     """As format 1 took it."""
-    text = as_in_format_1(_description(folder, frame))
+    text = as_in_format_1(next(_descriptions(folder, [frame], {})))
     return hashlib.sha256(text.encode()).hexdigest()[:OLD_LENGTH]
 
 
@@ -43,11 +50,16 @@ def as_in_format_1(file_stamps: str) -> str:
     return re.sub(r"\|-?\d+:\d+", "", file_stamps)
 
 
-def _description(folder: Path, frame: Frame) -> str:
-    parts = [to_json(frame.details)]
-    for layer, name in sorted(frame.scored_files.items()):
-        parts.append(f"{layer} {file_stamp(f'{folder}/{name}') or 'missing'}")
-    return "\n".join(parts)
+def _descriptions(folder: Path, frames: Iterable[Frame], taken: Taken) -> Iterator[str]:
+    details, spelled_details = None, ""
+    for frame in frames:
+        if frame.details is not details:  # neighbours mostly share one object
+            details, spelled_details = frame.details, to_json(frame.details)
+        parts = [spelled_details]
+        for layer, name in sorted(frame.scored_files.items()):
+            now = taken.get(name) or stamp_if_there(f"{folder}/{name}")
+            parts.append(f"{layer} {_spelled(now) or 'missing'}")
+        yield "\n".join(parts)
 
 
 def content(folder: Path, frame: Frame) -> str:

@@ -77,10 +77,11 @@ def _add_one(
 ) -> Changes:
     ids = {frame.id for frame in found.frames}
     # The files of the others are not looked at, so that the hundredth dataset costs no more.
+    here = {found.folder}
     known = [
         each
         for each in references.datasets(store)
-        if each.name == name or found.folder in each.places or _may_be_same(each, ids, sample)
+        if each.name == name or not here.isdisjoint(each.places) or _may_be_same(each, ids, sample)
     ]
     for stored in sorted(known, key=lambda stored: stored.name != name):
         if stored.name == name:
@@ -102,5 +103,7 @@ def _add_one(
 
 
 def _may_be_same(stored: StoredDataset, ids: set[str], sample: dict[str, str]) -> bool:
-    verdict = same_data(stored.fingerprint, sample)
-    return not ids.isdisjoint(stored.fingerprint) if verdict is None else verdict
+    theirs = stored.fingerprint
+    if sample.keys().isdisjoint(theirs):
+        return not ids.isdisjoint(theirs)
+    return not sample.items().isdisjoint(theirs.items()) and bool(same_data(theirs, sample))

@@ -1,5 +1,6 @@
 """Keeping up with a study's datasets as they move and change."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -104,7 +105,7 @@ def _refresh(store: Store, stored: StoredDataset, progress: Progress | None) -> 
     sample = fingerprint(found)
     is_other = same_data(stored.fingerprint, sample) is False
     changes = take_in(store, stored, found, dict(stored.fingerprint) if is_other else sample)
-    changes = _check(store, changes, found, progress)
+    changes = _check(store, changes, found, progress, draft and draft.taken)
     if draft and sample == stored.fingerprint:
         draft.keep()
     if is_other and picture_changes.is_settled(store, stored):
@@ -130,8 +131,7 @@ def scan(stored: StoredDataset) -> Dataset:
 def survey(store: Store, name: str) -> None:
     """Measure a few frames across the dataset, so that the survey can give its resolution."""
     dataset = references.dataset(store, name)
-    keys = frames.index(store, dataset.key).keys
-    spread = keys[:: max(1, len(keys) // _SURVEYED_FRAMES)]
+    spread = frames.spread(store, dataset.key, _SURVEYED_FRAMES)
     sample = [key for key in spread if extents.image_size(store, key) is None]
     measure_these(store, {(dataset.key, key): {frozenset({WHOLE_FRAME})} for key in sample})
 
@@ -168,14 +168,42 @@ def take_in(store: Store, stored: StoredDataset, found: Dataset, sample: dict[st
     return Changes(stored.name, len(new), len(new - old), len(old - new), moved_to=moved_to)
 
 
-def _check(store: Store, changes: Changes, found: Dataset, progress: Progress | None) -> Changes:
+def _check(
+    store: Store,
+    changes: Changes,
+    found: Dataset,
+    progress: Progress | None,
+    taken: freshness.Taken | None = None,
+) -> Changes:
     stored = references.dataset(store, changes.dataset)
-    changed = freshness.check_frames(store, stored.key, found.folder, found.frames, progress)
+    touched = freshness.check_frames(store, stored.key, found.folder, found.frames, progress, taken)
+    shown = pictures.shown_now(store, stored.key) if touched.unscored else {}
     keys = frames.index(store, stored.key).keys  # `take_in` has put them in the same order
     picture_changes.check_dataset(
         store, stored, progress, dict(zip(keys, found.frames, strict=True))
     )
-    return changes._replace(changed=changed)
+    unlike = _count_unlike(store, stored.key, touched.unscored, shown, progress)
+    return changes._replace(changed=len(touched.changed) + unlike)
+
+
+def _count_unlike(
+    store: Store,
+    dataset: int,
+    measured: Mapping[int, tuple[int, ...]],
+    shown: Mapping[int, str],
+    progress: Progress | None,
+) -> int:
+    """Measure these frames again, and count those with another size, ground truth or picture."""
+    if not measured:
+        return 0
+    due = extents.unmeasured(store)  # their regions too, so that each is decoded only once
+    measure_these(store, {(dataset, key): due[dataset, key] for key in measured}, progress)
+    now = pictures.shown_now(store, dataset)
+    return sum(
+        was not in ((), freshness.last_measured(store, key))
+        or shown.get(key) not in (None, now.get(key))
+        for key, was in measured.items()
+    )
 
 
 def _refresh_synthetic(store: Store, progress: Progress | None = None) -> None:
