@@ -52,7 +52,7 @@ def stamp_if_there(path: str) -> Stamp | None:
         return None
 
 
-def stamps_in(folder: Path, names: Sequence[str]) -> Sequence[Stamp | None]:
+def stamps_in(folder: Path, names: Sequence[str]) -> list[Stamp | None]:
     """`stamp_if_there` of each. Asking an open folder takes half the time, but Windows cannot."""
     if sys.platform != "win32":
         stamp = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")

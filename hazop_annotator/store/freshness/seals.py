@@ -13,6 +13,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from hazop_annotator.datasets.model import Dataset
 from hazop_annotator.disk.stamps import Stamp, stamps_in
 from hazop_annotator.errors import UserError
 from hazop_annotator.progress import Progress
+from hazop_annotator.store.datasets import references
 from hazop_annotator.store.datasets.references import StoredDataset
 from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.db.database import Store
@@ -36,7 +38,7 @@ _WATCHED = (
     "AND (content IS NOT NULL OR EXISTS (SELECT 1 FROM extents WHERE frame = key))"
 )
 _Files = dict[str, list[str]]  # their names, by the path of their folder
-_Batch = tuple[str, list[str], Sequence[Stamp | None]]  # a folder, some names, and their stamps
+_Batch = tuple[str, list[str], list[Stamp | None]]  # a folder, some names, and their stamps
 
 
 class Draft:
@@ -73,11 +75,14 @@ class Draft:
         }
 
     def keep(self) -> None:
-        """Unless the study has changed meanwhile, by the look or otherwise."""
-        store, dataset = self._store, self._dataset
+        """Unless the study has changed meanwhile, in more than its ways to the same folder."""
+        store, before = self._store, self._dataset
         with suppress(UserError), store.writing():
-            if _of_study(store, dataset) == self._study:
-                row = (self._frames, self._study, self._disk, self._work, self._paths, dataset.key)
+            now = references.dataset(store, before.name)
+            is_same = _of_study(store, replace(now, places=before.places)) == self._study
+            if is_same and (now.key, now.folder) == (before.key, before.folder):
+                study = _of_study(store, now)
+                row = (self._frames, study, self._disk, self._work, self._paths, now.key)
                 store.execute(
                     "INSERT OR REPLACE INTO seals SELECT key, ?, ?, ?, ?, ? FROM datasets "
                     "WHERE key = ?",

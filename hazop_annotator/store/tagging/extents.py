@@ -10,7 +10,7 @@ from hazop_annotator.store.db.columns import Integers, integers
 from hazop_annotator.store.db.database import Store
 from hazop_annotator.store.freshness import Extent
 from hazop_annotator.store.log import current, hindsight
-from hazop_annotator.store.log.objects import WHOLE_FRAME, Kind
+from hazop_annotator.store.log.objects import WHOLE_FRAME, Kind, topics_of
 from hazop_annotator.store.tagging import outlines
 
 Wanted = dict[tuple[int, int], set[frozenset[int]]]  # (dataset, frame) -> outlines to join
@@ -105,10 +105,11 @@ def undecided_unions(store: Store, min_truth: float, only: tuple[int, int] | Non
     For all others the outlines' pooled share is on the same side of the threshold as the
     union's, so that a merge seldom has to read any files.
     """
+    among = _on(only) or _with_little_truth(store, min_truth)
     query = (
         "SELECT dataset, frame, group_concat(outline), 1.0 * max(truth_pixels) / sum(pixels), "
         "1.0 * sum(truth_pixels) / max(pixels) FROM current JOIN extents "
-        f"USING (frame, outline) WHERE outline != {WHOLE_FRAME} {_on(only)} "
+        f"USING (frame, outline) WHERE outline != {WHOLE_FRAME} {among} "
         "AND json_extract(value, '$.says') = 'yes' GROUP BY dataset, frame, hid "
         "HAVING min(outline) != max(outline) AND max(truth_pixels) < ? * sum(pixels) "
         "AND sum(truth_pixels) > 0"
@@ -123,6 +124,16 @@ def undecided_unions(store: Store, min_truth: float, only: tuple[int, int] | Non
         if is_open and not store.rows(_MEASURED, (frame, outlines.union_id(parts))):
             wanted[dataset, frame].add(parts)
     return wanted
+
+
+def _with_little_truth(store: Store, min_truth: float) -> str:
+    """A union of n outlines has at least an nth of the share of its largest."""
+    query = "SELECT count(DISTINCT name) FROM revisions WHERE kind = ?"
+    ((analysts,),) = store.rows(query, [Kind.OPINION], topics_of(Kind.OPINION))
+    return (
+        f"AND +current.frame IN (SELECT frame FROM extents WHERE outline != {WHOLE_FRAME} "
+        f"AND truth_pixels <= {analysts} * {min_truth:.17g} * pixels + 1)"
+    )
 
 
 def _on(only: tuple[int, int] | None) -> str:

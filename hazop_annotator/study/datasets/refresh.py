@@ -105,7 +105,7 @@ def _refresh(store: Store, stored: StoredDataset, progress: Progress | None) -> 
     sample = fingerprint(found)
     is_other = same_data(stored.fingerprint, sample) is False
     changes = take_in(store, stored, found, dict(stored.fingerprint) if is_other else sample)
-    changes = _check(store, changes, found, progress, draft and draft.taken)
+    changes = _check(store, changes, found, progress, draft.taken if draft else None)
     if draft and sample == stored.fingerprint:
         draft.keep()
     if is_other and picture_changes.is_settled(store, stored):

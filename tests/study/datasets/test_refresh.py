@@ -1,15 +1,17 @@
-"""Of frames without scores, only those that differ count as changed."""
+"""What a refresh reports as changed, and what it spares itself."""
 
 import shutil
 
 import cv2
+import numpy as np
 import pytest
 
 from hazop_annotator import Study
 from hazop_annotator.regions import Box
 from hazop_annotator.store.datasets import frames
+from hazop_annotator.store.freshness import seals
 from hazop_annotator.study.datasets.refresh import Changes
-from tests.builders import huge_dataset, kitti_dataset, kitti_id
+from tests.builders import huge_dataset, kitti_dataset, kitti_id, write_kitti_disparity
 
 
 @pytest.fixture
@@ -53,3 +55,27 @@ def test_the_survey_spreads_over_the_frames_of_its_own_dataset(study, tmp_path):
     for name, step in (("road", 1), ("long", 3)):
         spread = frames.spread(study.store, study.dataset(name).key, 8)
         assert spread == list(study.frames(name).keys[::step])
+
+
+def test_one_full_look_is_enough_after_the_study_has_moved(tmp_path, road, monkeypatch, kept):
+    monkeypatch.setattr(seals, "FEWEST_FRAMES", 1)
+    with Study.create(tmp_path / "first.hazop") as study:
+        study.add(road, "road")
+    (tmp_path / "elsewhere").mkdir()
+    moved = kept(Study.open(shutil.copy(tmp_path / "first.hazop", tmp_path / "elsewhere")))
+    assert seals.frames_if_unchanged(moved.store, moved.dataset(), None) == 3
+
+
+def test_a_union_is_measured_though_each_of_its_parts_has_enough_truth(tmp_path, kept):
+    """Three bars of 400 pixels share the 30 with truth: 7.5 % of each, and 3 % of their 1,000."""
+    road, truth = kitti_dataset(tmp_path / "bars", 1, (100, 100)), np.full((100, 100), np.nan)
+    truth[40:43, 40:50] = truth[85:] = 5
+    write_kitti_disparity(road / "training/disp_occ_0" / f"{kitti_id(0)}.png", truth)
+    study = kept(Study.create(tmp_path / "bars.hazop"))
+    study.add(road)
+    bars = {"Ada": Box(10, 40, 40, 10), "Ben": Box(40, 40, 40, 10), "Cy": Box(40, 10, 10, 40)}
+    for analyst, bar in bars.items():
+        study.desk(analyst, measures=False).tag(None, kitti_id(0), 444, [bar])
+    study.refresh()
+    (finding,) = study.table("findings").itertuples()
+    assert (finding.status, finding.truth_share) == ("no-gt", 0.03)
