@@ -5,21 +5,20 @@ import json
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from io import BufferedReader
 from pathlib import Path
 from typing import NamedTuple, cast
 
 import numpy as np
 
 from hazop_annotator.datasets.model import IMAGE, INDEX, RANGE, Frame
-from hazop_annotator.disk.reading import opened
+from hazop_annotator.disk.stamps import stamp_if_there
 from hazop_annotator.disk.writing import replacing
 from hazop_annotator.errors import UserError, counted
 from hazop_annotator.evaluation.added_results.result_sources import ResultFile, close_archives
 from hazop_annotator.evaluation.task import study_task
 from hazop_annotator.locations import user_folder
 from hazop_annotator.progress import Progress, in_threads
-from hazop_annotator.store import Store, freshness
+from hazop_annotator.store import Store
 from hazop_annotator.store.datasets import frames
 from hazop_annotator.store.datasets.references import StoredDataset
 from hazop_annotator.store.db.canonical_json import to_json
@@ -29,6 +28,7 @@ from hazop_annotator.tasks import ResultOptions, ScoresNumbers
 _VIEWS = ("left", "right", IMAGE)  # every other layer belongs to the truth
 _OF_VIEWS = (RANGE, INDEX)  # and every other detail
 _BATCH = 32  # files for one thread; fewer would cost more in threads than small files do
+_PIECE_BYTES = 2**18
 _DECIMALS = 4  # of a score, whose last bits can differ between processors
 
 
@@ -119,6 +119,15 @@ def _unread(number: int, noun: str) -> str:
     )
 
 
+def _of_file(path: str) -> str:
+    """With few system calls: at each one the threads take turns, which small files never repay."""
+    digest = hashlib.sha256()
+    with open(path, "rb", buffering=0) as stream:  # noqa: PTH123 - a Path for each file is slow
+        while piece := stream.read(_PIECE_BYTES):
+            digest.update(piece)
+    return digest.hexdigest()
+
+
 def _file_hashes(folder: Path, names: Iterable[str], progress: Progress | None) -> dict[str, str]:
     """Of those that can be read. The user's cache spares a file until it is touched."""
     cache = user_folder("cache") / "digests" / f"{of_text(os.fspath(folder.resolve()))}.json"
@@ -126,15 +135,16 @@ def _file_hashes(folder: Path, names: Iterable[str], progress: Progress | None) 
         known = json.loads(cache.read_bytes())
     except (OSError, ValueError):
         known = {}
-    stamps = {name: stamp for name in names if (stamp := freshness.file_stamp(f"{folder}/{name}"))}
+    found = ((name, stamp_if_there(f"{folder}/{name}")) for name in names)
+    # An empty file is no data, and a pipe, which has no size either, would never end.
+    stamps = {name: str(stamp) for name, stamp in found if stamp and stamp[0]}
     touched = sorted(name for name in stamps if known.get(name, [None])[0] != stamps[name])
 
     def read(batch: list[str]) -> dict[str, list[str]]:
         made = {}
         for name in batch:
-            with suppress(UserError), opened(folder / name, most_bytes=2**62) as stream:
-                digest = hashlib.file_digest(cast(BufferedReader, stream), "sha256")
-                made[name] = [stamps[name], digest.hexdigest()]
+            with suppress(OSError):
+                made[name] = [stamps[name], _of_file(f"{folder}/{name}")]
         return made
 
     for name in touched:

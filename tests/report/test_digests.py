@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -105,8 +106,8 @@ def test_files_that_cannot_be_reached_are_said_to_be(folder):
 def test_only_touched_files_are_read_again(folder, monkeypatch):
     with opened(folder) as study:
         three(study)
-        read, real = [], digests.opened
-        monkeypatch.setattr(digests, "opened", lambda p, **k: read.append(p) or real(p, **k))
+        read, real = [], digests._of_file
+        monkeypatch.setattr(digests, "_of_file", lambda p: read.append(Path(p)) or real(p))
         change_a_pixel(path := study.layers(None, FRAMES[2]).path("left"))
         three(study)
     assert read == [path]
