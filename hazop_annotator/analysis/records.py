@@ -1,8 +1,8 @@
 """What the study holds now, as DataFrames that the rest of the analysis shares."""
 
 import json
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,8 @@ from hazop_annotator.store.log import current
 from hazop_annotator.store.log.objects import Kind
 from hazop_annotator.store.tagging import extents as stored_extents
 from hazop_annotator.store.team import analysts, part_searches
+
+Columns: TypeAlias = pd.DataFrame | Mapping[str, Any]
 
 _OPINION = {
     "says": object,
@@ -54,9 +56,35 @@ def named(store: Store, table: pd.DataFrame, *then_by: str) -> pd.DataFrame:
     """The table with `dataset` and `frame` in front, in frame order and then by those columns."""
     known = frames(store)
     place = known.index.get_indexer(table["frame_key"])
-    front = known[["dataset", "frame"]].iloc[place].reset_index(drop=True)
-    joined = pd.concat([front, table.reset_index(drop=True)], axis=1).assign(_place=place)
-    return joined.sort_values(["_place", *then_by], ignore_index=True).drop(columns="_place")
+    order = np.lexsort([*(_ranks(table[name]) for name in reversed(then_by)), place])
+    table = table.take(order).reset_index(drop=True)
+    for name in ("frame", "dataset"):
+        table.insert(0, name, _series(known[name].to_numpy()[place[order]], object))
+    return table
+
+
+def rows_in(known: Columns, wanted: Columns, key: Sequence[str]) -> np.ndarray:
+    """For each wanted row, a known one with the same integers in those columns, or -1.
+
+    On a small study a merge would take twenty times as long.
+    """
+    count, codes = len(known[key[0]]), np.zeros(1, np.int64)
+    if not count:
+        return np.full(len(wanted[key[0]]), -1)
+    for name in key:
+        both = [np.asarray(each[name], np.int64) for each in (known, wanted)]
+        own, distinct = pd.factorize(np.concatenate(both))
+        codes = codes * len(distinct) + own
+    codes, distinct = pd.factorize(codes)
+    rows = np.full(len(distinct), -1)
+    rows[codes[:count]] = np.arange(count)
+    return rows[codes[count:]]
+
+
+def _ranks(cells: pd.Series) -> np.ndarray:
+    """What is missing comes last."""
+    codes, distinct = pd.factorize(cells, sort=True)
+    return np.where(codes < 0, len(distinct), codes)
 
 
 def first_that_applies(texts: Mapping[str, Any], otherwise: str = "") -> np.ndarray:
@@ -160,15 +188,16 @@ def _objects(
     # Most values are alike, so each is parsed once.
     codes, texts = pd.factorize(np.array(columns.pop("value"), object))
     arrays = {
-        part: _series(cells, getattr(cells, "dtype", object)) for part, cells in columns.items()
+        part: np.asarray(cells, getattr(cells, "dtype", object)) for part, cells in columns.items()
     }
     order = _key_order([cells for part, cells in arrays.items() if part != "outline"])
-    table = pd.DataFrame({names.get(part, part): cells for part, cells in arrays.items()})
-    table, codes = table.take(order).reset_index(drop=True), codes[order]
-    values = json.loads(f"[{','.join(texts)}]")
+    values, codes = json.loads(f"[{','.join(texts)}]"), codes[order]
+    cells = {names.get(part, part): _series(own[order], own.dtype) for part, own in arrays.items()}
     for field, dtype in fields.items():
-        distinct = pd.Series([value.get(field) for value in values], dtype=object).astype(dtype)
-        table[field] = distinct.take(codes).reset_index(drop=True)
+        distinct = np.fromiter((value.get(field) for value in values), object, len(values))
+        typed = pd.array(distinct, dtype) if dtype == "Int64" else distinct.astype(dtype)
+        cells[field] = pd.Series(typed[codes], dtype=dtype, copy=False)
+    table = pd.DataFrame(cells, copy=False)
     if "name" in parts and (aliases := analysts.aliases(store)):
         key = [names.get(part, part) for part in parts if part != "outline"]
         table = _join_spellings(table, aliases, key)
@@ -180,7 +209,7 @@ def _series(cells: Any, dtype: Any) -> pd.Series:
     return pd.Series(np.asarray(cells, dtype), dtype=dtype, copy=False)
 
 
-def _key_order(parts: list[pd.Series]) -> np.ndarray:
+def _key_order(parts: list[np.ndarray]) -> np.ndarray:
     """So that no table depends on the order in which the work arrived."""
     ranks = [pd.factorize(cells, sort=True) for cells in parts]
     shape = [max(len(distinct), 1) for _, distinct in ranks]

@@ -57,9 +57,9 @@ def cells(store: Store) -> pd.DataFrame:
     `outlined_frames` are those of the counted frames whose finding has a region.
     """
     names, hids = dataset_names(store), [entry.hid for entry in settings.checklist(store)]
-    found = findings(store)
-    found = found[(found["status"] != RULED_OUT) & found["hid"].isin(hids)]
-    found = found[found["dataset"].isin(names)]
+    found = findings(store)[["dataset", "hid", "status", "counted", "region", "unscorable"]]
+    is_listed = found["hid"].isin(hids) & found["dataset"].isin(names)
+    found = found[is_listed & (found["status"].to_numpy() != RULED_OUT)]
     name_of = {dataset.key: dataset.name for dataset in references.real_datasets(store)}
     searched = records.searches(store)
     searched = searched[searched["hid"].isin(hids) & searched["dataset_key"].isin(name_of)]
@@ -98,16 +98,20 @@ def confirmed_apart(store: Store) -> dict[tuple[str, int], int]:
 
 def covered_hids(store: Store, dataset: str | None = None) -> set[int]:
     """The entries with a counted finding, in that dataset or in any."""
-    table = cells(store)
-    table = table if dataset is None else table[table["dataset"] == dataset]
-    return set(table.loc[table["counted"], "hid"].tolist())
+    return _hids_with(store, "counted", dataset)
 
 
 def unscorable_hids(store: Store, dataset: str | None = None) -> set[int]:
     """The entries that are not covered there, but were seen on frames without ground truth."""
+    return _hids_with(store, "unscorable", dataset) - covered_hids(store, dataset)
+
+
+def _hids_with(store: Store, flag: str, dataset: str | None) -> set[int]:
     table = cells(store)
-    table = table if dataset is None else table[table["dataset"] == dataset]
-    return set(table.loc[table["unscorable"], "hid"].tolist()) - covered_hids(store, dataset)
+    rows = np.flatnonzero(table[flag])
+    if dataset is not None:
+        rows = rows[np.asarray(table["dataset"].array[rows]) == dataset]
+    return set(table["hid"].to_numpy()[rows].tolist())
 
 
 def coverage_words(covered: int, unscorable: int, entries: int) -> str:
@@ -193,25 +197,30 @@ def _state(statuses: dict[str, str]) -> tuple[str, str]:
 @derived
 def analysts_per_dataset(store: Store) -> dict[str, int]:
     """How many have an opinion, a review or a search there."""
-    columns = ["frame_key", "analyst"]
-    work = pd.concat([records.opinions(store)[columns], records.reviews(store)[columns]])
-    work = work.join(records.frames(store)["dataset_key"], on="frame_key")
-    work = pd.concat([work, records.searches(store)])
-    analysts = work.groupby("dataset_key")["analyst"].nunique()
-    return {each.name: int(analysts.get(each.key, 0)) for each in references.datasets(store)}
+    frames, searches = records.frames(store), records.searches(store)
+    worked = set(zip(searches["dataset_key"].tolist(), searches["analyst"], strict=True))
+    for work in (records.opinions(store), records.reviews(store)):
+        owners = frames["dataset_key"].to_numpy()[frames.index.get_indexer(work["frame_key"])]
+        codes, names = pd.factorize(work["analyst"].to_numpy())
+        pairs = pd.unique(owners * len(names) + codes).tolist()
+        worked.update((pair // len(names), names[pair % len(names)]) for pair in pairs)
+    analysts = Counter(dataset for dataset, _ in worked)
+    return {each.name: analysts[each.key] for each in references.datasets(store)}
 
 
 @derived
 def contributions_table(store: Store) -> pd.DataFrame:
     """Per dataset: how many entries it covers, and which of them no other does."""
-    table = cells(store)
-    covering = table[table["counted"]]
-    alone = covering.drop_duplicates("hid", keep=False)
+    names, hids = dataset_names(store), np.array([each.hid for each in settings.checklist(store)])
+    covers, is_unscorable, frames = (
+        cells(store)[column].to_numpy().reshape(len(names), len(hids))
+        for column in ("counted", "unscorable", "frames")
+    )
+    alone, unusable = covers & (covers.sum(axis=0) == 1), (frames > 0) & ~covers
     rows = []
-    for name in dataset_names(store):
-        own, analysts = table[table["dataset"] == name], analysts_per_dataset(store)[name]
-        only_here = alone.loc[alone["dataset"] == name, "hid"]
-        unscorable = int(own["unscorable"].sum())
+    for row, name in enumerate(names):
+        analysts, only_here = analysts_per_dataset(store)[name], hids[alone[row]]
+        unscorable = int(is_unscorable[row].sum())
         notes = [{0: "nobody has worked on it", 1: ONE_ANALYST}.get(analysts, "")]
         if unscorable:
             entries = counted(unscorable, "entry was", "entries were")
@@ -219,9 +228,9 @@ def contributions_table(store: Store) -> pd.DataFrame:
         rows.append(
             (
                 name,
-                int(own["counted"].sum()),
+                int(covers[row].sum()),
                 unscorable,
-                int(((own["frames"] > 0) & ~own["counted"]).sum()),
+                int(unusable[row].sum()),
                 len(only_here),
                 " ".join(map(str, only_here)),
                 analysts,

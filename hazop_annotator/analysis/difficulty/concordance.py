@@ -103,7 +103,9 @@ class Concordance:
         """By leaving out each unit in turn. If one holds all the evidence, that of chance."""
         pairs, net = self.pairs, self._net
         if not pairs.count_without.all():
-            return pairs.scale * float(_model_variance(np.array(0.5), *pairs.sides(by_unit=True)))
+            return float(
+                _model_variance(_terms(0.5), pairs.scale, np.array([pairs.sides(by_unit=True)]))
+            )
         left = net.sum() / 2 - pairs.per_unit(net - self._net_within() / 2)
         without_each = left / (2 * pairs.count_without)
         return float((pairs.units - 1) * without_each.var() * pairs.inflation)
@@ -221,27 +223,36 @@ def _interval(value: float, parts: Sequence[Concordance], shares: Floats) -> tup
         np.array([part.pairs.sides(by_unit=by_unit) for part in parts]) for by_unit in (True, False)
     )
 
-    def model(at: Floats, sides: Floats) -> Floats:
-        return scales @ _model_variance(at, sides[:, :1], sides[:, 1:])
-
     terms = scales[:, None] / units
     freedom = terms.sum() ** 2 / (terms**2 / np.maximum(units - 1, 1)).sum()
     z, t = ndtri(1 - ALPHA / 2), stdtrit(freedom, 1 - ALPHA / 2)
     jackknife = shares**2 @ [part.variance for part in parts]
-    tested, (observed,) = model(_GRID, units), model(np.array([value]), units)
-    resampled = t**2 * jackknife * np.minimum(tested / max(observed, 1e-300), 1)
-    allowed = np.maximum(
-        resampled + z**2 * np.maximum(tested - observed, 0), z**2 * model(_GRID, frames)
-    )
+    tested, observed = (_model_variance(at, scales, units) for at in (_GRID_TERMS, _terms(value)))
+    independent = _model_variance(_GRID_TERMS, scales, frames)
+    resampled = t**2 * jackknife * np.minimum(tested / max(float(observed), 1e-300), 1)
+    allowed = np.maximum(resampled + z**2 * np.maximum(tested - observed, 0), z**2 * independent)
     plausible = np.append(_GRID[(_GRID - value) ** 2 <= allowed], value)
     step = _GRID[1]  # outwards, so that the grid never narrows it
     return max(round(plausible.min() - step, 4), 0.0), min(round(plausible.max() + step, 4), 1.0)
 
 
-def _model_variance(auc: Floats, m: Floats | float, n: Floats | float) -> Floats:
-    """Hanley and McNeil's variance for m and n independent frames, in Newcombe's symmetric form."""
+def _terms(auc: Floats | float) -> Floats:
+    """The two parts of `_model_variance` that depend on the AUC alone."""
     shared = (1 - auc) / (2 - auc) + auc / (1 + auc)
-    return auc * (1 - auc) * (1 + ((m + n) / 2 - 1) * shared) / (m * n)
+    return np.array([auc * (1 - auc), auc * (1 - auc) * shared])
+
+
+_GRID_TERMS = _terms(_GRID)
+
+
+def _model_variance(terms: Floats, scales: Floats | float, sides: Floats) -> Floats:
+    """Hanley and McNeil's variance for m and n independent frames, in Newcombe's symmetric form.
+
+    It is summed over datasets, each with its scale, and its m and n as a row of `sides`.
+    """
+    m, n = sides.T
+    weights = scales / (m * n)
+    return terms[0] * weights.sum() + terms[1] * _dot(weights, (m + n) / 2 - 1)
 
 
 def _p_value(parts: Sequence[Concordance], shares: Floats) -> float:

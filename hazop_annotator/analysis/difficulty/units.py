@@ -29,8 +29,11 @@ class Units(NamedTuple):
 @derived
 def units(store: Store, dataset: str) -> Units:
     stored, known = references.dataset(store, dataset), records.frames(store)
-    is_own = (known["dataset_key"] == stored.key) & known["has_gt"] & ~known["gone"]
-    keys, sequence = known.index.to_numpy()[is_own], pd.factorize(known["sequence"][is_own])[0]
+    owners, has_truth, gone, names = (
+        known[name].to_numpy() for name in ("dataset_key", "has_gt", "gone", "sequence")
+    )
+    is_own = (owners == stored.key) & has_truth & ~gone
+    keys, sequence = known.index.to_numpy()[is_own], pd.factorize(names[is_own])[0]
     wanted = str(stored.options.get("units", AUTO))
     if not len(keys) or wanted == "sequences":
         return Units(keys, sequence, sequence, 0, "the layout's sequences")

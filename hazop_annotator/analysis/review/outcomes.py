@@ -42,11 +42,9 @@ def told_statuses(store: Store, found: pd.DataFrame) -> pd.Series:
     statuses = found["status"]
     if not (is_confirmed := statuses == CONFIRMED).any():
         return statuses
-    apart = pd.MultiIndex.from_frame(regions_apart(store))
-    is_apart = pd.MultiIndex.from_frame(found[FINDING]).isin(apart)
+    is_apart = records.rows_in(regions_apart(store), found, FINDING) >= 0
     return statuses.mask(is_confirmed & is_apart, CONFIRMED_APART)
 
 
 def unruled(store: Store, units: pd.DataFrame) -> pd.DataFrame:
-    ruled = pd.MultiIndex.from_frame(records.rulings(store)[FINDING])
-    return units[~pd.MultiIndex.from_frame(units[FINDING]).isin(ruled)] if len(ruled) else units
+    return units[records.rows_in(records.rulings(store), units, FINDING) < 0]

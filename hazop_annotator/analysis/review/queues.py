@@ -13,7 +13,7 @@ from hazop_annotator.analysis.tagging.findings import (
 )
 from hazop_annotator.analysis.team import overlap
 from hazop_annotator.analysis.team.ratings import FINAL, ratings, stated_units
-from hazop_annotator.store import Store
+from hazop_annotator.store import Store, derived
 from hazop_annotator.store.log.objects import NO_HID
 from hazop_annotator.store.team import analysts
 
@@ -32,6 +32,7 @@ def _passed_over(store: Store) -> pd.DataFrame:
     return table.assign(other_hid=table["other_hid"].fillna(NO_HID).astype(int))
 
 
+@derived
 def _mixed_up(store: Store) -> pd.DataFrame:
     """Both findings of each pair, until each has a ruling."""
     pairs = overlap.of_different_entries(store, FINAL)[[*FINDING, "other_hid"]]
@@ -71,7 +72,10 @@ def queue(store: Store, name: str) -> pd.DataFrame:
 
 def as_queue(store: Store, units: pd.DataFrame) -> pd.DataFrame:
     """dataset, frame, frame_key, hid, other_hid, in frame order."""
-    table = units[FINDING].assign(other_hid=units.get("other_hid", NO_HID))
+    others = units["other_hid"].to_numpy() if "other_hid" in units else NO_HID
+    table = pd.DataFrame(
+        {**{name: units[name].to_numpy() for name in FINDING}, "other_hid": others}
+    )
     return records.named(store, table, "hid")
 
 

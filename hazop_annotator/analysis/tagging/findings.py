@@ -1,13 +1,13 @@
 """What all opinions on one frame and entry add up to."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from hazop_annotator.analysis import records
-from hazop_annotator.analysis.records import first_that_applies
+from hazop_annotator.analysis.records import first_that_applies, rows_in
 from hazop_annotator.regions import drawn_pixels
 from hazop_annotator.store import Store, derived
 from hazop_annotator.store.checklist import checklist_versions
@@ -30,6 +30,7 @@ IMAGE_CHANGED, RULED_OUT, DISPUTED, TOO_SMALL, NO_GT, CONFIRMED, SINGLE = (
     "single",
 )
 FINDING = ["frame_key", "hid"]
+_Table = dict[str, Any]  # arrays by column; pandas would take milliseconds for each step
 
 
 class Work(NamedTuple):
@@ -63,16 +64,15 @@ def findings(store: Store) -> pd.DataFrame:
 def add_up(store: Store, work: Work) -> pd.DataFrame:
     """The `findings` of any work."""
     table = _votes(store, work)
-    ruled = work.rulings[[*FINDING, "verdict", "outline"]]
-    ruled = ruled.astype({"outline": "Int64"})  # as floats the ids would lose digits
-    table = table.merge(ruled, how="left", on=FINDING)
-    table["verdict"] = table["verdict"].fillna("").astype(object)
-    picked = table.pop("outline").fillna(WHOLE_FRAME).to_numpy(np.int64)
+    ruling = rows_in(work.rulings, table, FINDING)
+    table["verdict"] = _cells(work.rulings["verdict"], ruling, "")
+    picked = _cells(work.rulings["outline"], ruling, WHOLE_FRAME)
     table["region"] = np.where(picked != WHOLE_FRAME, picked, table["region"])
     _add_shares(store, table, picked != WHOLE_FRAME)
     _add_likely_areas(store, table, work)
-    _add_status(store, table, _of_other_pictures(store, work))
-    return records.named(store, table, "hid")
+    _add_status(store, table, work)
+    columns = {name: pd.Series(cells, dtype=cells.dtype) for name, cells in table.items()}
+    return records.named(store, pd.DataFrame(columns, copy=False), "hid")
 
 
 @derived
@@ -87,8 +87,8 @@ def outlines_of(work: Work) -> pd.DataFrame:
         for each in (work.rulings, work.tags)
     )
     if len(picked):
-        overruled = _index(drawn).isin(_index(picked))
-        stands = _index(picked).isin(_index(work.tags))
+        overruled = rows_in(picked, drawn, FINDING) >= 0
+        stands = rows_in(work.tags, picked, FINDING) >= 0
         drawn = pd.concat([drawn[~overruled], picked[stands]])
     return drawn.drop_duplicates(ignore_index=True)
 
@@ -108,10 +108,10 @@ def supporting(
     opinions: pd.DataFrame, kept: pd.DataFrame, rulings: pd.DataFrame, removed: Collection[int]
 ) -> pd.DataFrame:
     """`kept` and `rulings` include removed entries: a relabelled tag outlives its first entry."""
-    tags = opinions[opinions["says"] == YES]
-    relabelled = rulings.loc[rulings["verdict"] == RELABEL, [*FINDING, "new_hid"]]
-    if relabelled.empty:
+    tags = opinions[opinions["says"].to_numpy() == YES]
+    if not (is_relabelled := rulings["verdict"].to_numpy() == RELABEL).any():
         return tags
+    relabelled = rulings.loc[is_relabelled, [*FINDING, "new_hid"]]
     lent = kept.loc[kept["says"] == YES, opinions.columns]
     lent = lent.merge(relabelled, on=FINDING).sort_values("hid")
     lent["hid"] = lent.pop("new_hid").astype(np.int64)
@@ -124,125 +124,137 @@ def findings_table(store: Store) -> pd.DataFrame:
     return findings(store)[["dataset", "frame", "hid", *shown]]
 
 
-def _index(table: pd.DataFrame) -> pd.MultiIndex:
-    return pd.MultiIndex.from_frame(table[FINDING])
+def _cells(column: pd.Series, rows: np.ndarray, otherwise: Any) -> np.ndarray:
+    """Row -1 gives `otherwise`."""
+    return np.append(column.to_numpy(), otherwise)[rows]
 
 
 def _work(store: Store) -> Work:
     return Work(records.opinions(store), records.rulings(store), supporting_opinions(store))
 
 
-def _votes(store: Store, work: Work) -> pd.DataFrame:
-    """Per finding: the counts, and the extents of its distinct outlines, pooled."""
-    tags = work.tags[[*FINDING, "outline", "severity", "assisted"]]
-    tags = tags.merge(records.extents(store), how="left", on=["frame_key", "outline"])
-    tags = tags.sort_values([*FINDING, "outline"], ignore_index=True)
-    starts = np.flatnonzero(~tags.duplicated(FINDING))
-    is_part = (
-        (tags["outline"] != WHOLE_FRAME) & ~tags.duplicated([*FINDING, "outline"])
-    ).to_numpy()
+def _extents(store: Store, frames: np.ndarray, shapes: np.ndarray) -> list[np.ndarray]:
+    """Each outline's share of its image, its pixels and those with truth; NaN until measured."""
+    known = records.extents(store)
+    rows = rows_in(known, {"frame_key": frames, "outline": shapes}, ("frame_key", "outline"))
+    drawn, width, height, pixels, truth = (
+        _cells(known[name], rows, np.nan)
+        for name in ("drawn", "width", "height", "pixels", "truth_pixels")
+    )
+    return [drawn / (width * height), pixels, truth]
 
-    def over_parts(combine: np.ufunc, values: pd.Series) -> np.ndarray:
+
+def _votes(store: Store, work: Work) -> _Table:
+    """Per finding: the counts, and the extents of its distinct outlines, pooled."""
+    frame, hid, outline = (work.tags[name].to_numpy(np.int64) for name in (*FINDING, "outline"))
+    order = np.lexsort((outline, hid, frame))
+    frame, hid, outline = frame[order], hid[order], outline[order]
+    is_first = (np.diff(frame, prepend=-1) != 0) | (np.diff(hid, prepend=-1) != 0)
+    starts = np.flatnonzero(is_first)
+    is_part = (outline != WHOLE_FRAME) & (is_first | (outline != np.roll(outline, 1)))
+
+    def over_parts(combine: np.ufunc, values: np.ndarray) -> np.ndarray:
         return combine.reduceat(np.where(is_part, values, 0), starts)
 
-    table = tags.loc[starts, FINDING].reset_index(drop=True)
-    table["yes"] = np.diff(starts, append=len(tags))
-    table["unassisted"] = np.logical_or.reduceat(~tags["assisted"].to_numpy(), starts)
-    severity = np.maximum.reduceat(tags["severity"].fillna(0).to_numpy(np.int64), starts)
-    table["severity"] = pd.arrays.IntegerArray(severity, severity == 0)
-    table["region"] = over_parts(np.bitwise_xor, tags["outline"])
-    table["area"] = over_parts(np.maximum, tags["drawn"] / (tags["width"] * tags["height"]))
-    pixels = over_parts(np.add, tags["pixels"])
-    table["truth_share"] = over_parts(np.add, tags["truth_pixels"]) / np.maximum(pixels, 1)
-
-    rejections = work.opinions.loc[work.opinions["says"] != YES, FINDING].groupby(FINDING).size()
-    table["no"] = rejections.reindex(_index(table), fill_value=0).to_numpy()
+    area, pixels, truth = _extents(store, frame, outline)
+    severities = work.tags["severity"].to_numpy(np.int64, na_value=0)
+    severity = np.maximum.reduceat(severities[order], starts)
+    table = {
+        "frame_key": frame[starts],
+        "hid": hid[starts],
+        "yes": np.diff(starts, append=len(frame)),
+        "unassisted": np.logical_or.reduceat(~work.tags["assisted"].to_numpy()[order], starts),
+        "severity": pd.arrays.IntegerArray(severity, severity == 0),
+        "region": over_parts(np.bitwise_xor, outline),
+        "area": over_parts(np.maximum, area),
+        "truth_share": over_parts(np.add, truth) / np.maximum(over_parts(np.add, pixels), 1),
+    }
+    rejected = rows_in(
+        table, _keys(work.opinions, work.opinions["says"].to_numpy() != YES), FINDING
+    )
+    table["no"] = np.bincount(rejected[rejected >= 0], minlength=len(starts))
     return table
 
 
-def _add_shares(store: Store, table: pd.DataFrame, is_picked: np.ndarray) -> None:
+def _keys(work: records.Columns, chosen: np.ndarray) -> _Table:
+    return {name: np.asarray(work[name])[chosen] for name in FINDING}
+
+
+def _add_shares(store: Store, table: _Table, is_picked: np.ndarray) -> None:
     """Put the region's own extent in place of the pooled one, where it has been measured."""
-    own = table[["frame_key", "region"]].merge(
-        records.extents(store),
-        how="left",
-        left_on=["frame_key", "region"],
-        right_on=["frame_key", "outline"],
-    )
-    is_frame = table["region"] == WHOLE_FRAME
-    own_area = own["drawn"] / (own["width"] * own["height"])
-    own_share = own["truth_pixels"] / own["pixels"].clip(lower=1)
-    table["area"] = table["area"].mask(is_picked, own_area).mask(is_frame, 1.0)
-    is_pooled = own_share.isna() & ~is_picked & ~is_frame
-    table["truth_share"] = own_share.mask(is_pooled, table["truth_share"])
+    area, pixels, truth = _extents(store, table["frame_key"], table["region"])
+    is_frame, share = table["region"] == WHOLE_FRAME, truth / np.maximum(pixels, 1)
+    table["area"] = np.select([is_frame, is_picked], [1.0, area], table["area"])
+    is_pooled = np.isnan(share) & ~is_picked & ~is_frame
+    table["truth_share"] = np.where(is_pooled, table["truth_share"], share)
 
 
-def _add_likely_areas(store: Store, table: pd.DataFrame, work: Work) -> None:
+def _add_likely_areas(store: Store, table: _Table, work: Work) -> None:
     """So that a speck is known as one even before it can be measured."""
-    lacking = table.loc[table["area"].isna(), FINDING]
-    if len(lacking):
-        drawn = lacking.reset_index(names="row").merge(outlines_of(work), on=FINDING)
+    if (rows := np.flatnonzero(np.isnan(table["area"]))).size:
+        lacking = pd.DataFrame({"row": rows, **_keys(table, rows)})
+        drawn = lacking.merge(outlines_of(work), on=FINDING)
         largest = _likely_areas(store, drawn).groupby(drawn["row"]).max()
-        table["area"] = table["area"].fillna(largest)
+        table["area"][largest.index] = largest
 
 
-def _of_other_pictures(store: Store, work: Work) -> pd.MultiIndex:
-    """The findings with an opinion or a ruling on another picture than their frame's."""
-    return _index(
-        pd.concat(each[records.is_of_other_picture(store, each)][FINDING] for each in work)
-    )
+def _has_other_picture(store: Store, table: _Table, work: Work) -> np.ndarray:
+    """Whether a finding has an opinion or a ruling on another picture than its frame's."""
+    strays = [_keys(each, records.is_of_other_picture(store, each)) for each in work]
+    joined = {name: np.concatenate([each[name] for each in strays]) for name in FINDING}
+    return rows_in(joined, table, FINDING) >= 0
 
 
-def _truth_needed(store: Store, table: pd.DataFrame) -> np.ndarray:
-    whole = records.extents(store).query("outline == @WHOLE_FRAME").set_index("frame_key")
-    shares = (whole["truth_pixels"] / whole["pixels"]).reindex(table["frame_key"])
-    return least_truth(settings(store).min_truth, shares)
+def _truth_needed(store: Store, frames: np.ndarray) -> np.ndarray:
+    _, pixels, truth = _extents(store, frames, np.full(len(frames), WHOLE_FRAME))
+    return least_truth(settings(store).min_truth, truth / np.maximum(pixels, 1))
 
 
-def _add_status(store: Store, table: pd.DataFrame, of_other_pictures: pd.MultiIndex) -> None:
-    rules, index = settings(store), _index(table)
-    frames = records.frames(store).loc[table["frame_key"]]
-    gone = frames["gone"].to_numpy()
-    table["truth_share"] = table["truth_share"].mask(gone | ~frames["has_gt"].to_numpy(), 0.0)
+def _add_status(store: Store, table: _Table, work: Work) -> None:
+    rules, frames = settings(store), records.frames(store)
+    places = frames.index.get_indexer(table["frame_key"])
+    gone, has_truth = (frames[name].to_numpy()[places] for name in ("gone", "has_gt"))
+    share = table["truth_share"] = np.where(gone | ~has_truth, 0.0, table["truth_share"])
     accepted = table["verdict"] == ACCEPT
     # A tag of the whole frame is the analyst's word, but a region has to be measured.
-    is_unmeasured = table["truth_share"].isna() & (table["region"] != WHOLE_FRAME)
+    is_unmeasured = np.isnan(share) & (table["region"] != WHOLE_FRAME)
     statuses = {
-        IMAGE_CHANGED: index.isin(of_other_pictures) & ~gone,
+        IMAGE_CHANGED: _has_other_picture(store, table, work) & ~gone,
         RULED_OUT: (table["verdict"] != "") & ~accepted,
         DISPUTED: (table["no"] > 0) & ~accepted,
         TOO_SMALL: table["area"] < rules.min_area,
-        NO_GT: (table["truth_share"] < _truth_needed(store, table)) | is_unmeasured | gone,
+        NO_GT: (share < _truth_needed(store, table["frame_key"])) | is_unmeasured | gone,
         CONFIRMED: (table["yes"] >= 2) | accepted,
     }
-    table["status"] = pd.Series(first_that_applies(statuses, SINGLE), dtype=object)
-    table["counted"] = table["status"].isin([CONFIRMED, SINGLE][: 1 + rules.count_single])
+    status = table["status"] = first_that_applies(statuses, SINGLE)
+    table["counted"] = (status == CONFIRMED) | ((status == SINGLE) & rules.count_single)
     table["unscorable"] = (
-        (table["status"] == NO_GT)
-        & ~(gone | frames["has_gt"].to_numpy())
-        & (statuses[CONFIRMED] | rules.count_single)
+        (status == NO_GT) & ~(gone | has_truth) & (statuses[CONFIRMED] | rules.count_single)
     )
-    table["ruling_stale"] = index.isin(_stale_rulings(store))
+    table["ruling_stale"] = rows_in(_stale_rulings(store), table, FINDING) >= 0
     notes = {
         "the frame is no longer in its dataset": gone,
         "the frame shows another picture than was tagged": statuses[IMAGE_CHANGED],
         "seen, but its frame has no ground truth to score it by": table["unscorable"],
-        "not measured yet, for want of the dataset's files": table["truth_share"].isna(),
+        "not measured yet, for want of the dataset's files": np.isnan(share),
         "the opinions have changed since the ruling": table["ruling_stale"],
     }
-    table["note"] = pd.Series(first_that_applies(notes), dtype=object)
+    table["note"] = first_that_applies(notes)
 
 
 @derived
-def _stale_rulings(store: Store) -> pd.MultiIndex:
-    rulings, aliases = records.rulings(store), analysts.aliases(store)
-    on_ruled = records.opinions(store).merge(rulings[FINDING], on=FINDING)
-    now = set(on_ruled[[*FINDING, "analyst", "says", "outline"]].itertuples(index=False, name=None))
+def _stale_rulings(store: Store) -> dict[str, list[int]]:
+    rulings, opinions = records.rulings(store), records.opinions(store)
+    aliases, is_ruled = analysts.aliases(store), rows_in(rulings, opinions, FINDING) >= 0
+    names = (*FINDING, "analyst", "says", "outline")
+    now = set(zip(*(opinions[name].to_numpy()[is_ruled].tolist() for name in names), strict=True))
     then = {
         (frame, hid, aliases.get(name, name), says, outline)
-        for frame, hid, seen in rulings[[*FINDING, "seen"]].itertuples(index=False)
+        for frame, hid, seen in zip(*(rulings[name] for name in (*FINDING, "seen")), strict=True)
         for name, says, outline in seen
     }
-    return _index(pd.DataFrame([each[:2] for each in now ^ then], columns=FINDING, dtype=np.int64))
+    stale = sorted({each[:2] for each in now ^ then})
+    return {"frame_key": [frame for frame, _ in stale], "hid": [hid for _, hid in stale]}
 
 
 def _likely_areas(store: Store, drawn: pd.DataFrame) -> pd.Series:
