@@ -10,7 +10,7 @@ import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
-from PySide6.QtWidgets import QApplication, QGraphicsRectItem
+from PySide6.QtWidgets import QApplication, QGraphicsPathItem, QGraphicsRectItem
 
 from hazop_annotator.figures.palette import Theme, blend, ink_on
 from hazop_annotator.figures.text import NORMAL, SMALL, fitted, font, text_width
@@ -209,17 +209,19 @@ class Plot(Part):
     def line(
         self, x: ArrayLike, y: ArrayLike, colour: str, width: float = 1.8, *, dashed: bool = False
     ) -> None:
-        curve = pg.PlotCurveItem(np.asarray(x), np.asarray(y), connect="finite")
-        curve.setPen(pen(colour, width, dashed=dashed))
-        self.box.addItem(curve)
+        look = pen(colour, width, dashed=dashed)
+        self.box.addItem(pg.PlotCurveItem(np.asarray(x), np.asarray(y), pen=look, connect="finite"))
 
     def band(
         self, x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str, alpha: float
     ) -> None:
-        edges = [pg.PlotCurveItem(np.asarray(x), np.asarray(y)) for y in (low, high)]
-        for edge in edges:
-            edge.setParent(self.box)  # to be deleted with it, and so on the window's thread
-        self.box.addItem(pg.FillBetweenItem(*edges, faded(colour, alpha)))
+        """Behind the lines. A plain shape, since a `FillBetweenItem` needs two curves as well."""
+        outline = np.append(x, np.flip(x)), np.append(low, np.flip(high))
+        band = QGraphicsPathItem(pg.arrayToQPath(*outline))
+        band.setPen(Qt.PenStyle.NoPen)
+        band.setBrush(faded(colour, alpha))
+        band.setZValue(-1)
+        self.box.addItem(band)
 
     def dots(self, dots: Sequence[Dot]) -> None:
         """As one item, since each takes its time to make and to paint."""
