@@ -1,13 +1,18 @@
 """Renders the datasets, has them tagged and evaluates them."""
 
+from collections.abc import Iterator
+from concurrent.futures import wait
+from contextlib import closing, contextmanager
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
 from hazop_annotator.errors import UserError
+from hazop_annotator.evaluation.pools import Processes
 from hazop_annotator.locations import user_folder
-from hazop_annotator.matchers import DEFAULT_ALGORITHMS
+from hazop_annotator.matchers import DEFAULT_ALGORITHMS, match
 from hazop_annotator.progress import Progress
 from hazop_annotator.study import Study
 
@@ -36,10 +41,11 @@ def build_demo(folder: str | PathLike[str], progress: Progress | None = None) ->
     report = progress or (lambda done, total: None)
     try:
         files.claim(folder)
-        is_new = not path.exists()
-        areas = _render(folder, is_new, report)
-        if is_new:
-            _create_study(path, areas)
+        if path.exists():
+            _render(folder, report, with_areas=False)
+        else:
+            with _compiling_matchers(report):
+                _create_study(path, _render(folder, report, with_areas=True))
     except OSError as error:
         raise UserError(
             f"The demo cannot be written to {folder}: {error.strerror}. Choose another folder."
@@ -50,7 +56,22 @@ def build_demo(folder: str | PathLike[str], progress: Progress | None = None) ->
     return path
 
 
-def _render(folder: Path, with_areas: bool, progress: Progress) -> Areas:
+@contextmanager
+def _compiling_matchers(progress: Progress) -> Iterator[None]:
+    """Meanwhile and once, or each worker of a first evaluation would begin with it.
+
+    A failure is left for the evaluation to meet and report.
+    """
+    image = np.zeros((48, 64, 3), np.uint8)
+    on_a_small_pair = partial(match, image, image, max_disparity=16)
+    with closing(Processes(1)) as pool:
+        runs = [pool.call(on_a_small_pair, name) for name in DEFAULT_ALGORITHMS]
+        yield
+        while wait(runs, timeout=0.1).not_done:
+            progress(len(_FRAMES), _STEPS)
+
+
+def _render(folder: Path, progress: Progress, *, with_areas: bool) -> Areas:
     areas: dict[tuple[str, str, int], np.ndarray] = {}
     for done, (dataset, frame) in enumerate(_FRAMES):
         progress(done, _STEPS)
