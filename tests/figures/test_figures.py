@@ -1,5 +1,4 @@
 import re
-from itertools import product
 from xml.etree import ElementTree
 
 import cv2
@@ -94,9 +93,12 @@ def test_a_counted_cell_has_its_locations_hue(study, theme):
     assert image.pixelColor(1, 1).name() == theme.surface
 
 
-def test_ten_datasets_and_nine_algorithms_fit_at_any_width(tmp_path):
+@pytest.mark.parametrize(
+    "width", [catalogue.NARROWEST, pytest.param(catalogue.DEFAULT_WIDTH, marks=pytest.mark.slow)]
+)
+def test_ten_datasets_and_nine_algorithms_fit_at_any_width(tmp_path, width):
     with Study.open(big_study(tmp_path, frames=80, tags=200, datasets=10)) as study:
-        for width, name in product((catalogue.NARROWEST, catalogue.DEFAULT_WIDTH), OF_REAL_FRAMES):
+        for name in OF_REAL_FRAMES:
             figure = catalogue.draw(study, name, width=width)
             assert {"big1", "big10"} <= set(texts_of(figure))
             areas = [spot.area for spot in spots_of(figure)]
