@@ -18,6 +18,7 @@ from hazop_annotator.store.db.canonical_json import to_json
 APPLICATION_ID = int.from_bytes(b"HZOP")
 PATIENCE_MS = 60_000
 CACHED_STATEMENTS = 128
+SYNCHRONOUS = "FULL"  # a commit waits for the disk, so that it survives a loss of power
 JOURNALS = ("-wal", "-shm")
 
 BUSY = "is being changed by another program. Try again when that has finished."
@@ -87,7 +88,8 @@ def create(path: Path, checklist: Checklist) -> None:
     make_folder_for(path)
     with draft_of(path) as draft:
         draft.write_bytes(formats.empty_file(formats.FORMAT_VERSION))
-        with explained(path), closing(sqlite3.connect(draft, isolation_level=None)) as db:
+        with explained(path), closing(connect(draft, read_only=False)) as db:
+            db.execute("PRAGMA journal_mode = OFF")  # a draft that fails is thrown away
             db.executescript(f"BEGIN; PRAGMA application_id = {APPLICATION_ID}")
             db.execute(
                 "INSERT INTO checklists VALUES (?, ?)",
@@ -156,7 +158,8 @@ def _connect(address: str) -> sqlite3.Connection:
     )
     try:
         db.executescript(
-            "PRAGMA trusted_schema = OFF; PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY;"
+            f"PRAGMA synchronous = {SYNCHRONOUS};"
+            "PRAGMA trusted_schema = OFF; PRAGMA temp_store = MEMORY;"
             # On macOS a plain fsync leaves the data in the drive's own cache.
             "PRAGMA cache_size = -65536; PRAGMA checkpoint_fullfsync = ON;"
             "PRAGMA wal_autocheckpoint = 0;"  # see `Connection.empty_journal`

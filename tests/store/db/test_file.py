@@ -16,6 +16,7 @@ TAG_FOREVER = """
 import itertools, sys
 from hazop_annotator import Study
 desk = Study.open(sys.argv[1]).desk("Ann")
+assert desk.store.rows("PRAGMA synchronous") == [(2,)]  # FULL: no test can cut the power
 for number in itertools.count():
     desk.tag(None, "000000_10", 444, note=str(number))
     print(number, flush=True)
