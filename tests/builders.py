@@ -5,6 +5,7 @@ The same seed gives the same files; another seed gives other data under the same
 
 import os
 import struct
+from functools import lru_cache
 from pathlib import Path
 
 import cv2
@@ -26,14 +27,21 @@ def write_image(path, image):
     """Write a grey or RGB array in the format of the suffix, and make its folder."""
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    stored = image[..., ::-1] if image.ndim == 3 else image
-    path.write_bytes(cv2.imencode(path.suffix.lower(), stored)[1].tobytes())
+    path.write_bytes(_encoded(image, path.suffix.lower()))
     return path
+
+
+def _encoded(image, suffix=".png"):
+    return cv2.imencode(suffix, image[..., ::-1] if image.ndim == 3 else image)[1].tobytes()
 
 
 def write_kitti_disparity(path, disparity):
     """Write a map in pixels, with NaN for none, as KITTI's 16-bit PNG."""
-    return write_image(path, np.rint(np.nan_to_num(disparity) * 256).astype(np.uint16))
+    return write_image(path, _as_kitti(disparity))
+
+
+def _as_kitti(disparity):
+    return np.rint(np.nan_to_num(disparity) * 256).astype(np.uint16)
 
 
 def kitti_id(number):
@@ -48,18 +56,25 @@ def kitti_dataset(folder, frames=3, size=(96, 64), shift=5, truth="dense", seed=
     """
     split = Path(folder) / "training"
     for number in range(frames):
-        name = f"{kitti_id(number)}.png"
-        left, right = stereo_pair(size, shift, [seed, number])
-        write_image(split / "image_2" / name, left)
-        write_image(split / "image_3" / name, right)
-        if truth:
-            disparity = np.full(left.shape[:2], float(shift))
-            if truth == "sparse":
-                disparity[: size[1] // 2] = disparity[1::2] = np.nan
-            write_kitti_disparity(split / "disp_occ_0" / name, disparity)
-            disparity[:, :shift] = np.nan
-            write_kitti_disparity(split / "disp_noc_0" / name, disparity)
+        for layer, content in _kitti_files(tuple(size), shift, truth, seed, number):
+            if number == 0:
+                (split / layer).mkdir(parents=True, exist_ok=True)
+            (split / layer / f"{kitti_id(number)}.png").write_bytes(content)
     return Path(folder)
+
+
+@lru_cache(64)  # most tests ask for the same few frames
+def _kitti_files(size, shift, truth, seed, number):
+    left, right = stereo_pair(size, shift, [seed, number])
+    images = {"image_2": left, "image_3": right}
+    if truth:
+        disparity = np.full(left.shape[:2], float(shift))
+        if truth == "sparse":
+            disparity[: size[1] // 2] = disparity[1::2] = np.nan
+        images["disp_occ_0"] = _as_kitti(disparity)
+        disparity[:, :shift] = np.nan
+        images["disp_noc_0"] = _as_kitti(disparity)
+    return tuple((layer, _encoded(image)) for layer, image in images.items())
 
 
 def sequence_dataset(folder, sequences=2, frames=3, size=(96, 64), shift=5, seed=0):

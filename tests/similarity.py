@@ -1,20 +1,23 @@
 """A stand-in for DINOv2 that describes patches by their colour, and frames for it to tell apart."""
 
+import hashlib
 from concurrent.futures import Future
 
 import cv2
 import numpy as np
 
+from hazop_annotator.analysis.candidates.descriptions import condensed
 from hazop_annotator.datasets import read_image
 from hazop_annotator.networks import dino, weights
 from hazop_annotator.regions import Box
-from hazop_annotator.study.candidates import indexing
+from hazop_annotator.study.candidates import index, indexing
 from tests.builders import kitti_id, write_image
 
 NO_CUE = 695
 RED, ORANGE, BLUE = (250, 0, 0), (250, 110, 0), (0, 0, 250)
 SPOT = Box(16, 16, 32, 24)
 _WAVES = np.random.default_rng(0).normal(0, 1 / 110, (3, dino.CHANNELS))
+_RECORDS = {}
 
 
 class InThisProcess:
@@ -33,6 +36,14 @@ class InThisProcess:
         pass
 
 
+def _condensed_once(grid, size):
+    """Condensing takes long, and most tests show the same few pictures."""
+    key = hashlib.sha1(grid).digest(), size
+    if key not in _RECORDS:
+        _RECORDS[key] = condensed(grid, size)
+    return _RECORDS[key].copy()
+
+
 def use_colours(monkeypatch):
     """Gives a list that grows by one for each picture that is described."""
     described = []
@@ -46,6 +57,7 @@ def use_colours(monkeypatch):
     weights.DINO.path.parent.mkdir(parents=True, exist_ok=True)
     weights.DINO.path.touch()
     monkeypatch.setattr(dino, "describe", describe)
+    monkeypatch.setattr(index, "condensed", _condensed_once)
     monkeypatch.setattr(indexing, "Worker", InThisProcess)
     return described
 
