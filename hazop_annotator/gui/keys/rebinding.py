@@ -59,15 +59,17 @@ class KeysDialog(Dialog):
 
     def _list_commands(self) -> None:
         before, words = self._command_id, self.field.text().casefold().split()
+        items = {
+            command.id: _item(command)
+            for command in sorted(self._actions.active(), key=lambda each: each.menu or "~")
+            if all(word in f"{_name(command)} {command.key_text}".casefold() for word in words)
+        }
         with QSignalBlocker(self.list):
             self.list.clear()
-            for command in sorted(self._actions.active(), key=lambda each: each.menu or "~"):
-                if all(word in f"{_name(command)} {command.key_text}".casefold() for word in words):
-                    item = QTreeWidgetItem(self.list, [_name(command), command.key_text])
-                    item.setData(0, _ID, command.id)
-                    item.setTextAlignment(1, RIGHT)
-                    if command.id == before or self.list.currentItem() is None:
-                        self.list.setCurrentItem(item)
+            # Only when finished, since the list measures all its rows again at each change.
+            self.list.addTopLevelItems(list(items.values()))
+            if items:
+                self.list.setCurrentItem(items[before if before in items else next(iter(items))])
         self._name_conflicts()
 
     def _name_conflicts(self) -> None:
@@ -92,6 +94,13 @@ class KeysDialog(Dialog):
         if command_id := self._command_id:
             self.key.clear()
             self._actions.rebind(command_id, keys)
+
+
+def _item(command: Command) -> QTreeWidgetItem:
+    item = QTreeWidgetItem([_name(command), command.key_text])
+    item.setData(0, _ID, command.id)
+    item.setTextAlignment(1, RIGHT)
+    return item
 
 
 def _name(command: Command) -> str:
