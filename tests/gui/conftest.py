@@ -1,9 +1,11 @@
 import pytest
 
+from hazop_annotator.gui import context
 from hazop_annotator.gui.preferences import preferences
 from hazop_annotator.gui.shell.window import MainWindow
 from hazop_annotator.study import Study
 from tests.builders import kitti_dataset
+from tests.gui.driving import PATIENCE_MS, until
 from tests.gui.reviewing import Reviewer
 
 
@@ -11,6 +13,13 @@ from tests.gui.reviewing import Reviewer
 def no_scan(own_home):
     """The scan for cues starts processes, so only the tests that are about it turn it on."""
     preferences().setValue("finding/scan", False)
+
+
+@pytest.fixture(autouse=True)
+def short_pauses(monkeypatch):
+    """Chores wait for the analyst to pause, and a test would wait for them in turn."""
+    monkeypatch.setattr(context, "_PAUSE_S", 0.02)
+    monkeypatch.setattr(context, "_LOOK_EVERY_MS", 100)
 
 
 @pytest.fixture
@@ -41,14 +50,17 @@ def show(window, qtbot):
 
     def show(study, workspace):
         window.show_study(Study.open(study.path, refresh=False), workspace)
-        qtbot.waitUntil(lambda: workspace in window.view.workspaces, timeout=30_000)
+        until(qtbot, lambda: workspace in window.view.workspaces)
         return window.view.workspaces[workspace]
 
     return show
 
 
 @pytest.fixture
-def review(qtbot, window, show):
+def review(qtbot, window, show, monkeypatch):
+    """review(study) gives a `Reviewer`, for whom the queues are counted only when she asks."""
+    monkeypatch.setattr("hazop_annotator.gui.review.findings_page._COUNT_AFTER_MS", PATIENCE_MS)
+
     def review(study):
         show(study, "review")
         return Reviewer(qtbot, window)

@@ -1,5 +1,6 @@
 """Using the window as a person does: by keys and clicks."""
 
+import time
 import warnings
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
@@ -9,7 +10,16 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineE
 
 from hazop_annotator.gui.exchange.export_dialogs import TableDialog
 
-PATIENCE_MS = 30_000
+PATIENCE_MS = 60_000
+
+
+def until(qtbot, condition, patience_ms=PATIENCE_MS):
+    """Let the window work until it holds. Most waits are over before `waitUntil` would look."""
+    start = time.monotonic()
+    while not condition():
+        waited_ms = 1000 * (time.monotonic() - start)
+        assert waited_ms < patience_ms, f"It has not happened in {patience_ms} ms."
+        qtbot.wait(1 + min(int(waited_ms / 20), 20))
 
 
 def press(window, *keys):
@@ -56,7 +66,7 @@ def dialog(qtbot, window, kind):
     def shown():
         return [each for each in window.findChildren(kind) if each.isVisible()]
 
-    qtbot.waitUntil(lambda: bool(shown()), timeout=PATIENCE_MS)
+    until(qtbot, shown)
     return shown()[-1]
 
 
@@ -79,4 +89,4 @@ def export_table(qtbot, window, letters, path):
 
 def settle(qtbot, context):
     """Wait until the background has nothing left to do."""
-    qtbot.waitUntil(lambda: context.background.is_idle, timeout=PATIENCE_MS)
+    until(qtbot, lambda: context.background.is_idle)

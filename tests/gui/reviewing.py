@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
-from tests.gui.driving import PATIENCE_MS, click, press, settle
+from tests.gui.driving import click, press, settle, until
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -12,16 +12,24 @@ LEFT = Qt.MouseButton.LeftButton
 class Reviewer:
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
-        qtbot.waitUntil(lambda: "review" in window.view.workspaces, timeout=PATIENCE_MS)
+        until(qtbot, lambda: "review" in window.view.workspaces)
         self.context, self.space = window.view.context, window.view.workspaces["review"]
         self.page = self.space.findings
         self.wait()
 
     def wait(self):
+        """For the open queue. Nobody waits for the other queues to be counted."""
         QApplication.processEvents()
         settle(self.qtbot, self.context)
         if self.page.isVisible():
-            self.qtbot.waitUntil(lambda: self.page.is_up_to_date, timeout=PATIENCE_MS)
+            until(self.qtbot, lambda: self.page._reloader.is_up_to_date)
+
+    def counts(self):
+        """By its title, the number beside each queue that has one."""
+        self.page._counter.reload()
+        until(self.qtbot, lambda: self.page.is_up_to_date)
+        items = map(self.page.chooser.topLevelItem, range(self.page.chooser.topLevelItemCount()))
+        return {each.text(0): int(each.text(1)) for each in items if each.text(1).isdigit()}
 
     def press(self, *keys):
         for key in keys:

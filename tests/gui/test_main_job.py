@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
-from tests.gui.driving import choose_path, click, press, settle
+from tests.gui.driving import choose_path, click, press, settle, until
 
 MINUTES = 180_000
 
@@ -9,12 +9,12 @@ MINUTES = 180_000
 def test_from_opening_a_real_folder_to_reading_the_trend(qtbot, window, real_data):
     qtbot.mouseClick(window.start_page.tiles["open.dataset"], Qt.MouseButton.LeftButton)
     choose_path(qtbot, window, real_data / "stereo" / "middlebury2006_third")
-    qtbot.waitUntil(lambda: bool(window.view and window.view.workspaces), timeout=MINUTES)
+    until(qtbot, lambda: window.view and window.view.workspaces, MINUTES)
     context = window.view.context
     click(window.statusBar(), "Evaluate")
 
     for frame in context.study.frames().ids:
-        qtbot.waitUntil(lambda frame=frame: context.current.frame == frame)
+        until(qtbot, lambda frame=frame: context.current.frame == frame)
         if frame == "Lampshade1":
             press(window, "/")
             qtbot.keyClicks(QApplication.focusWidget(), "444")
@@ -27,7 +27,7 @@ def test_from_opening_a_real_folder_to_reading_the_trend(qtbot, window, real_dat
     def shown():
         return [each.text() for each in window.view.findChildren(QLabel) if each.isVisible()]
 
-    qtbot.waitUntil(lambda: "Frames with more hazard are harder" in shown(), timeout=MINUTES)
+    until(qtbot, lambda: "Frames with more hazard are harder" in shown(), MINUTES)
     settle(qtbot, context)
     row = context.study.table("correlation").query("algorithm == 'rsgm' and against == 'others'")
     assert row[["hazard_frames", "other_frames"]].to_numpy().tolist() == [[3, 11]]

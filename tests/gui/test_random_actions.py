@@ -2,7 +2,7 @@ from hazop_annotator.gui.evaluation.extension import Evaluator
 from hazop_annotator.gui.tagging.candidates.extension import Scanner
 from hazop_annotator.study import Study, Topic
 from tests.gui.discs import use_discs
-from tests.gui.driving import PATIENCE_MS, settle
+from tests.gui.driving import settle, until
 from tests.gui.monkey import Monkey
 from tests.gui.playground import judgements, playground
 from tests.similarity import use_colours
@@ -23,7 +23,7 @@ def test_random_actions_raise_nothing_and_undoing_them_restores_the_study(
         view, watcher = window.view, study.watch()
         monkey = Monkey(window, seed=1)
         for _ in range(ACTIONS):
-            qtbot.waitUntil(lambda: view.current_name in view.workspaces, timeout=PATIENCE_MS)
+            until(qtbot, lambda: view.current_name in view.workspaces)
             context.announce_changes()
             context.update_commands()
             settle(qtbot, context)

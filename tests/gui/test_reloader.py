@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from hazop_annotator.gui.background import Background
 from hazop_annotator.gui.reloader import Reloader
+from tests.gui.driving import until
 
 
 @pytest.fixture
@@ -31,7 +32,7 @@ def test_a_hidden_view_loads_once_when_it_shows(view, qtbot):
     reloader.reload()
     assert view.context.background.is_idle
     view.show()
-    qtbot.waitUntil(lambda: reloader.is_up_to_date)
+    until(qtbot, lambda: reloader.is_up_to_date)
     assert shown == ["table"]
 
 
@@ -39,7 +40,7 @@ def test_requests_during_a_load_make_one_more_and_both_are_shown(view, qtbot):
     reloader, shown = reloader_of(view, iter(range(9)).__next__, rest_ms=60_000)
     for _ in range(4):
         reloader.reload()
-    qtbot.waitUntil(lambda: reloader.is_up_to_date)
+    until(qtbot, lambda: reloader.is_up_to_date)
     assert shown == [0, 1]
     reloader.reload_when_rested()
     assert reloader.is_due
@@ -55,7 +56,7 @@ def test_those_in_one_queue_take_turns_even_after_a_bug(view, qtbot):
         second.reload()
         qtbot.wait(20)
         go_on.set()
-        qtbot.waitUntil(lambda: second.is_up_to_date)
+        until(qtbot, lambda: second.is_up_to_date)
     assert shown == [True]
     assert [kind for kind, *_ in bugs] == [ZeroDivisionError]
 
@@ -67,10 +68,10 @@ def test_a_view_that_is_hidden_while_it_waits_its_turn_loads_when_it_shows(view,
     first.reload()
     second.reload()
     view.hide()
-    qtbot.waitUntil(lambda: first.is_up_to_date)
+    until(qtbot, lambda: first.is_up_to_date)
     assert view.context.background.is_idle and not second.is_up_to_date
     view.show()
-    qtbot.waitUntil(lambda: second.is_up_to_date)
+    until(qtbot, lambda: second.is_up_to_date)
     assert shown == ["figure"]
 
 
@@ -80,6 +81,6 @@ def test_a_view_loads_while_chores_hold_every_thread(view, qtbot):
         view.context.background.start(lambda: go_on.wait(10))
     reloader, shown = reloader_of(view, go_on.is_set)
     reloader.reload()
-    qtbot.waitUntil(lambda: reloader.is_up_to_date)
+    until(qtbot, lambda: reloader.is_up_to_date)
     go_on.set()
     assert shown == [False]

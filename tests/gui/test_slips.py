@@ -9,7 +9,15 @@ from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox
 from hazop_annotator.gui import dialogs
 from tests.builders import kitti_id
 from tests.fake_scores import put_scores
-from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, export_table, press, settle
+from tests.gui.driving import (
+    choose_path,
+    click,
+    dialog,
+    export_table,
+    press,
+    settle,
+    until,
+)
 from tests.gui.tagging.conftest import Analyst
 
 
@@ -26,7 +34,7 @@ def test_space_after_a_wrong_key_does_not_lift_the_blind(qtbot, window, ann):
     for key, lifts in (("Space", False), ("Return", True)):
         press(window, "Shift+T")
         box = dialog(qtbot, window, QMessageBox)
-        qtbot.waitUntil(box.isActiveWindow)
+        until(qtbot, box.isActiveWindow)
         ann.press(key)
         assert blind.tags_seen("road").is_empty != lifts
 
@@ -99,7 +107,7 @@ def test_the_keys_scroll_a_results_page(qtbot, window, show, study):
     space = show(study, "results")
     press(window, "2")
     bar = space.page.verticalScrollBar()
-    qtbot.waitUntil(lambda: bar.maximum() > 0, timeout=PATIENCE_MS)
+    until(qtbot, lambda: bar.maximum() > 0)
     press(window, "PgDown")
     assert bar.value() > 0
 

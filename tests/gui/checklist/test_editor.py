@@ -5,18 +5,15 @@ from PySide6.QtWidgets import QApplication, QComboBox, QMessageBox
 from hazop_annotator.checklist.draft_files import read_draft
 from hazop_annotator.checklist.journal import Journal, drafts
 from hazop_annotator.checklist.search import search
+from hazop_annotator.gui.checklist import row_card
 from hazop_annotator.gui.checklist.difference import DifferenceDialog
 from hazop_annotator.gui.checklist.editor import Editor
 from hazop_annotator.gui.checklist.extension import ChecklistChanges
 from hazop_annotator.gui.chooser import Chooser
 from hazop_annotator.gui.context import FrameList
 from hazop_annotator.study.checklist import revise
-from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, press, settle
+from tests.gui.driving import choose_path, click, dialog, press, settle, until
 from tests.teamwork import F0, F1, F2, F3, said
-
-
-def until(qtbot, holds):
-    qtbot.waitUntil(lambda: bool(holds()), timeout=PATIENCE_MS)
 
 
 def open_editor(window):
@@ -149,7 +146,8 @@ def test_every_open_view_follows_another_checklist(qtbot, window, show, study, t
     settle(qtbot, context)
 
 
-def test_an_author_adds_words_and_an_example(qtbot, window, tmp_path):
+def test_an_author_adds_words_and_an_example(qtbot, window, tmp_path, monkeypatch):
+    monkeypatch.setattr(row_card, "_PAUSE_MS", 1)
     (tmp_path / "farm.csv").write_text("hid,title,test_case\n1,Herd,border case\n2,Mud,\n")
     editor = open_editor(window)
     press(editor, "Ctrl+I")

@@ -2,11 +2,12 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
+from hazop_annotator.gui.datasets import own_data_dialog
 from hazop_annotator.gui.datasets.discovery import ChooseDatasets
 from hazop_annotator.gui.datasets.extension import ProblemsDialog
 from hazop_annotator.gui.datasets.own_data_dialog import OwnDataDialog
 from tests.builders import kitti_dataset, kitti_id, stereo_pair, write_image
-from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog
+from tests.gui.driving import choose_path, click, dialog, until
 
 
 def test_a_folder_of_several_datasets_offers_them_all(qtbot, window, tmp_path):
@@ -17,11 +18,14 @@ def test_a_folder_of_several_datasets_offers_them_all(qtbot, window, tmp_path):
     choice.choices.setCurrentRow(1)
     qtbot.keyClick(choice.choices, Qt.Key.Key_Space)
     click(choice, "Open")
-    qtbot.waitUntil(lambda: window.view is not None)
+    until(qtbot, lambda: window.view is not None)
     assert [dataset.name for dataset in window.view.context.study.datasets] == ["lane", "track"]
 
 
-def test_own_data_is_previewed_and_a_wrong_scale_is_pointed_out(qtbot, window, tmp_path):
+def test_own_data_is_previewed_and_a_wrong_scale_is_pointed_out(
+    qtbot, window, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(own_data_dialog, "_TYPING_PAUSE_MS", 1)
     rig = tmp_path / "rig"
     for seed in range(2):
         left, right = stereo_pair((256, 160), 12, seed)
@@ -31,15 +35,15 @@ def test_own_data_is_previewed_and_a_wrong_scale_is_pointed_out(qtbot, window, t
     window.open_path(rig)
     click(dialog(qtbot, window, QMessageBox), "Describe my own data…")
     own = dialog(qtbot, window, OwnDataDialog)
-    qtbot.waitUntil(lambda: "whole numbers" in own.verdict.text())
+    until(qtbot, lambda: "whole numbers" in own.verdict.text())
     assert not own.add.isEnabled()
     for scale, verdict in (("200", "warning"), ("100", "good")):
         own.fields["scale"].selectAll()
         qtbot.keyClicks(own.fields["scale"], scale)
-        qtbot.waitUntil(own.add.isEnabled, timeout=PATIENCE_MS)
+        until(qtbot, own.add.isEnabled)
         assert own.verdict.property("role") == verdict
     click(own, "Add")
-    qtbot.waitUntil(lambda: window.view is not None)
+    until(qtbot, lambda: window.view is not None)
     assert list(window.view.context.study.table("truth")["mean_disparity"]) == [12, 12]
 
 
@@ -51,7 +55,7 @@ def test_a_study_whose_dataset_has_moved_asks_for_the_new_place(
     show(study, "tag")
     click(window.view.notices, "Find it…")
     choose_path(qtbot, window, moved)
-    qtbot.waitUntil(lambda: study.dataset().folder == moved / "training")
+    until(qtbot, lambda: study.dataset().folder == moved / "training")
     assert list(study.table("findings")["status"]) == ["single"]
 
 
@@ -60,6 +64,4 @@ def test_the_check_lists_a_damaged_frame_and_opens_it(qtbot, window, study, show
     context = show(study, "tag").context
     context.action("dataset.check").trigger()
     click(dialog(qtbot, window, ProblemsDialog), "Show 1 frame")
-    qtbot.waitUntil(
-        lambda: (context.current.dataset, context.current.frame) == ("road", kitti_id(3))
-    )
+    until(qtbot, lambda: (context.current.dataset, context.current.frame) == ("road", kitti_id(3)))

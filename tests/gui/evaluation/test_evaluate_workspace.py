@@ -1,27 +1,32 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QLabel, QMessageBox
+from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 from hazop_annotator import Box
 from hazop_annotator.analysis.evaluation.scores import dataset_ranges
 from hazop_annotator.figures.palette import BIN_COLOURS
 from hazop_annotator.gui import dialogs
+from hazop_annotator.gui.evaluation import extension, results_dialog
 from hazop_annotator.gui.evaluation.results_dialog import ResultsDialog
 from hazop_annotator.gui.evaluation.variant_dialog import VariantDialog
 from tests.builders import kitti_id, write_kitti_disparity
 from tests.fake_scores import put_scores, region_scores
+from tests.gui.driving import until
 from tests.onnx_graphs import stereo_model
 
 LEFT = Qt.MouseButton.LeftButton
-PATIENCE = 60_000
 
 
 @pytest.fixture
-def evaluate(show, qtbot):
+def evaluate(show, qtbot, monkeypatch):
+    for name in "_TICK_MS", "_AFTER_FIRST_FRAME_MS", "_REGIONS_AFTER_MS":
+        monkeypatch.setattr(extension, name, 30)
+    monkeypatch.setattr(results_dialog, "_TYPING_MS", 1)
+
     def evaluate(study):
         workspace = show(study, "evaluate")
-        qtbot.waitUntil(lambda: bool(workspace.setup.algorithms.items), timeout=PATIENCE)
+        until(qtbot, lambda: workspace.setup.algorithms.items)
         return workspace
 
     return evaluate
@@ -41,26 +46,22 @@ def test_a_run_is_paused_resumed_and_its_failure_retried(study, evaluate, qtbot)
     for name in ("sgbm", "rsgm"):
         toggle(qtbot, workspace.setup.algorithms, name)
     qtbot.keyClick(workspace.setup.jobs, Qt.Key.Key_Up)
-    qtbot.waitUntil(
-        lambda: "5 scores on 5 frames to do" in workspace.state.text(), timeout=PATIENCE
-    )
+    until(qtbot, lambda: "5 scores on 5 frames to do" in workspace.state.text())
     qtbot.mouseClick(workspace.start, LEFT)
-    qtbot.waitUntil(lambda: evaluator.evaluation is not None, timeout=PATIENCE)
+    until(qtbot, lambda: evaluator.evaluation is not None)
     qtbot.mouseClick(evaluator.status.pause, LEFT)
     assert "paused" in evaluator.status.text.text()
     assert workspace.pause.text() == "Resume"
     qtbot.mouseClick(workspace.pause, LEFT)
-    qtbot.waitUntil(
-        lambda: workspace.retry.isVisible() and workspace.tabs.isTabVisible(1), timeout=PATIENCE
-    )
+    until(qtbot, lambda: workspace.retry.isVisible() and workspace.tabs.isTabVisible(1))
     assert workspace.failures.record(0)["frame"] == kitti_id(1)
     assert not any(evaluator.status.bins.counts)  # four frames are too few to show
     assert evaluator.status.bins.isHidden()
     broken.write_bytes(whole)
     qtbot.mouseClick(workspace.retry, LEFT)
-    qtbot.waitUntil(lambda: evaluator.status.bins.counts == (5, 0, 0, 0, 0), timeout=PATIENCE)
+    until(qtbot, lambda: evaluator.status.bins.counts == (5, 0, 0, 0, 0))
     assert evaluator.status.bins.isVisible()
-    qtbot.waitUntil(lambda: workspace.bins.rows[0][3].text() == "5 of 5 scored", timeout=PATIENCE)
+    until(qtbot, lambda: workspace.bins.rows[0][3].text() == "5 of 5 scored")
 
 
 def test_the_status_bar_starts_and_cancels_with_the_open_frame_first(study, evaluate, qtbot):
@@ -68,10 +69,10 @@ def test_the_status_bar_starts_and_cancels_with_the_open_frame_first(study, eval
     evaluator = workspace.evaluator
     workspace.context.current.go("road", kitti_id(3))
     qtbot.mouseClick(evaluator.status.start, LEFT)
-    qtbot.waitUntil(lambda: evaluator.evaluation is not None, timeout=PATIENCE)
+    until(qtbot, lambda: evaluator.evaluation is not None)
     assert evaluator.evaluation.open_frame == study.frames().keys[3]
     qtbot.mouseClick(evaluator.status.cancel, LEFT)
-    qtbot.waitUntil(lambda: not evaluator.is_running, timeout=PATIENCE)
+    until(qtbot, lambda: not evaluator.is_running)
     assert evaluator.outcome.is_cancelled
     assert evaluator.status.start.isVisible()
 
@@ -81,11 +82,11 @@ def test_the_frames_are_behind_the_blind_then_sort_and_open(study, evaluate, qtb
     workspace, opened = evaluate(study), []
     monkeypatch.setattr(workspace.context, "show_frames", opened.append)
     table, model = workspace.frames.table, workspace.frames.table.model()
-    qtbot.waitUntil(workspace.frames.lift.isVisible, timeout=PATIENCE)
+    until(qtbot, workspace.frames.lift.isVisible)
     assert model.rowCount() == 0
     qtbot.mouseClick(workspace.frames.lift, LEFT)
     qtbot.mouseClick(workspace.window().findChild(QMessageBox).defaultButton(), LEFT)
-    qtbot.waitUntil(lambda: model.rowCount() == 5, timeout=PATIENCE)
+    until(qtbot, lambda: model.rowCount() == 5)
     assert study.desk("Ann").blind.errors_seen(None).everywhere
     cell, header = table.visualRect(model.index(3, 1)).center(), table.horizontalHeader()
     qtbot.mouseClick(header.viewport(), LEFT, pos=QPoint(cell.x(), 5))
@@ -113,7 +114,7 @@ def test_a_variant_a_protocol_and_a_range_are_chosen(study, evaluate, qtbot):
     assert not dialog.add.isEnabled()
     qtbot.keyClicks(dialog.fields["block"], "1")
     qtbot.mouseClick(dialog.add, LEFT)
-    qtbot.waitUntil(lambda: "sad block=21" in setup.algorithms.checked, timeout=PATIENCE)
+    until(qtbot, lambda: "sad block=21" in setup.algorithms.checked)
     assert workspace.evaluator.request.algorithms[-1].parameters["block"] == 21
     qtbot.keyClick(setup.protocol, Qt.Key.Key_Down)
     assert study.settings.protocol == "strict"
@@ -131,7 +132,7 @@ def test_the_choices_are_in_plain_words_and_none_is_cut(study, evaluate, qtbot):
         "Seen by both cameras",
         "nonocc",
     )
-    qtbot.wait(10)
+    QApplication.processEvents()
     assert setup.sample.isVisible() and setup.request.frames == 200
     for each in (setup.frames, setup.sample, setup.protocol, setup.truth_mask):
         assert each.width() >= each.sizeHint().width()
@@ -144,21 +145,21 @@ def test_results_are_added_and_a_new_region_is_scored_unasked(study, evaluate, q
     context.action("evaluation.add_results").trigger()
     dialog = workspace.window().findChild(ResultsDialog)
     qtbot.keyClicks(dialog.path, str(tmp_path / "ne"))
-    qtbot.waitUntil(lambda: "nothing at" in dialog.preview.text(), timeout=PATIENCE)
+    until(qtbot, lambda: "nothing at" in dialog.preview.text())
     qtbot.keyClicks(dialog.path, "t")
-    qtbot.waitUntil(dialog.add.isEnabled, timeout=PATIENCE)
+    until(qtbot, dialog.add.isEnabled)
     assert "Missing for 4 frames" in dialog.preview.text()
     qtbot.mouseClick(dialog.add, LEFT)
-    qtbot.waitUntil(lambda: workspace.window().findChild(QMessageBox) is not None, timeout=PATIENCE)
+    until(qtbot, lambda: workspace.window().findChild(QMessageBox) is not None)
     context.act(lambda: context.desk.tag(None, kitti_id(0), 444, [Box(0, 0, 40, 40)]))
-    qtbot.waitUntil(lambda: len(region_scores(study.store)) == 1, timeout=PATIENCE)
+    until(qtbot, lambda: len(region_scores(study.store)) == 1)
     assert region_scores(study.store)[["algorithm", "bad4_inside"]].iloc[0].tolist() == ["net", 100]
 
 
 def test_the_status_bar_has_the_bins_whichever_workspace_opens_first(study, evaluate, qtbot):
     put_scores(study, None, "net", {kitti_id(number): 1.0 for number in range(5)})
     bar = evaluate(study).evaluator.status.bins
-    qtbot.waitUntil(lambda: bar.counts == (5, 0, 0, 0, 0), timeout=PATIENCE)
+    until(qtbot, lambda: bar.counts == (5, 0, 0, 0, 0))
 
 
 def test_a_network_is_chosen_and_run_with_no_option(study, evaluate, qtbot, tmp_path, monkeypatch):
@@ -170,17 +171,17 @@ def test_a_network_is_chosen_and_run_with_no_option(study, evaluate, qtbot, tmp_
     setup, window = workspace.setup, workspace.context.window
     assert setup.algorithms.checked == ["sgbm"]
     qtbot.mouseClick(setup.network, LEFT)
-    qtbot.waitUntil(lambda: window.findChild(VariantDialog) is not None, timeout=PATIENCE)
+    until(qtbot, lambda: window.findChild(VariantDialog) is not None)
     dialog = window.findChild(VariantDialog)
     assert dialog.fields["values"].currentText() == "imagenet"
     assert any("Assumed: RGB" in each.text() for each in dialog.findChildren(QLabel))
     qtbot.mouseClick(dialog.add, LEFT)
-    qtbot.waitUntil(lambda: setup.algorithms.checked == ["sgbm", "mine"], timeout=PATIENCE)
+    until(qtbot, lambda: setup.algorithms.checked == ["sgbm", "mine"])
     qtbot.mouseClick(workspace.start, LEFT)
-    qtbot.waitUntil(lambda: workspace.evaluator.outcome is not None, timeout=PATIENCE)
+    until(qtbot, lambda: workspace.evaluator.outcome is not None)
     scores = study.table("scores").query("algorithm == 'mine'")
     assert len(scores) == 5 and scores["bad4"].max() < 6
-    qtbot.waitUntil(lambda: setup.request.algorithms == ["sgbm", "mine"], timeout=PATIENCE)
+    until(qtbot, lambda: setup.request.algorithms == ["sgbm", "mine"])
 
 
 def test_results_in_another_convention_are_offered_with_a_preview(study, evaluate, qtbot, tmp_path):
@@ -189,17 +190,17 @@ def test_results_in_another_convention_are_offered_with_a_preview(study, evaluat
     workspace.context.action("evaluation.add_results").trigger()
     dialog = workspace.window().findChild(ResultsDialog)
     qtbot.keyClicks(dialog.path, str(tmp_path / "net"))
-    qtbot.waitUntil(dialog.offer.isVisible, timeout=PATIENCE)
+    until(qtbot, dialog.offer.isVisible)
     assert "disparity times 16" in dialog.preview.text()
     assert not dialog.add.isEnabled()
     truth, given, offered = (picture.pixmap().toImage() for picture, _ in dialog.offer.pictures)
     assert offered == truth
     assert given.size() == truth.size()
     qtbot.keyClick(dialog.insist, Qt.Key.Key_Space)
-    qtbot.waitUntil(dialog.add.isEnabled, timeout=PATIENCE)
+    until(qtbot, dialog.add.isEnabled)
     qtbot.mouseClick(dialog.offer.take, LEFT)
     assert (dialog.convention.scale.value(), dialog.insist.isChecked()) == (16, False)
-    qtbot.waitUntil(dialog.add.isEnabled, timeout=PATIENCE)
+    until(qtbot, dialog.add.isEnabled)
     qtbot.mouseClick(dialog.add, LEFT)
-    qtbot.waitUntil(lambda: workspace.window().findChild(QMessageBox) is not None, timeout=PATIENCE)
+    until(qtbot, lambda: workspace.window().findChild(QMessageBox) is not None)
     assert study.table("scores")["mae"].tolist() == [0]

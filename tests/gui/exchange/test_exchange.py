@@ -8,7 +8,15 @@ from hazop_annotator.gui.exchange.export_dialogs import RegionsDialog
 from hazop_annotator.gui.exchange.import_dialog import ImportDialog
 from hazop_annotator.regions import Box
 from hazop_annotator.store.log.exposures import record_export
-from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, export_table, press, settle
+from tests.gui.driving import (
+    choose_path,
+    click,
+    dialog,
+    export_table,
+    press,
+    settle,
+    until,
+)
 
 
 @pytest.fixture
@@ -21,21 +29,21 @@ def checked_import(qtbot, window, path, text):
     press(window, "Ctrl+I")
     choose_path(qtbot, window, path)
     shown = dialog(qtbot, window, ImportDialog)
-    qtbot.waitUntil(lambda: shown.verdict.text() != "Checking…", timeout=PATIENCE_MS)
+    until(qtbot, lambda: shown.verdict.text() != "Checking…")
     return shown
 
 
 def test_an_import_is_shown_first_and_can_be_undone(qtbot, window, context, study, tmp_path):
     shown = checked_import(qtbot, window, tmp_path / "tags.csv", "frame,hid\n000001_10,444\n")
     QTest.keyClicks(shown.analyst, "Ben")
-    qtbot.waitUntil(lambda: shown.verdict.text() == "tags.csv: 1 new tag. Analysts: Ben.")
+    until(qtbot, lambda: shown.verdict.text() == "tags.csv: 1 new tag. Analysts: Ben.")
     assert study.analysts == []
     click(shown, "Import")
     settle(qtbot, context)
     assert study.analysts == ["Ben"]
-    qtbot.waitUntil(context.action("undo").isEnabled)
+    until(qtbot, context.action("undo").isEnabled)
     press(window, "Ctrl+Z")
-    qtbot.waitUntil(lambda: study.analysts == [])
+    until(qtbot, lambda: study.analysts == [])
 
 
 def test_bad_rows_are_shown_and_cannot_be_imported(qtbot, window, context, tmp_path):
@@ -52,7 +60,7 @@ def test_after_an_export_of_errors_the_dialog_asks(qtbot, window, context, study
     click(shown, "Import")
     assert shown.blind.isVisible()
     QTest.keyClicks(shown.blind, "After")
-    qtbot.waitUntil(lambda: "1 new tag" in shown.verdict.text(), timeout=PATIENCE_MS)
+    until(qtbot, lambda: "1 new tag" in shown.verdict.text())
     click(shown, "Import")
     settle(qtbot, context)
     assert study.table("tags")["assisted"].tolist() == [True]

@@ -8,7 +8,7 @@ from hazop_annotator.report import write_report
 from tests.builders import kitti_id
 from tests.fake_scores import put_scores
 from tests.figures.reading import spots_of, texts_of
-from tests.gui.driving import PATIENCE_MS, click, dialog, press, settle
+from tests.gui.driving import click, dialog, press, settle, until
 from tests.gui.results.pages import turn_page
 
 SYNTHETIC = "road (synthetic)"
@@ -25,19 +25,19 @@ def test_the_slider_previews_the_frame_in_view_and_the_series_can_be_undone(
     assert box.focusWidget() is box.strength
     for key in (Qt.Key.Key_End, Qt.Key.Key_Left):
         qtbot.keyClick(box.strength, key)
-    qtbot.waitUntil(lambda: box.shown is not None and box.shown[1] == 99, timeout=PATIENCE_MS)
+    until(qtbot, lambda: box.shown is not None and box.shown[1] == 99)
     layers = study.layers(None, kitti_id(1))
     expected = inject(1217, layers["left"], layers["right"], layers["truth"], 0.99)
     assert np.array_equal(box.views[1].picture.pixels, expected.right)
 
     click(box, "Make series")
-    qtbot.waitUntil(lambda: tagging.browser.dataset == SYNTHETIC, timeout=PATIENCE_MS)
+    until(qtbot, lambda: tagging.browser.dataset == SYNTHETIC)
     assert tagging.browser.frame == f"{kitti_id(1)}-1217-noise-s000"
     assert len(tagging.browser.rows) == 6
     assert tagging.banner.isVisible() and not tagging.tagger.may_act
     settle(qtbot, tagging.context)
     press(window, "Ctrl+Z")
-    qtbot.waitUntil(lambda: tagging.browser.dataset == "road", timeout=PATIENCE_MS)
+    until(qtbot, lambda: tagging.browser.dataset == "road")
     assert tagging.tagger.may_act and not study.table("synthetic").size
 
 
@@ -45,7 +45,7 @@ def test_from_the_missing_hazards_to_breaking_points(study, show, window, qtbot,
     results = show(study, "results")
     turn_page(qtbot, results, "Missing")
     click(results, f"Inject the {study.table('effects')['hid'].nunique()} that can be made")
-    qtbot.waitUntil(lambda: len(study.all_datasets) == 2, timeout=PATIENCE_MS)
+    until(qtbot, lambda: len(study.all_datasets) == 2)
     settle(qtbot, results.context)
     made = study.table("synthetic")
     assert set(made["hid"]) == set(study.table("effects")["hid"])
@@ -77,7 +77,7 @@ def test_a_view_that_still_shows_removed_frames_says_that_they_have_gone(
     click(evaluate, "Show each frame's difficulty")
     assert "no longer there" in window.statusBar().currentMessage()
     evaluate.context.show_frames(FrameList(SYNTHETIC, ["any"], "Failed frame"))
-    qtbot.waitUntil(lambda: "tag" in window.view.workspaces, timeout=PATIENCE_MS)
+    until(qtbot, lambda: "tag" in window.view.workspaces)
     assert window.view.workspaces["tag"].browser.dataset == "road"
 
 

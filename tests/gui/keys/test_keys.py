@@ -9,7 +9,7 @@ from hazop_annotator.gui.keys.rebinding import KeysDialog
 from hazop_annotator.gui.keys.sheet import ShortcutSheet
 from hazop_annotator.gui.preferences import chosen_keys
 from hazop_annotator.regions import Box
-from tests.gui.driving import PATIENCE_MS, click, dialog, press
+from tests.gui.driving import click, dialog, press, until
 from tests.gui.reviewing import Reviewer
 from tests.gui.tagging.conftest import Analyst
 from tests.teamwork import F0, F1, GLARE
@@ -34,7 +34,7 @@ PREPARING = ("tag.note", "review.reason", "review.show", "blind.tags")  # neithe
 
 def go_to(qtbot, window, name):
     window.view.show_workspace(name)
-    qtbot.waitUntil(lambda: name in window.view.workspaces, timeout=PATIENCE_MS)
+    until(qtbot, lambda: name in window.view.workspaces)
 
 
 @pytest.fixture
@@ -74,7 +74,7 @@ def rebind(qtbot, window, words, key):
     place = keys.list.visualItemRect(keys.list.topLevelItem(0)).center()
     QTest.mouseClick(keys.list.viewport(), Qt.MouseButton.LeftButton, pos=place)
     QTest.keySequence(keys.key, QKeySequence(key))
-    qtbot.waitUntil(lambda: "Looking up" not in keys.remark.text(), timeout=PATIENCE_MS)
+    until(qtbot, lambda: "Looking up" not in keys.remark.text())
     remark = keys.remark.text()
     click(keys, "Use this key")
     click(keys, "Close")

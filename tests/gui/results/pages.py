@@ -1,6 +1,6 @@
 """Turning to a page of the results as a user does."""
 
-from tests.gui.driving import PATIENCE_MS, press
+from tests.gui.driving import press, until
 
 
 def turn_page(qtbot, workspace, title):
@@ -12,5 +12,5 @@ def turn_page(qtbot, workspace, title):
         press(workspace.window(), str(number))
         if titles[workspace.page_tabs.currentIndex()] == title:
             break
-    qtbot.waitUntil(lambda: workspace.is_up_to_date, timeout=PATIENCE_MS)
+    until(qtbot, lambda: workspace.is_up_to_date)
     return workspace.page.sections

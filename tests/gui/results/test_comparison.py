@@ -8,7 +8,7 @@ from hazop_annotator.gui.results.error_maps import ErrorMapsDialog
 from hazop_annotator.study.results.links import Link
 from tests.comparisons import add_maps, tagged_study, worse_in_the_box
 from tests.figures.reading import spots_of
-from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, press, settle
+from tests.gui.driving import choose_path, click, dialog, press, settle, until
 from tests.result_studies import BLANK, ids
 
 
@@ -27,7 +27,7 @@ def open_page(show, qtbot, tmp_path):
 
 def filled(qtbot, workspace):
     settle(qtbot, workspace.context)
-    qtbot.waitUntil(lambda: workspace.is_up_to_date, timeout=PATIENCE_MS)
+    until(qtbot, lambda: workspace.is_up_to_date)
     return workspace.page.sections
 
 

@@ -23,7 +23,15 @@ from hazop_annotator.study import Study
 from hazop_annotator.study.results.links import Link
 from tests.fake_scores import MADE_UP
 from tests.figures.reading import spots_of, texts_of
-from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, press, settle, turn_wheel
+from tests.gui.driving import (
+    choose_path,
+    click,
+    dialog,
+    press,
+    settle,
+    turn_wheel,
+    until,
+)
 from tests.gui.results.pages import turn_page
 from tests.result_studies import BLANK, DARK, FOG, ids, plain_study, score, scored_study
 
@@ -39,12 +47,11 @@ def results(show, qtbot, tagged_by_bob):
     workspace = show(tagged_by_bob, "results")
     workspace.opened = []
     workspace.context.show_frames = workspace.opened.append
-    filled(qtbot, workspace)
     return workspace
 
 
 def filled(qtbot, workspace):
-    qtbot.waitUntil(lambda: workspace.is_up_to_date, timeout=PATIENCE_MS)
+    until(qtbot, lambda: workspace.is_up_to_date)
     return workspace.page.sections
 
 
@@ -97,11 +104,9 @@ def test_empty_pages_say_once_what_to_do_and_fill_as_the_study_does(show, qtbot,
     turn_to(qtbot, workspace, "Overview")
     study.desk("Bob").tag(None, ids(0), DARK)
     score(study, "one", [60, 1, 2, 3, 4])
-    qtbot.waitUntil(load.figure.isVisible, timeout=PATIENCE_MS)
+    until(qtbot, load.figure.isVisible)
     score(study, "two", [60, 1, 2, 3, 4])
-    qtbot.waitUntil(
-        lambda: "one, two" in " ".join(texts_of(load.figure.figure)), timeout=PATIENCE_MS
-    )
+    until(qtbot, lambda: "one, two" in " ".join(texts_of(load.figure.figure)))
     assert answers.covered.headline.text() == "1 of 117 entries covered"
 
 
@@ -153,7 +158,7 @@ def point_at_dot(card, load, difficulty):
 
 
 def test_a_dot_is_named_and_opened_only_past_the_blind(results, qtbot, window):
-    card = results.page.sections[1]
+    card = filled(qtbot, results)[1]
     point = point_at_dot(card, 0.146, 5)  # the dark frame
     assert card.preview.isVisible()
     assert "behind the blind" in card.caption.text()
@@ -170,7 +175,7 @@ def test_a_dot_is_named_and_opened_only_past_the_blind(results, qtbot, window):
     filled(qtbot, results)
     point_at_dot(card, 0.146, 5)
     assert card.caption.text() == f"{ids(5)[0]}\nload 0.15, difficulty 5.0 %"
-    qtbot.waitUntil(lambda: card.picture.loader.nbytes > 1000, timeout=PATIENCE_MS)
+    until(qtbot, lambda: card.picture.loader.nbytes > 1000)
 
     point_at_dot(card, 0, 60)
     assert not card.picture.isVisible()
@@ -239,7 +244,7 @@ def test_the_coverage_workbook_lists_frames_so_it_asks_first(results, qtbot, win
 
 
 def test_a_cell_opens_its_frames_once_the_blind_is_lifted(results, qtbot, window):
-    matrix = results.page.sections[2]
+    matrix = filled(qtbot, results)[2]
     click_link(matrix, Link("road", BLANK))
     answer(qtbot, window, "other analysts' tags on 5 frames", "Cancel")
     assert not results.opened
@@ -250,8 +255,8 @@ def test_a_cell_opens_its_frames_once_the_blind_is_lifted(results, qtbot, window
     assert results.context.desk.blind.errors_seen(None).is_empty
 
 
-def test_the_window_shows_what_the_file_holds(results):
-    view = results.page.sections[2].figure
+def test_the_window_shows_what_the_file_holds(results, qtbot):
+    view = filled(qtbot, results)[2].figure
     exported = to_image(view.figure, 1).convertToFormat(QImage.Format.Format_RGB32)
     shown = view.grab(exported.rect()).toImage().convertToFormat(QImage.Format.Format_RGB32)
     ours, theirs = (np.array(image.constBits(), int) for image in (shown, exported))
@@ -284,7 +289,7 @@ def test_unexplained_frames_stay_hidden_until_asked_for(results, qtbot, window, 
     tagged_by_bob.change_settings(allow_unblinding=True)
     click(card, "Show them…")
     answer(qtbot, window, "errors and bins of 1 frame")
-    qtbot.waitUntil(card.rows.isVisible, timeout=PATIENCE_MS)
+    until(qtbot, card.rows.isVisible)
     card.rows.setFocus()
     card.rows.selectRow(0)
     press(window, "Return")
@@ -436,6 +441,7 @@ sys.exit("pyqtgraph" in sys.modules)
 
 def test_a_page_fills_from_the_top(results, qtbot, monkeypatch):
     shown = []
+    settle(qtbot, results.context)
     monkeypatch.setattr(Card, "advise", lambda card, advice: shown.append(card))
     turn_to(qtbot, results, "Subsets")
     assert shown == results.page.sections

@@ -9,7 +9,7 @@ from hazop_annotator.regions import Box
 from hazop_annotator.report import examples, trust
 from hazop_annotator.study.results.links import Link
 from tests.figures.reading import spots_of
-from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, press, settle
+from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, press, settle, until
 from tests.gui.reviewing import Reviewer, from_menu
 from tests.gui.tagging.conftest import Analyst
 from tests.teamwork import F0, F1, F2, F3, GLARE, MIRROR, said, statuses
@@ -35,7 +35,7 @@ def test_two_analysts_from_blind_tagging_to_the_changed_coverage(qtbot, window, 
         assert (window.view, question.name.text()) == (None, offered)
         QTest.keyClicks(question.name, typed)
         click(question, "Continue")
-        qtbot.waitUntil(lambda: workspace in window.view.workspaces, timeout=PATIENCE_MS)
+        until(qtbot, lambda: workspace in window.view.workspaces)
         assert window.context.desk.analyst == offered + typed
         return window.view.workspaces[workspace]
 
@@ -48,6 +48,7 @@ def test_two_analysts_from_blind_tagging_to_the_changed_coverage(qtbot, window, 
     assert set(ben.tags()) == {(1, repeats)}
     ben.press("Space", "Ctrl+2")
     ben = Reviewer(qtbot, window)
+    until(qtbot, lambda: ben.page.is_up_to_date)  # the queues are counted unasked
     ben.choose_queue("For you to confirm")
     assert ben.page.case.finding.hid == texture
     ben.press("X")
@@ -62,7 +63,7 @@ def test_two_analysts_from_blind_tagging_to_the_changed_coverage(qtbot, window, 
 
     def cells():
         settle(qtbot, results.context)
-        qtbot.waitUntil(lambda: results.is_up_to_date, timeout=PATIENCE_MS)
+        until(qtbot, lambda: results.is_up_to_date)
         tips = {spot.link: spot.tip for spot in spots_of(results.page.sections[2].figure.figure)}
         return [tips[Link("road", hid)].split("\n", 1)[1] for hid in (texture, repeats)]
 
@@ -126,7 +127,7 @@ def test_each_ruling_takes_one_key_and_can_be_undone(review, study, qtbot, windo
     QTest.keyClicks(relabel.field, "444")
     ann.press("Return")
     ruled = ["confirmed", "too-small", "ruled-out", "ruled-out", "confirmed"]
-    qtbot.waitUntil(lambda: list(statuses(study).values()) == ruled, timeout=PATIENCE_MS)
+    until(qtbot, lambda: list(statuses(study).values()) == ruled)
     ann.wait()
     assert statuses(study)[F3, 444] == "confirmed" and len(ann.listed) == 4
     ann.press("Ctrl+Z", "Ctrl+Z")
@@ -161,6 +162,7 @@ def test_it_opens_on_the_first_queue_that_has_work(review, study):
     assert ann.page.chooser.current == "Passed over" and ann.page.case.finding.frame == F0
     ann.choose_queue("Disputes")
     assert ann.page.chooser.current == "Disputes" and ann.page.case is None
+    assert ann.counts() == {"Passed over": 2, "For you to confirm": 2}
     ann.press("PgDown", "C", "C", "Ctrl+1")
     study.desk("Ben").tag(None, F2, MIRROR)
     study.desk("Ann").reject(None, F2, MIRROR)
@@ -249,11 +251,11 @@ def test_a_finding_is_seen_in_every_layer_and_no_look_rules(review, study, qtbot
     view, seen = ann.page.picture, []
     for key in "WERTYUQ":
         ann.press(key)
-        qtbot.waitUntil(lambda: view.loaded is not None and not view.is_waiting)
+        until(qtbot, lambda: view.loaded is not None and not view.is_waiting)
         seen.append(view.mode)
     assert set(seen) == {each for each in view.modes if not each.shows_result}
     ann.press("E", ".", "Z", "H", "L", "D")
-    qtbot.waitUntil(lambda: view.loaded is not None and not view.is_waiting)
+    until(qtbot, lambda: view.loaded is not None and not view.is_waiting)
     assert [each.view for each in view.canvases if each.isVisible()] == ["left", "right"]
     assert view.tone.exposure == 0.5 and view.loaded.layers.frame.id == F1
     ann.press("A", "Ctrl+T")
@@ -264,7 +266,7 @@ def test_a_finding_is_seen_in_every_layer_and_no_look_rules(review, study, qtbot
 
 
 def _built(qtbot, window, name):
-    qtbot.waitUntil(lambda: name in window.view.workspaces, timeout=PATIENCE_MS)
+    until(qtbot, lambda: name in window.view.workspaces)
     return window.view.workspaces[name]
 
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 
 from hazop_annotator.gui.shell import ahead
 from hazop_annotator.study.results import summaries
-from tests.gui.driving import PATIENCE_MS, settle
+from tests.gui.driving import settle, until
 
 
 def test_the_answers_are_worked_out_once_in_a_pause(show, qtbot, window, study, monkeypatch):
@@ -15,7 +15,7 @@ def test_the_answers_are_worked_out_once_in_a_pause(show, qtbot, window, study, 
     monkeypatch.setattr(ahead, "_PAUSE_S", 0)
     context = show(study, "tag").context
     preparer = ahead.ResultsAhead(window)
-    qtbot.waitUntil(lambda: len(asked) > 1, timeout=PATIENCE_MS)
+    until(qtbot, lambda: len(asked) > 1)
     qtbot.wait(50)
     preparer.deleteLater()
     assert asked == [context.study, "hazards"]
@@ -27,7 +27,7 @@ def test_a_chore_waits_while_a_view_loads(show, qtbot, study):
     is_loaded, order = threading.Event(), []
     context.background.start(lambda: is_loaded.wait(10) and order.append("view"), is_awaited=True)
     context.in_background(lambda: context.give_way() or order.append("chore"))
-    qtbot.wait(500)
+    qtbot.wait(100)  # five times the pause that a chore asks for
     is_loaded.set()
     settle(qtbot, context)
     assert order == ["view", "chore"]
@@ -44,7 +44,7 @@ def test_no_further_library_is_loaded_once_the_user_is_at_work(qtbot, window, mo
         window.action_table.note_drag()
 
     monkeypatch.setattr(ahead, "import_module", load)
-    qtbot.waitUntil(lambda: bool(loaded) and window.opener.background.is_idle, timeout=PATIENCE_MS)
+    until(qtbot, lambda: bool(loaded) and window.opener.background.is_idle)
     qtbot.wait(30)
     preparer.deleteLater()
     assert loaded == ["pandas"]
@@ -53,7 +53,7 @@ def test_no_further_library_is_loaded_once_the_user_is_at_work(qtbot, window, mo
 def test_a_drag_holds_chores_back_and_a_hover_does_not(show, qtbot, study):
     space = show(study, "tag")
     actions = space.context.actions
-    qtbot.waitUntil(lambda: space.view.loaded is not None, timeout=PATIENCE_MS)
+    until(qtbot, lambda: space.view.loaded is not None)
     canvas = space.view.canvases[0]
     middle = canvas.rect().center()
     qtbot.mouseMove(canvas, middle)

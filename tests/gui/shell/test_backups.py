@@ -1,5 +1,6 @@
 import shutil
 import sys
+import threading
 
 from PySide6.QtWidgets import QMessageBox
 
@@ -8,7 +9,7 @@ from hazop_annotator.gui.shell.crashes import report_crashes
 from hazop_annotator.locations import user_folder
 from hazop_annotator.store.db import backups
 from tests.builders import kitti_id
-from tests.gui.driving import click, dialog, press
+from tests.gui.driving import click, dialog, press, until
 from tests.teamwork import copy_of, reviewed_and_searched
 
 
@@ -18,28 +19,35 @@ def test_work_is_backed_up_as_it_goes_on_and_a_damaged_study_is_restored(
     context = show(study, "tag").context
     context.desk.tag(None, kitti_id(0), 444)
     context.extension(Backups).timer.start(1)
-    qtbot.waitUntil(lambda: bool(backups.backups(study.path)))
+    until(qtbot, lambda: backups.backups(study.path))
     press(window, "Ctrl+W")
     study.close()
     study.path.write_bytes(study.path.read_bytes()[:5000])
     window.open_path(study.path)
     click(dialog(qtbot, window, QMessageBox), "Restore it")
     click(dialog(qtbot, window, QMessageBox), "OK")
-    qtbot.waitUntil(lambda: window.view is not None)
+    until(qtbot, lambda: window.view is not None)
     assert list(window.view.context.study.table("findings")["hid"]) == [444]
 
 
 def test_a_study_that_is_overwritten_is_opened_again_with_both_sides_work(
-    qtbot, window, study, show
+    qtbot, window, study, show, monkeypatch
 ):
+    monkeypatch.setattr("hazop_annotator.gui.shell.backups._LOOK_EVERY_MS", 20)
     with copy_of(study, "ben") as ben:
         ben.desk("Ben").tag(None, kitti_id(1), 0)
     context = show(study, "tag").context
     context.desk.tag(None, kitti_id(0), 444)
-    qtbot.waitUntil(lambda: context.background.is_idle)
+
+    def is_reading():
+        """Pictures are loaded outside `background`. The copy below begins with an empty file."""
+        is_loading = any(each.name == "loader" for each in threading.enumerate())
+        return is_loading or not context.background.is_idle
+
+    until(qtbot, lambda: not is_reading())
     shutil.copyfile(ben.path, study.path)
     click(dialog(qtbot, window, QMessageBox), "Open it again")
-    qtbot.waitUntil(lambda: window.context not in (None, context))
+    until(qtbot, lambda: window.context not in (None, context))
     assert sorted(window.context.study.table("findings")["hid"]) == [0, 444]
 
 

@@ -13,7 +13,7 @@ from hazop_annotator.gui.widgets import timer
 from hazop_annotator.store.db import backups
 from tests.builders import kitti_id
 from tests.gui.discs import use_discs
-from tests.gui.driving import choose_path, click, dialog, press
+from tests.gui.driving import choose_path, click, dialog, press, until
 from tests.gui.tagging.conftest import Analyst
 from tests.teamwork import copy_of
 
@@ -122,7 +122,7 @@ def test_the_window_answers_while_jobs_end_and_the_backup_is_made(
     when_it_says(window, "backup", ask_for_more)
     press(window, "Ctrl+W")
     assert context.study.store.is_closed and regions(backups.backups(study.path)[0].path) == [0]
-    qtbot.waitUntil(lambda: window.context is not None)
+    until(qtbot, lambda: window.context is not None)
     assert window.context.study.path == other.path
 
 

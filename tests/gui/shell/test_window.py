@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 from hazop_annotator import Study
 from hazop_annotator.figures.palette import DARK
-from hazop_annotator.gui import parts
+from hazop_annotator.gui import dialogs, parts
 from hazop_annotator.gui.dialogs import ProgressDialog
 from hazop_annotator.gui.keys.sheet import ShortcutSheet
 from hazop_annotator.gui.preferences import preferences
@@ -15,13 +15,13 @@ from hazop_annotator.gui.shell.command_palette import CommandPalette
 from hazop_annotator.gui.shell.name_dialog import NameDialog
 from hazop_annotator.gui.shell.settings_dialog import SettingsDialog
 from tests.builders import kitti_dataset, kitti_id
-from tests.gui.driving import choose_path, click, dialog, drop, press, settle
+from tests.gui.driving import choose_path, click, dialog, drop, press, settle, until
 
 LEFT = Qt.MouseButton.LeftButton
 
 
 def opened(qtbot, window):
-    qtbot.waitUntil(lambda: window.view is not None, timeout=20_000)
+    until(qtbot, lambda: window.view is not None)
     return window.view.context
 
 
@@ -33,7 +33,7 @@ def test_a_new_user_opens_a_folder_gives_a_name_once_and_finds_the_study_again(
     choose_path(qtbot, window, kitti_dataset(tmp_path / "road"))
     question = dialog(qtbot, window, NameDialog)
     qtbot.keyClicks(question.name, " Zoe  Li\r")
-    qtbot.waitUntil(lambda: window.view.context.desk.analyst == "Zoe Li")
+    until(qtbot, lambda: window.view.context.desk.analyst == "Zoe Li")
     path = window.view.context.study.path
     press(window, "Ctrl+W")
     recent = window.start_page.recent
@@ -49,7 +49,7 @@ def test_a_dropped_study_opens_and_a_dropped_folder_joins_it(qtbot, window, stud
     drop(window, study.path)
     context = opened(qtbot, window)
     drop(window, kitti_dataset(tmp_path / "lane", seed=3))
-    qtbot.waitUntil(lambda: context.current.dataset == "lane")
+    until(qtbot, lambda: context.current.dataset == "lane")
     assert [dataset.name for dataset in study.datasets] == ["road", "lane"]
 
 
@@ -66,7 +66,7 @@ def test_one_enter_takes_a_name_whether_it_is_known_or_not(qtbot, window, name):
     question, named = NameDialog(window, "Ben", ["Ann", "Ben"]), []
     question.named.connect(named.append)
     question.open()
-    qtbot.waitUntil(question.name.hasFocus)
+    until(qtbot, question.name.hasFocus)
     qtbot.keyClicks(question.name, name)
     qtbot.keyClick(QApplication.activePopupWidget() or question.name, Qt.Key.Key_Return)
     assert named == [name]
@@ -84,7 +84,7 @@ def test_no_key_has_two_meanings_and_the_sheet_lists_them_all(qtbot, window, stu
     show(study, "tag")
     for name in parts.WORKSPACES:
         window.view.show_workspace(name)
-        qtbot.waitUntil(lambda name=name: name in window.view.workspaces, timeout=30_000)
+        until(qtbot, lambda name=name: name in window.view.workspaces)
         commands = window.action_table.active()
         keys = [QKeySequence(key).toString() for command in commands for key in command.keys]
         assert "" not in keys
@@ -133,7 +133,8 @@ def test_the_blind_is_lifted_only_after_a_yes(qtbot, window, study, show):
         assert [seen.covers(key) for key in again.frames().keys] == [True, *[False] * 4]
 
 
-def test_a_long_job_shows_progress_and_can_be_cancelled(qtbot, window, study, show):
+def test_a_long_job_shows_progress_and_can_be_cancelled(qtbot, window, study, show, monkeypatch):
+    monkeypatch.setattr(dialogs, "_QUIET_MS", 20)
     context, results = show(study, "tag").context, []
 
     def endless(progress):
@@ -143,5 +144,5 @@ def test_a_long_job_shows_progress_and_can_be_cancelled(qtbot, window, study, sh
     context.with_progress("Counting", endless, results.append)
     click(dialog(qtbot, window, ProgressDialog), "Cancel")
     settle(qtbot, context)
-    qtbot.waitUntil(lambda: QApplication.activeModalWidget() is None)
+    until(qtbot, lambda: QApplication.activeModalWidget() is None)
     assert results == []

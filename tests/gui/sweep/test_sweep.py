@@ -12,9 +12,10 @@ from hazop_annotator.analysis.coverage import searches
 from hazop_annotator.datasets import read_image
 from hazop_annotator.study import Study
 from hazop_annotator.study.candidates import search
+from hazop_annotator.study.checklist import revise
 from hazop_annotator.study.sweep.wall import Tile
 from tests.builders import kitti_dataset, kitti_id, write_image
-from tests.gui.driving import PATIENCE_MS, click, dialog, press
+from tests.gui.driving import PATIENCE_MS, click, dialog, press, until
 from tests.gui.tagging.conftest import Analyst
 from tests.similarity import NO_CUE, RED, daub, use_colours
 
@@ -71,14 +72,20 @@ def tags(study):
     return table[["dataset", "frame", "hid", "origin"]].to_numpy().tolist()
 
 
-def test_all_entries_over_three_datasets_take_one_key_each(space, study, qtbot):
-    inputs = 1  # to come here
-    assert space.count.text() == "0 of 117 settled"
-    while space.progress.settled < 117 and inputs <= 150:
+@pytest.mark.parametrize("count", [3, pytest.param(117, marks=pytest.mark.slow)])
+def test_all_entries_over_three_datasets_take_one_key_each(study, show, qtbot, count):
+    if count < len(study.checklist):
+        draft = revise.draft_of(study)
+        draft.rows = {hid: draft.rows[hid] for hid in (NO_CUE, SHADOW, EXPOSURE)}
+        revise.revise_checklist(study, draft)
+    space, keys = show(study, "sweep"), 0
+    look(qtbot, space)
+    assert space.count.text() == f"0 of {count} settled"
+    while space.progress.settled < count and keys < 150:
         look(qtbot, space)
         press(space.window(), "X")
-        inputs += 1
-    assert (inputs, space.count.text()) == (118, "117 of 117 settled")
+        keys += 1
+    assert (keys, space.count.text()) == (count, f"{count} of {count} settled")
     assert set(study.table("coverage")[list("abc")].to_numpy().ravel()) == {"absent"}
     assert set(searches.per_entry(study.store).values()) == {(9, 15), (6, 15)}  # 6 pairs
 
@@ -88,7 +95,7 @@ def test_only_frames_that_were_painted_count_and_undo_goes_back(space, study, qt
     assert not space.context.action("sweep.back").isEnabled()
     press(window, "PgDown")
     look(qtbot, space)
-    qtbot.waitUntil(lambda: not space.context.action("sweep.more").isEnabled())
+    until(qtbot, lambda: not space.context.action("sweep.more").isEnabled())
     press(window, "X", "X")  # the second comes before its frames are there
     assert shown(study) == {(name, first): 5 for name in "abc"}
     look(qtbot, space)
@@ -114,7 +121,7 @@ def test_candidates_are_accepted_as_suggested_here_and_in_tag(space, study, qtbo
     look(qtbot, space)
     assert study.desk("Ann").next_label() is None
     assert space.none_button.text() == "None anywhere (X)"
-    qtbot.waitUntil(lambda: wall.proposal(wall.page[1]) is not None, timeout=PATIENCE_MS)
+    until(qtbot, lambda: wall.proposal(wall.page[1]) is not None)
     drawn = wall.proposal(wall.page[1]).regions
     QTest.mouseClick(wall, LEFT, pos=wall.box(1).center().toPoint())
     assert tags(study) == [["b", kitti_id(3), SHADOW, "suggested"]]
@@ -131,7 +138,7 @@ def test_candidates_are_accepted_as_suggested_here_and_in_tag(space, study, qtbo
 
     choose(qtbot, space, SHADOW)
     press(window, *["Right"] * 4, "Ctrl+T")
-    qtbot.waitUntil(lambda: "tag" in window.view.workspaces, timeout=PATIENCE_MS)
+    until(qtbot, lambda: "tag" in window.view.workspaces)
     press(window, "Return")
     assert tags(study)[0] == ["b", kitti_id(1), SHADOW, "suggested"]
 
@@ -148,7 +155,7 @@ def test_a_candidate_says_that_it_has_too_little_ground_truth(study, show, qtbot
     choose(qtbot, space, SHADOW)
     wall = space.wall
     tiles = [next(t for t in wall.page if t[:2] == ("b", kitti_id(each))) for each in (3, 1)]
-    qtbot.waitUntil(lambda: all(map(wall.proposal, tiles)), timeout=PATIENCE_MS)
+    until(qtbot, lambda: all(map(wall.proposal, tiles)))
     assert [wall.proposal(each).objection for each in tiles] == ["too little ground truth", ""]
 
 
@@ -157,7 +164,7 @@ def test_pictures_come_before_slow_proposals_and_nothing_is_accepted_unseen(
 ):
     study.find(SHADOW)
     window, wall, propose, gate = space.window(), space.wall, search.proposal, threading.Event()
-    monkeypatch.setattr(search, "proposal", lambda *given: gate.wait(30) and propose(*given))
+    monkeypatch.setattr(search, "proposal", lambda *given: gate.wait() and propose(*given))
     try:
         choose(qtbot, space, SHADOW)
         assert sum(tile.is_candidate for tile in wall.page) >= 2
@@ -168,7 +175,7 @@ def test_pictures_come_before_slow_proposals_and_nothing_is_accepted_unseen(
         choose(qtbot, space, SHADOW)
     finally:
         gate.set()
-    qtbot.waitUntil(lambda: wall.proposal(wall.page[1]) is not None, timeout=PATIENCE_MS)
+    until(qtbot, lambda: wall.proposal(wall.page[1]) is not None)
     press(window, "Right", "C")
     assert tags(study) == [["b", kitti_id(3), SHADOW, "suggested"]]
 
@@ -218,11 +225,11 @@ def test_a_region_drawn_in_tag_brings_frames_like_it_from_all_datasets(
     window, wall = space.window(), space.wall
     assert not any(tile.is_candidate for tile in wall.tiles)
     press(window, "C")  # on a frame of the spread, so it has to be outlined
-    qtbot.waitUntil(lambda: "tag" in window.view.workspaces, timeout=PATIENCE_MS)
+    until(qtbot, lambda: "tag" in window.view.workspaces)
     Analyst(qtbot, window.view.workspaces["tag"]).drag((16, 16), (48, 40))
     press(window, "Ctrl+5")
     alike = Tile("c", kitti_id(2), NO_CUE, True)
-    qtbot.waitUntil(lambda: wall.proposal(alike) is not None, timeout=PATIENCE_MS)
+    until(qtbot, lambda: wall.proposal(alike) is not None)
     assert wall.page[2] == alike
     QTest.mouseClick(wall, LEFT, pos=wall.box(2).center().toPoint())
     assert tags(study)[-1] == ["c", kitti_id(2), NO_CUE, "suggested"]
@@ -234,11 +241,11 @@ def test_the_grid_sorts_by_candidate_score(study, show, qtbot):
     space = show(study, "tag")
     window, browser = space.window(), space.browser
     press(window, "Ctrl+D", "/", "6", "5", "1", "Esc", "G")
-    qtbot.waitUntil(lambda: browser.overview is not None, timeout=PATIENCE_MS)
+    until(qtbot, lambda: browser.overview is not None)
     press(window, "Ctrl+K")
     QTest.keyClicks(dialog(qtbot, window, QDialog).focusWidget(), "best candidates")
     QTest.keyClick(dialog(qtbot, window, QDialog).focusWidget(), Qt.Key.Key_Return)
-    qtbot.waitUntil(lambda: list(browser.rows[:2]) == [3, 1], timeout=PATIENCE_MS)
+    until(qtbot, lambda: list(browser.rows[:2]) == [3, 1])
     assert len(browser.rows) == 5
 
 

@@ -3,7 +3,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox, QToolButton
 
-from tests.gui.driving import PATIENCE_MS, click, dialog, press
+from tests.gui.driving import click, dialog, press, until
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -25,7 +25,7 @@ class Analyst:
         return current.dataset, current.frame
 
     def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+        until(self.qtbot, condition)
 
     def wait(self):
         QApplication.processEvents()

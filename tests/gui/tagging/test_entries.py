@@ -14,6 +14,13 @@ from tests.gui.driving import click, dialog
 
 
 @pytest.fixture
+def ann(sit_down, study, monkeypatch):
+    for module in "before_after", "card":
+        monkeypatch.setattr(f"hazop_annotator.gui.tagging.entries.{module}._REST_MS", 10)
+    return sit_down(study)
+
+
+@pytest.fixture
 def card(ann):
     return ann.space.findChild(EntryCard)
 

@@ -6,19 +6,25 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction
 
 from hazop_annotator import Study
+from hazop_annotator.gui.evaluation import results_dialog
 from hazop_annotator.gui.evaluation.results_dialog import ResultsDialog
 from hazop_annotator.study.results.links import Link, frames_of
-from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog, press, turn_wheel
+from tests.gui.driving import choose_path, click, dialog, press, turn_wheel, until
 from tests.gui.results.pages import turn_page
 from tests.gui.tagging.conftest import LEFT, Analyst
 from tests.tasks.samples import by_frame, night_dataset, video_dataset, write_rows
+
+
+@pytest.fixture(autouse=True)
+def quick_preview(monkeypatch):
+    monkeypatch.setattr(results_dialog, "_TYPING_MS", 1)
 
 
 @pytest.fixture
 def go_to(qtbot, window):
     def go_to(key, name):
         press(window, key)
-        qtbot.waitUntil(lambda: name in window.view.workspaces, timeout=PATIENCE_MS)
+        until(qtbot, lambda: name in window.view.workspaces)
         return window.view.workspaces[name]
 
     return go_to
@@ -29,9 +35,7 @@ def open_folder(qtbot, window):
     def open_folder(folder):
         qtbot.mouseClick(window.start_page.tiles["open.dataset"], LEFT)
         choose_path(qtbot, window, folder)
-        qtbot.waitUntil(
-            lambda: window.view is not None and "tag" in window.view.workspaces, timeout=PATIENCE_MS
-        )
+        until(qtbot, lambda: window.view is not None and "tag" in window.view.workspaces)
         return Analyst(qtbot, window.view.workspaces["tag"])
 
     return open_folder
@@ -116,8 +120,8 @@ def test_an_empty_study_takes_its_first_datasets_task(qtbot, window, show, tmp_p
     with Study.create(tmp_path / "new.hazop") as study:
         click(show(study, "tag"), "Add a dataset…")
         choose_path(qtbot, window, video_dataset(tmp_path / "clips", {"a": [0, 1]}))
-        qtbot.waitUntil(lambda: bool(window.view.context.current.dataset), timeout=PATIENCE_MS)
-        qtbot.waitUntil(lambda: "tag" in window.view.workspaces, timeout=PATIENCE_MS)
+        until(qtbot, lambda: window.view.context.current.dataset)
+        until(qtbot, lambda: "tag" in window.view.workspaces)
         ann = Analyst(qtbot, window.view.workspaces["tag"])
         ann.until(lambda: ann.space.timeline.track is not None)
         ann.tag("camera shake")

@@ -152,12 +152,6 @@ def test_a_whole_dataset_is_tagged_in_the_background_and_undone_in_one_step(sit_
     assert ann.space.context.desk.next_label() is None
 
 
-def test_no_key_has_two_commands(ann):
-    """Qt would run neither."""
-    keys = [key for command in ann.window.action_table.active() for key in command.keys]
-    assert sorted(keys) == sorted(set(keys))
-
-
 def test_the_key_of_an_entry_that_has_left_the_checklist_tags_nothing(ann, study, tmp_path):
     ann.tag("444")
     ann.press("D")

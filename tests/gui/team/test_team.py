@@ -8,7 +8,7 @@ from hazop_annotator.gui.dialogs import Dialog
 from hazop_annotator.gui.team.team_dialogs import AssignDialog, RenameDialog
 from hazop_annotator.gui.team.team_folder import FolderSync
 from hazop_annotator.study.team.team_folder import TeamFolder
-from tests.gui.driving import PATIENCE_MS, choose_path, click, dialog
+from tests.gui.driving import choose_path, click, dialog, until
 from tests.gui.reviewing import LEFT, from_menu
 from tests.teamwork import F0, F1, F2, GLARE, MIRROR, copy_of, said, statuses
 
@@ -89,7 +89,7 @@ def test_the_team_folder_is_synced_in_the_background_and_on_closing(
         folder = TeamFolder(ben, shared)
         folder.join()
         syncing.timer.start(0)
-        qtbot.waitUntil(lambda: said(study) == said(ben), timeout=PATIENCE_MS)
+        until(qtbot, lambda: said(study) == said(ben))
         ann.wait()
         ann.context.desk.reject(None, F0, GLARE)
         window.close_study()

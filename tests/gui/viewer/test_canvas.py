@@ -12,6 +12,7 @@ from hazop_annotator.figures.palette import DARK
 from hazop_annotator.gui.viewer import Canvas, Failure, Loader, Overlay, Viewport
 from hazop_annotator.gui.viewer.overlays import rings_of
 from hazop_annotator.regions import Box, Mask, paint
+from tests.gui.driving import until
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -80,7 +81,7 @@ def test_the_loader_skips_what_was_passed_over(qtbot):
     for key in range(2, 50):
         loader.want([key, 0])
     gate.set()
-    qtbot.waitUntil(lambda: loader.get(49) is not None)
+    until(qtbot, lambda: loader.get(49) is not None)
     loader.close()
     assert made == [0, 49]
 

@@ -8,7 +8,7 @@ from hazop_annotator.gui.viewer import FrameView, Loader, Overlay
 from hazop_annotator.gui.viewer.tools import BoxTool
 from hazop_annotator.regions import Box
 from tests.builders import kitti_id
-from tests.gui.driving import PATIENCE_MS
+from tests.gui.driving import until
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def view(qtbot, show, study):
     made.resize(640, 480)
     made.show()
     made.show_frames([("road", kitti_id(2)), ("road", kitti_id(3))], "sad")
-    qtbot.waitUntil(lambda: made.loaded is not None, timeout=PATIENCE_MS)
+    until(qtbot, lambda: made.loaded is not None)
     yield made
     for loader in made.findChildren(Loader):
         loader.close()

@@ -8,10 +8,16 @@ from hazop_annotator.gui.preferences import preferences
 from hazop_annotator.networks import dino
 from hazop_annotator.regions import bounds
 from tests.builders import kitti_id, write_image
-from tests.gui.driving import PATIENCE_MS, press
+from tests.gui.driving import PATIENCE_MS, press, until
 from tests.similarity import NO_CUE, RED, SPOT, daub, use_colours
 
 SHADOW = 651
+
+
+@pytest.fixture(autouse=True)
+def short_rests(monkeypatch):
+    for name in "_REST_MS", "_SCAN_REST_MS":
+        monkeypatch.setattr(f"hazop_annotator.gui.tagging.candidates.suggester.{name}", 10)
 
 
 @pytest.fixture
@@ -30,12 +36,12 @@ def space(shadowed, show, qtbot):
     shadowed.find(SHADOW)
     space = show(shadowed, "tag")
     press(space.window(), "/", "6", "5", "1")
-    qtbot.waitUntil(lambda: bool(space.suggester.candidates), timeout=PATIENCE_MS)
+    until(qtbot, lambda: space.suggester.candidates)
     return space
 
 
 def arrive(qtbot, space, number):
-    qtbot.waitUntil(lambda: space.suggester.proposal is not None, timeout=PATIENCE_MS)
+    until(qtbot, lambda: space.suggester.proposal is not None)
     assert space.browser.frame == kitti_id(number)
 
 
@@ -103,7 +109,7 @@ def test_choosing_an_entry_starts_the_scan_in_other_processes(shadowed, show, qt
     preferences().setValue("finding/scan", True)
     space = show(shadowed, "tag")
     press(space.window(), "/", "6", "5", "1")
-    qtbot.waitUntil(lambda: len(space.suggester.candidates or ()) >= 3, timeout=4 * PATIENCE_MS)
+    until(qtbot, lambda: len(space.suggester.candidates or ()) >= 3, 2 * PATIENCE_MS)
     assert space.suggester.candidates[0].frame == kitti_id(3)
 
 
@@ -125,7 +131,7 @@ def test_a_region_brings_candidates_that_each_decision_ranks_anew(daubed, show, 
     suggester = space.suggester
     press(space.window(), "/", "6", "9", "5")
     others = len(daubed.frames()) - 1
-    qtbot.waitUntil(lambda: len(suggester.candidates or ()) == others, timeout=PATIENCE_MS)
+    until(qtbot, lambda: len(suggester.candidates or ()) == others)
     first, second, *_ = suggester.candidates
     assert {first.frame, second.frame} == {kitti_id(3), kitti_id(4)}
     press(space.window(), "F3")
@@ -133,7 +139,7 @@ def test_a_region_brings_candidates_that_each_decision_ranks_anew(daubed, show, 
     (shown,) = space.regions.overlays("left")
     assert bounds([shown.region]) == pytest.approx(bounds([SPOT]), abs=4)
     press(space.window(), "Del")
-    qtbot.waitUntil(lambda: suggester.candidates[0].score < second.score, timeout=PATIENCE_MS)
+    until(qtbot, lambda: suggester.candidates[0].score < second.score)
     arrive(qtbot, space, int(second.frame[:6]))
     press(space.window(), "Return")
     assert [second.frame, NO_CUE, "suggested"] in tags(daubed)
@@ -142,7 +148,7 @@ def test_a_region_brings_candidates_that_each_decision_ranks_anew(daubed, show, 
 def test_without_weights_the_card_offers_them(daubed, show, qtbot):
     space = show(daubed, "tag")
     press(space.window(), "/", "6", "9", "5")
-    qtbot.waitUntil(space.candidates.learn.isVisible, timeout=PATIENCE_MS)
+    until(qtbot, space.candidates.learn.isVisible)
     assert space.candidates.learn.isEnabled()
     assert space.suggester.candidates == []
 
@@ -157,8 +163,8 @@ def test_a_failure_of_the_network_is_told_once(daubed, show, qtbot, monkeypatch)
     space = show(daubed, "tag")
     monkeypatch.setattr(space.context, "notify", lambda *said: told.append(said[0]))
     press(space.window(), "/", "6", "9", "5")
-    qtbot.waitUntil(lambda: bool(told) and space.candidates.learn.isVisible(), timeout=PATIENCE_MS)
+    until(qtbot, lambda: bool(told) and space.candidates.learn.isVisible())
     monkeypatch.setattr(dino, "describe", working)
     QTest.mouseClick(space.candidates.learn, Qt.MouseButton.LeftButton)
-    qtbot.waitUntil(lambda: bool(space.suggester.candidates), timeout=PATIENCE_MS)
+    until(qtbot, lambda: space.suggester.candidates)
     assert told == ["More like this has stopped."]

@@ -10,12 +10,15 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from hazop_annotator.datasets import FrameLayers
 from hazop_annotator.gui.context import FrameList
 from hazop_annotator.gui.dialogs import Dialog
+from hazop_annotator.gui.viewer import frame_view
 from hazop_annotator.study import Study
 from tests.builders import kitti_id, sequence_dataset
 from tests.gui.driving import click, dialog
 
 
-def test_layers_show_their_pictures_and_stay_with_the_zoom(ann, study):
+def test_layers_show_their_pictures_and_stay_with_the_zoom(sit_down, study, monkeypatch):
+    monkeypatch.setattr(frame_view, "_FLICKER_MS", 50)
+    ann = sit_down(study)
     layers = study.layers("road", kitti_id(1))
     ann.press("+", "+", "W", "D")
     zoom = ann.canvas.zoom
@@ -41,15 +44,24 @@ def test_the_matching_point_and_the_read_out_follow_the_cursor(ann):
     assert [canvas.guide for canvas in ann.space.view.canvases] == [(7, None), (7, 25)]
 
 
-def test_a_held_key_waits_for_each_frame_and_nothing_is_drawn_on_a_stale_one(ann, monkeypatch):
+def test_a_held_key_waits_for_each_frame_and_nothing_is_drawn_on_a_stale_one(
+    study, sit_down, monkeypatch
+):
+    def read_slowly(layers, name):
+        if layers.frame.id != kitti_id(0):
+            gate.wait()
+        return read(layers, name)
+
     gate, read = threading.Event(), FrameLayers._read
-    monkeypatch.setattr(FrameLayers, "_read", lambda *args: gate.wait(10) and read(*args))
-    ann.space.view.loader.forget()
-    for number in range(4):
-        key = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_D, Qt.KeyboardModifier(0), "d", number > 0)
-        QApplication.sendEvent(ann.space, key)
-    tool = ann.canvas.tool
-    gate.set()
+    monkeypatch.setattr(FrameLayers, "_read", read_slowly)  # before any frame can be read ahead
+    try:
+        ann = sit_down(study)
+        for is_repeat in False, True, True, True:
+            how = Qt.Key.Key_D, Qt.KeyboardModifier.NoModifier, "d", is_repeat
+            QApplication.sendEvent(ann.space, QKeyEvent(QEvent.Type.KeyPress, *how))
+        tool = ann.canvas.tool
+    finally:
+        gate.set()
     ann.wait()
     assert tool is None
     assert ann.space.view.loaded.layers.frame.id == ann.space.browser.frame == kitti_id(1)
@@ -120,6 +132,7 @@ def test_sequences_are_grouped_played_selected_and_jumped_to(sit_down, tmp_path,
         study.add(sequence_dataset(tmp_path / "film", sequences=12, frames=3, size=(32, 24)))
         ann = sit_down(study)
     browser, grid = ann.space.browser, ann.space.pages.grid
+    ann.space.player.setInterval(10)
     ann.press("PgDown", "Shift+Space")
     ann.until(lambda: not ann.space.player.isActive())
     assert browser.frame == "final/scene_2/frame_0003"

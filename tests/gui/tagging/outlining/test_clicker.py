@@ -9,12 +9,18 @@ from PySide6.QtTest import QTest
 
 from hazop_annotator import Study
 from hazop_annotator.gui.shell.notices import Notices
+from hazop_annotator.gui.tagging.outlining import encoder
 from hazop_annotator.networks import weights
 from hazop_annotator.regions import paint
 from hazop_annotator.regions.filling import iou
-from tests.gui.driving import click
+from tests.gui.driving import click, until
 
 SHIFT, CTRL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+
+
+@pytest.fixture(autouse=True)
+def short_rest(monkeypatch):
+    monkeypatch.setattr(encoder, "_REST_MS", 10)
 
 
 @pytest.fixture
@@ -112,7 +118,7 @@ def test_an_early_click_is_stored_when_the_study_closes(ann, discs, study):
 
 def test_frames_ahead_and_a_close_up_are_encoded_only_with_the_tool(ann, discs):
     ann.press("D")
-    QTest.qWait(50)
+    ann.qtbot.wait(50)
     assert not discs.encoded
     take_the_tool(ann)
     ann.until(lambda: len(discs.encoded) == 3)
@@ -182,11 +188,12 @@ def test_the_real_network_outlines_a_car_and_gets_over_its_workers_death(
     ann.space.tagger.choose(444)
     others = psutil.Process().children()
     ann.press("Shift+P")
-    ann.qtbot.waitUntil(lambda: ann.space.clicker.is_ready, timeout=150_000)
+    until(ann.qtbot, lambda: ann.space.clicker.is_ready, 150_000)
     for child in psutil.Process().children():
         if child not in others and "resource_tracker" not in " ".join(child.cmdline()):
             child.kill()
     ann.click(ann.canvas, ann.at(160, 245))
+    ann.until(lambda: notices(ann))
     (message,) = notices(ann)
     assert "Nothing is lost" in message
     click(ann.window, "Try again")

@@ -1,5 +1,6 @@
 import random
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -31,13 +32,16 @@ KEYS = [
 HELD = Qt.KeyboardModifier
 
 
-def test_random_keys_and_clicks_raise_nothing_and_leave_nothing_waiting(discs, sit_down, tmp_path):
+@pytest.mark.parametrize("inputs", [40, pytest.param(100, marks=pytest.mark.slow)])
+def test_random_keys_and_clicks_raise_nothing_and_leave_nothing_waiting(
+    discs, sit_down, tmp_path, inputs
+):
     with Study.create(tmp_path / "film.hazop") as study:
         study.add(sequence_dataset(tmp_path / "film"))
         ann = sit_down(study)
     chance = random.Random(0)
     press(ann.window, "Shift+P")
-    for _ in range(100):
+    for _ in range(inputs):
         ann.space.setFocus()
         ann.space.tagger.choose(chance.choice([444] * 8 + [125, None]))
         canvas = chance.choice([each for each in ann.space.view.canvases if each.isVisible()])

@@ -154,11 +154,21 @@ def test_stored_pixels_are_the_same_at_any_zoom(drawer):
         drawer.press("D")
 
 
-def test_stored_pixels_are_the_same_at_another_screen_scale(request):
+def test_stored_pixels_are_the_same_at_another_screen_scale(request, tmp_path):
     """Qt fixes the scale when it starts, so the test above runs again in a new process."""
     test = f"{request.path}::test_stored_pixels_are_the_same_at_any_zoom"
     done = subprocess.run(
-        [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", test],
+        [
+            sys.executable,
+            "-m",
+            "pytest",
+            "-q",
+            "-p",
+            "no:cacheprovider",
+            "--basetemp",
+            tmp_path,
+            test,
+        ],
         env={**os.environ, "QT_SCALE_FACTOR": "1.75"},
         capture_output=True,
         text=True,
