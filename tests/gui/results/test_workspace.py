@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 import threading
@@ -34,11 +35,17 @@ from tests.gui.driving import (
 )
 from tests.gui.results.pages import turn_page
 from tests.result_studies import BLANK, DARK, FOG, ids, plain_study, score, scored_study
+from tests.study_templates import template
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    return template(tmp_path_factory, lambda folder: scored_study(folder, analyst="Bob"))
 
 
 @pytest.fixture
-def tagged_by_bob(tmp_path):
-    with scored_study(tmp_path, analyst="Bob") as made:
+def tagged_by_bob(original, tmp_path):
+    with Study.open(shutil.copy(original, tmp_path), refresh=False) as made:
         yield made
 
 

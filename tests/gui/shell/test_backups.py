@@ -1,11 +1,11 @@
 import shutil
 import sys
-import threading
 
 from PySide6.QtWidgets import QMessageBox
 
 from hazop_annotator.gui.shell.backups import Backups
 from hazop_annotator.gui.shell.crashes import report_crashes
+from hazop_annotator.gui.viewer import Loader
 from hazop_annotator.locations import user_folder
 from hazop_annotator.store.db import backups
 from tests.builders import kitti_id
@@ -41,7 +41,7 @@ def test_a_study_that_is_overwritten_is_opened_again_with_both_sides_work(
 
     def is_reading():
         """Pictures are loaded outside `background`. The copy below begins with an empty file."""
-        is_loading = any(each.name == "loader" for each in threading.enumerate())
+        is_loading = any(each._busy_threads for each in window.findChildren(Loader))
         return is_loading or not context.background.is_idle
 
     until(qtbot, lambda: not is_reading())
