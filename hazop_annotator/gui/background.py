@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
+from enum import Enum, auto
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -11,7 +12,16 @@ from shiboken6 import isValid
 from hazop_annotator.errors import UserError
 from hazop_annotator.figures.window_thread import WindowThread
 
-_THREADS = 6
+
+class Urgency(Enum):
+    """Each has its own threads, since chores wait for the others in theirs."""
+
+    VIEW = auto()  # a view waits for it
+    JOB = auto()
+    CHORE = auto()  # nobody waits for it
+
+
+_THREADS = {Urgency.VIEW: 6, Urgency.JOB: 6, Urgency.CHORE: 10}
 
 
 class Cancelled(Exception):
@@ -24,7 +34,7 @@ class _Job(NamedTuple):
     on_error: Callable[[UserError], object] | None
     on_end: Callable[[], object] | None
     key: Hashable
-    is_awaited: bool
+    urgency: Urgency
 
 
 class Background(QObject):
@@ -34,8 +44,9 @@ class Background(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         serve = WindowThread(self, self.check).serve_this_thread
-        # What a view waits for has its own threads, since chores wait for it in theirs.
-        self._pools = [ThreadPoolExecutor(_THREADS, name, serve) for name in ("chore", "view")]
+        self._pools = {
+            each: ThreadPoolExecutor(count, each.name, serve) for each, count in _THREADS.items()
+        }
         self._running: set[Hashable] = set()
         self._next: dict[Hashable, _Job] = {}
         self._awaited: set[Hashable] = set()
@@ -59,16 +70,16 @@ class Background(QObject):
         key: Hashable = None,
         on_error: Callable[[UserError], object] | None = None,
         on_end: Callable[[], object] | None = None,
-        is_awaited: bool = False,
+        urgency: Urgency = Urgency.JOB,
     ) -> None:
         """Of the jobs under one key, one runs at a time and only the newest reports.
 
         `on_end` follows `on_done` or `on_error`, and is called even if the job met a bug.
         """
         key = object() if key is None else key
-        if is_awaited:
+        if urgency is Urgency.VIEW:
             self._awaited.add(key)
-        self._submit(_Job(function, on_done, on_error, on_end, key, is_awaited))
+        self._submit(_Job(function, on_done, on_error, on_end, key, urgency))
 
     def set_awaited(self, key: Hashable, is_awaited: bool) -> None:
         """For work that a view does in steps on the window's thread."""
@@ -79,7 +90,7 @@ class Background(QObject):
             self._next[job.key] = job
         elif not self.is_stopped:
             self._running.add(job.key)
-            future = self._pools[job.is_awaited].submit(job.function)
+            future = self._pools[job.urgency].submit(job.function)
             future.add_done_callback(partial(self._finished.emit, job))
 
     def check(self, done: int = 0, total: int = 0) -> None:
@@ -90,12 +101,12 @@ class Background(QObject):
     def stop(self) -> None:
         """No more jobs start or report. Those that run end at their next progress call."""
         self.is_stopped = True
-        for pool in self._pools:
+        for pool in self._pools.values():
             pool.shutdown(wait=False, cancel_futures=True)
 
     def join(self) -> None:
         """After `stop`, wait for the jobs that still run."""
-        for pool in self._pools:
+        for pool in self._pools.values():
             pool.shutdown()
 
     def _deliver(self, job: _Job, future: Future[Any]) -> None:

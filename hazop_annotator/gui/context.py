@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QMainWindow, QToolButton
 from hazop_annotator.errors import UserError
 from hazop_annotator.figures.palette import Theme
 from hazop_annotator.gui import dialogs
-from hazop_annotator.gui.background import Background, Cancelled
+from hazop_annotator.gui.background import Background, Cancelled, Urgency
 from hazop_annotator.gui.commands import ActionTable
 from hazop_annotator.gui.current import Current
 from hazop_annotator.gui.widgets import timer, tool_button
@@ -71,6 +71,7 @@ class Context(QObject):
         self.are_clicks_waiting: Callable[[], bool] = lambda: False  # any thread may ask
         self._watcher = study.watch()
         self._needs_measuring = False
+        self._put_off: dict[Callable[[], object], None] = {}
         self._watch = timer(self, _LOOK_EVERY_MS, self._look, repeats=True)
         self._watch.start()
 
@@ -108,6 +109,25 @@ class Context(QObject):
     ) -> None:
         """Of the jobs under one key, one runs at a time and only the newest reports."""
         self.background.start(function, on_done, key=key, on_error=on_error)
+
+    def do_chore(
+        self,
+        function: Callable[[Progress], T],
+        on_done: Callable[[T], object] | None = None,
+        *,
+        key: Hashable = None,
+        on_error: Callable[[UserError], object] | None = None,
+    ) -> None:
+        """Like `in_background`, for a job that nobody waits for. Its progress calls give way."""
+        job = partial(function, self.give_way)
+        self.background.start(job, on_done, key=key, on_error=on_error, urgency=Urgency.CHORE)
+
+    def in_a_pause(self, start: Callable[[], object]) -> None:
+        """Call it once neither keys come fast nor a view loads. That may be now."""
+        if self.actions.idle_seconds < _PAUSE_S or self.background.is_awaited:
+            self._put_off[start] = None
+        else:
+            start()
 
     def with_progress(
         self,
@@ -260,4 +280,7 @@ class Context(QObject):
         self.actions.update()
         if self._needs_measuring and self.actions.idle_seconds > _PAUSE_S:
             self._needs_measuring = False
-            self.in_background(lambda: self.study.measure(self.background.check), key="measure")
+            self.do_chore(self.study.measure, key="measure")
+        put_off, self._put_off = self._put_off, {}
+        for start in put_off:
+            self.in_a_pause(start)

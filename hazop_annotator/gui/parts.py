@@ -68,6 +68,10 @@ class Workspace(QWidget):
         super().__init__()
         self.context = context
 
+    def build(self) -> Iterable[None]:
+        """What is left of making it, if that takes long. At each yield the window gets its turn."""
+        return ()
+
     def commands(self) -> list[Command]:
         """Asked once. They are active only while the workspace shows."""
         return []

@@ -37,8 +37,10 @@ def choose_keys(command_id: str, keys: Sequence[str] | None) -> None:
 
 
 def remember_study(path: Path) -> None:
-    paths = dict.fromkeys([path, *recent_studies()])
-    preferences().setValue("recent", [str(each) for each in paths][:_MOST_RECENT])
+    recent = recent_studies()
+    if recent[:1] != [path]:  # since every change waits for the disk
+        paths = dict.fromkeys([path, *recent])
+        preferences().setValue("recent", [str(each) for each in paths][:_MOST_RECENT])
 
 
 def last_analyst(study: Path) -> str | None:
@@ -49,7 +51,8 @@ def last_analyst(study: Path) -> str | None:
 
 def remember_analyst(study: Path, name: str) -> None:
     """The name is empty for a copy that waits for a colleague."""
-    preferences().setValue(_analyst_key(study), name)
+    if name != last_analyst(study):
+        preferences().setValue(_analyst_key(study), name)
 
 
 def _analyst_key(study: Path) -> str:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
 from hazop_annotator.errors import UserError
+from hazop_annotator.gui.background import Urgency
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.widgets import timer
 
@@ -81,7 +82,11 @@ class Reloader(QObject):
         background = self._context.background
         if not background.is_stopped:
             background.start(
-                self._job(), self._show, on_error=self._on_error, on_end=self._end, is_awaited=True
+                self._job(),
+                self._show,
+                on_error=self._on_error,
+                on_end=self._end,
+                urgency=Urgency.VIEW,
             )
 
     def _end(self) -> None:

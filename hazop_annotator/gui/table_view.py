@@ -1,6 +1,7 @@
 """A sortable view of a DataFrame that stays fast however long the table is."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +26,15 @@ if TYPE_CHECKING:
 Index = QModelIndex | QPersistentModelIndex
 Tint = Callable[[str, Any], str | None]  # a cell's colour, from its column and value
 _Role = Qt.ItemDataRole
+_GIVEN_ROLES = frozenset(
+    (
+        _Role.DisplayRole,
+        _Role.ToolTipRole,
+        _Role.TextAlignmentRole,
+        _Role.BackgroundRole,
+        _Role.ForegroundRole,
+    )
+)
 _WIDEST_COLUMN = 420
 _NARROWEST_TEXT = 100
 
@@ -62,6 +72,8 @@ class _Model(QAbstractTableModel):
         return self.titles[name] if role == _Role.DisplayRole else None
 
     def data(self, index: Index, role: int = 0) -> Any:
+        if role not in _GIVEN_ROLES:  # Qt asks for seven, of every cell that it measures or paints
+            return None
         name, values, is_number = self._columns[index.column()]
         if role == _Role.TextAlignmentRole:
             return _alignment(is_number)
@@ -158,6 +170,7 @@ class TableView(RowsView):
         self.opened.emit(self.record(index.row()), list(self._model.titles)[index.column()])
 
 
+@cache
 def _alignment(is_number: bool) -> Qt.AlignmentFlag:
     side = Qt.AlignmentFlag.AlignRight if is_number else Qt.AlignmentFlag.AlignLeft
     return side | Qt.AlignmentFlag.AlignVCenter

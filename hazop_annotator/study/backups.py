@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hazop_annotator.errors import UserError
+from hazop_annotator.progress import Progress
 from hazop_annotator.store import Store, settings
 from hazop_annotator.store.db import backups, damage, private_copy
 
@@ -48,9 +49,11 @@ def keep_up(study: "Study") -> None:
         study.refresh()
 
 
-def back_up_if_whole(study: "Study") -> bool:
+def back_up_if_whole(study: "Study", progress: Progress | None = None) -> bool:
     """False if it is damaged. It reads the whole file."""
     is_whole = not damage.is_damaged(study.path)
+    if progress:
+        progress(1, 2)
     if is_whole:
         study.back_up()
     return is_whole

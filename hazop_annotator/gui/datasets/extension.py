@@ -81,7 +81,7 @@ class Datasets(Extension):
         """On opening a study: check what is new to it, or else see what has changed since."""
         self.new = new
         later = partial(self._check_quickly, new) if new else partial(self._refresh, quietly=True)
-        QTimer.singleShot(_AFTER_FIRST_FRAME_MS, self, later)
+        QTimer.singleShot(_AFTER_FIRST_FRAME_MS, self, partial(self.context.in_a_pause, later))
         for dataset in self.context.study.datasets:
             if dataset.folder is None:
                 self.context.notify(
@@ -139,8 +139,7 @@ class Datasets(Extension):
                 elif not quietly:
                     self.context.say(changes.summary)
 
-        refresh = partial(self.context.study.refresh, self.context.give_way)
-        self.context.in_background(refresh, tell, key="refresh")
+        self.context.do_chore(self.context.study.refresh, tell, key="refresh")
 
     def _check(self, name: str, warnings: Sequence[str] = ()) -> None:
         """`warnings` are from when it was added. Those of unpacking cannot be found again."""

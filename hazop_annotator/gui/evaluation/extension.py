@@ -59,7 +59,9 @@ class Evaluator(Extension):
         self._is_cancelled = False
         self._region_scorer = RegionScorer(context.study)
         self._tick = timer(self, _TICK_MS, self._follow, repeats=True)
-        self._regions = timer(self, _REGIONS_AFTER_MS, self._score_regions)
+        self._regions = timer(
+            self, _REGIONS_AFTER_MS, partial(context.in_a_pause, self._score_regions)
+        )
         self._regions.start()
         self.status = StatusWidget(self)
         look = partial(has_failures, context.study)
@@ -229,11 +231,8 @@ class Evaluator(Extension):
             self.request = self.request._replace(datasets=None)
 
     def _score_regions(self) -> None:
-        if self.context.background.is_awaited:  # put off, since waiting would take up a thread
-            self._regions.start()
-        elif self._can_write() and self.context.study.algorithm_names:
-            score = partial(self._region_scorer.score_new, self.context.background.check)
-            self.context.in_background(score, key="regions")
+        if self._can_write() and self.context.study.algorithm_names:
+            self.context.do_chore(self._region_scorer.score_new, key="regions")
 
     def _add_results(self) -> None:
         from hazop_annotator.gui.evaluation.results_dialog import ResultsDialog

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from hazop_annotator.gui.evaluation.extension import Evaluator
 
 _WIDEST_NAME = 120
-Loaded = tuple[str, Overview | None]  # a bar's dataset and figures
+Loaded = tuple[str, Overview | None, str]  # a bar's dataset, its figures, and their rules
 
 
 class StatusWidget(QWidget):
@@ -37,7 +37,7 @@ class StatusWidget(QWidget):
         running = (self.progress, self.text, self.pause, self.cancel)
         self.setLayout(row(self.name, self.bins, *running, self.start, spacing=6))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self._show_bins(("", None))
+        self._show_bins(("", None, ""))
         self.reloader = Reloader(self, self._context, self._job, self._show_bins, rest_ms=400)
         self._context.current.dataset_changed.connect(self.reloader.reload_when_rested)
         evaluator.ticked.connect(self._show_progress)
@@ -61,18 +61,18 @@ class StatusWidget(QWidget):
 
         def load() -> Loaded:
             dataset = wanted or next((each.name for each in study.datasets), "")
-            return dataset, progress.headline(study, dataset) if dataset else None
+            shown = progress.headline(study, dataset) if dataset else None
+            return dataset, shown, progress.caption(study, [dataset]) if shown else ""
 
         return load
 
     def _show_bins(self, loaded: Loaded) -> None:
-        dataset, shown = loaded
+        dataset, shown, rules = loaded
         has_bins = shown is not None and any(shown.bins)  # an empty bar looks like a stalled run
         self.name.setVisible(has_bins)
         self.bins.setVisible(has_bins)
         if shown is not None:
             elide = Qt.TextElideMode.ElideRight
             self.name.setText(self.fontMetrics().elidedText(shown.algorithm, elide, _WIDEST_NAME))
-            rules = progress.caption(self._context.study, [dataset])
             scored = f"{shown.scored:,} of {shown.scorable:,} frames"
             self.bins.show_counts(shown.bins, f"{shown.algorithm} on {dataset}: {scored}; {rules}")

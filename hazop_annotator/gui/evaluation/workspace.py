@@ -1,6 +1,6 @@
 """The Evaluate workspace: what to run on the left, and what has come of it on the right."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -49,6 +49,7 @@ class _Summary(NamedTuple):
     names: list[str]  # of all algorithms
     overviews: list[Overview]
     failures: pd.DataFrame
+    caption: str
 
 
 class EvaluateWorkspace(Workspace):
@@ -61,10 +62,14 @@ class EvaluateWorkspace(Workspace):
         self._estimate = Reloader(
             self, context, self._preparing, self._show_estimate, on_error=self._refuse
         )
+
+    def build(self) -> Iterator[None]:
+        context = self.context
         self.setup = SetupPanel(context)
         self.setup.changed.connect(self._take_request)
         left = card(self.setup, self._controls())
         left.setFixedWidth(_PANEL_WIDTH)
+        yield
         self._empty = EmptyState(
             "play-circle-outline",
             "No scores yet",
@@ -74,6 +79,7 @@ class EvaluateWorkspace(Workspace):
             else f"Add your algorithm's results. {context.study.task.wording.results}",
         )
         self._right = stack(self._empty, self._scores_page())
+        yield
         self.setLayout(row(left, self._right, spacing=12, margin=12))
         self.evaluator.ticked.connect(self._show_progress)
         self._show_progress()
@@ -142,7 +148,9 @@ class EvaluateWorkspace(Workspace):
         def load() -> _Summary:
             names = study.algorithm_names if dataset else []
             overviews = progress.overviews(study, dataset) if names else []
-            return _Summary(names, overviews, study.table("failures"))
+            rules = progress.caption(study, [dataset])
+            caption = f"Difficulty is the {difficulty_name(study.store)}; {rules}."
+            return _Summary(names, overviews, study.table("failures"), caption)
 
         return load
 
@@ -155,9 +163,7 @@ class EvaluateWorkspace(Workspace):
         self.bins.show_overviews(overviews)
         height = self.fontMetrics().height() + 24 * len(overviews)
         self._bins_area.setFixedHeight(min(height + 2, _TALLEST_BINS))
-        study = self.context.study
-        rules = progress.caption(study, [self.dataset.currentText()])
-        caption = f"Difficulty is the {difficulty_name(study.store)}; {rules}."
+        caption = summary.caption
         if any(each.waiting for each in overviews):
             caption += " Until all frames are scored, the bars show a random sample."
         self.caption.setText(caption)

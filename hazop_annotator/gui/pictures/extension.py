@@ -26,7 +26,7 @@ class ChangedPictures(Extension):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._told: dict[str, int] = {}
-        self._timer = timer(self, _LOOK_AFTER_MS, self._look)
+        self._timer = timer(self, _LOOK_AFTER_MS, partial(context.in_a_pause, self._look))
         self._timer.start()
         context.changed.connect(self._on_change)
 
@@ -81,19 +81,10 @@ class ChangedPictures(Extension):
             self._timer.start()
 
     def _look(self) -> None:
-        context = self.context
-        store = context.study.store
-
-        def count() -> dict[str, int]:
-            context.give_way()
-            return changes.changed_frames(store)
-
-        def read() -> None:
-            context.give_way()
-            changes.read_all(store, context.give_way)
-
-        context.in_background(count, self._tell, key="changed pictures", on_error=lambda _: None)
-        context.in_background(read, key="pictures", on_error=lambda _: None)
+        store, do_chore = self.context.study.store, self.context.do_chore
+        count, read = partial(changes.changed_frames, store), partial(changes.read_all, store)
+        do_chore(lambda _: count(), self._tell, key="changed pictures", on_error=lambda _: None)
+        do_chore(read, key="pictures", on_error=lambda _: None)
 
     def _tell(self, counts: dict[str, int]) -> None:
         for dataset, count in counts.items():

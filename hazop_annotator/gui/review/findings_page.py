@@ -162,7 +162,7 @@ class FindingsPage(QWidget):
             self._reloader.reload_after(_PAUSE_MS)
             self._open()
         else:
-            self._reloader.reload()
+            self._reloader.reload_after(0)  # once a decision has marked the rows that are to stay
 
     def show_queue(self, queue: Queue) -> None:
         """It takes the place of one with the same title."""
@@ -195,8 +195,6 @@ class FindingsPage(QWidget):
             self._is_through = True
             self.list.rows.load(self.worklist)
             self._show_nothing_waits()
-        if new_hid is not None:
-            self.refresh()  # the reading that the ruling began may not know to keep that HID's row
 
     def _open_in_tag(self) -> None:
         if self.case:
@@ -239,6 +237,7 @@ class FindingsPage(QWidget):
             started = time.thread_time()
             newer = worklist.reread()
             seconds = time.thread_time() - started
+            _ = self.context.study.analysts  # kept for the colours of a case
             is_wanted = seeks_work and newer.first_waiting() is None
             return newer, seconds, first_with_work(self.context.desk) if is_wanted else None
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
-from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtGui import QColor, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from hazop_annotator.analysis.review.outcomes import CONFIRMED_APART
@@ -86,6 +86,7 @@ class QueueList(RowsView):
 
     def __init__(self, context: Context, worklist: Worklist) -> None:
         super().__init__(lines=3)
+        self._study = context.study
         self.rows = QueueModel(context, worklist, self)
         self.setModel(self.rows)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -106,6 +107,10 @@ class QueueList(RowsView):
     def repaint_texts(self) -> None:
         self.rows.forget_texts()
         self.viewport().update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with self._study.reading():  # one transaction, and not several for each row
+            super().paintEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

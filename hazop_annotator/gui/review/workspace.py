@@ -1,5 +1,6 @@
 """The Review workspace: findings to settle, agreement, the team's progress, and conflicts."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import pandas as pd
@@ -7,7 +8,6 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget
 
 from hazop_annotator.gui.commands import Command
-from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.parts import Workspace
 from hazop_annotator.gui.reloader import Reloader
 from hazop_annotator.gui.review.findings_page import FindingsPage
@@ -32,16 +32,20 @@ _TOPICS = frozenset(
 
 
 class ReviewWorkspace(Workspace):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
-        self.findings, self.agreement = FindingsPage(context), AgreementPage(context)
+    def build(self) -> Iterator[None]:
+        context = self.context
+        self.findings = FindingsPage(context)
+        yield
+        self.agreement = AgreementPage(context)
         self.team, self.conflicts = TeamPage(context), ConflictsPage(context)
+        yield
         self.tabs = QTabWidget()
         self.tabs.addTab(self.findings, "Findings")
         self.tabs.addTab(self.agreement, "Agreement")
         self.tabs.addTab(self.team, "Team")
         self.tabs.addTab(self.conflicts, "Conflicts")
         self.tabs.setTabVisible(self.tabs.indexOf(self.conflicts), False)
+        yield
         self.setLayout(column(self.tabs))
         self.setFocusProxy(self.findings)
         self.tabs.currentChanged.connect(self._turn_page)

@@ -10,7 +10,8 @@ from hazop_annotator.gui import parts
 from hazop_annotator.gui.context import Context
 from hazop_annotator.gui.shell.window import MainWindow
 from hazop_annotator.gui.widgets import timer
-from hazop_annotator.study import tables
+from hazop_annotator.progress import Progress
+from hazop_annotator.study import Study, tables
 
 _PAUSE_S = 2
 
@@ -35,18 +36,18 @@ class ResultsAhead(QObject):
             load = partial(import_module, self._libraries.pop(0))
             window.opener.background.start(load, on_end=self._look)
         elif window.view and (context := window.view.context) not in self._prepared:
-            if context.background.is_awaited:  # waiting for that view would take up a thread
+            if context.background.is_awaited:
                 return
             self._prepared.add(context)
             if window.view.current_name != "results":  # which would be doing the same
-                context.in_background(lambda: _work_out(context), on_error=lambda error: None)
+                context.do_chore(partial(_work_out, context.study), on_error=lambda error: None)
 
 
-def _work_out(context: Context) -> None:
+def _work_out(study: Study, give_way: Progress) -> None:
     """The study remembers them. A page that fails to get them says why."""
     from hazop_annotator.study.results import summaries
 
-    context.give_way()
-    summaries.three_answers(context.study)
-    context.give_way()
-    tables.table(context.study.store, "hazards")  # the slowest of the other pages
+    give_way(0, 2)
+    summaries.three_answers(study)
+    give_way(1, 2)
+    tables.table(study.store, "hazards")  # the slowest of the other pages

@@ -1,7 +1,5 @@
 """Setting up the process for a window, and running it."""
 
-import gc
-import itertools
 import signal
 import sys
 from importlib import import_module
@@ -16,10 +14,9 @@ from hazop_annotator.checklist.builtin import builtin_checklist
 from hazop_annotator.gui import parts
 from hazop_annotator.gui.shell.ahead import ResultsAhead
 from hazop_annotator.gui.shell.crashes import report_crashes
+from hazop_annotator.gui.shell.garbage import Collector
 from hazop_annotator.gui.shell.window import MainWindow
-from hazop_annotator.gui.widgets import timer
 
-_FULL_COLLECTION_EVERY = 300  # ticks of a second
 _AFTER_PAINTING_MS = 100
 _BETWEEN_MS = 5
 
@@ -45,7 +42,7 @@ def application() -> QApplication:
     app.setDesktopFileName("hazop-annotator")
     # Each slot and paint event waits this long for the interpreter while a thread computes.
     sys.setswitchinterval(0.0005)
-    _collect_garbage_here(app)
+    Collector(app)
     return app
 
 
@@ -76,18 +73,6 @@ def _close_when_told(app: QApplication, window: MainWindow) -> None:
         if is_hang_up or each in (signal.SIGINT, signal.SIGTERM):
             signal.signal(each, close)
     app.aboutToQuit.connect(window.close_study)  # Windows ends a session without closing windows
-
-
-def _collect_garbage_here(app: QApplication) -> None:
-    """Left alone, the collector runs in any thread, and a widget freed there crashes Qt."""
-    gc.disable()
-    gc.freeze()
-    ticks = itertools.count(1)
-
-    def collect() -> None:
-        gc.collect(1 if next(ticks) % _FULL_COLLECTION_EVERY else 2)
-
-    timer(app, 1000, collect, repeats=True).start()
 
 
 def preload(window: MainWindow) -> None:

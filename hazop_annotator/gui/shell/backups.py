@@ -21,7 +21,9 @@ class Backups(Extension):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.timer = timer(self, _FIRST_CHECK_MS, self._keep_safe, repeats=True)
+        self.timer = timer(
+            self, _FIRST_CHECK_MS, partial(context.in_a_pause, self._keep_safe), repeats=True
+        )
         self.timer.start()
         self._watch = timer(self, _LOOK_EVERY_MS, self._look, repeats=True)
         self._watch.start()
@@ -37,7 +39,7 @@ class Backups(Extension):
     def _keep_safe(self) -> None:
         self.timer.setInterval(_EVERY_MS)
         job = partial(backups.back_up_if_whole, self.context.study)
-        self.context.in_background(job, self._tell, key="backup", on_error=self._warn)
+        self.context.do_chore(job, self._tell, key="backup", on_error=self._warn)
 
     def _tell(self, is_whole: bool) -> None:
         path = self.context.study.path

@@ -71,7 +71,7 @@ class StudyView(QWidget):
         for part in [*self._parts, *self.context.extensions]:
             part.shut_down()
         self.context.shut_down()
-        for owner in (self.context, *self._parts, *self._status_widgets):
+        for owner in (self.context, self, *self._status_widgets):
             for timer in owner.findChildren(QTimer):
                 timer.blockSignals(True)  # which holds even if it is started again
         for widget in self._status_widgets:
@@ -88,7 +88,7 @@ class StudyView(QWidget):
 
         for part in self._parts:
             yield from part.last_jobs()
-        loaders = [each for part in self._parts for each in part.findChildren(Loader)]
+        loaders = self.findChildren(Loader)
         yield parts.LastJob("Ending the work in the background…", stop_threads)
         for extension in self.context.extensions:
             yield from extension.last_jobs()
@@ -105,6 +105,7 @@ class StudyView(QWidget):
     def _start_building(self, name: str) -> None:
         if name not in self._awaited:
             self._awaited[name] = None
+            self.context.background.set_awaited(name, True)
             libraries = parts.WORKSPACES[name].libraries
             self.context.in_background(
                 lambda: [import_module(each) for each in libraries],
@@ -113,12 +114,15 @@ class StudyView(QWidget):
 
     def _build(self, name: str) -> Iterator[bool]:
         """In steps, between which the window answers: together they would stall it."""
+        yield True
         kind = resolve_name(f"{_GUI}.{parts.WORKSPACES[name].workspace}")
         yield True
         made = kind(self.context)
-        self._parts.append(made)
-        yield True
         self._stack.addWidget(made)
+        yield True
+        for _ in made.build():
+            yield True
+        self._parts.append(made)
         yield True
         self.context.actions.add(name, made.commands())
         yield True
@@ -126,6 +130,7 @@ class StudyView(QWidget):
         self._unseen[name] = frozenset(Topic)
         if self.current_name == name:
             self.show_workspace(name, self._awaited[name])
+        self.context.background.set_awaited(name, False)
 
     def _take_step(self, steps: Iterator[bool]) -> None:
         if not self._is_shut_down and next(steps, False):

@@ -54,18 +54,25 @@ class TagWorkspace(Workspace):
         self.clicker = Clicker(context, browser, tagger, self.editor, self.encoder)
         self.carrier = Carrier(context, browser, tagger, self.editor, self.encoder)
         self.view.reloaded.connect(self.encoder.forget)
+
+    def build(self) -> Iterator[None]:
+        context, browser, tagger = self.context, self.browser, self.tagger
         self.pages = Pages(context, browser, tagger, self.editor)
         self.player = Player(browser, self.view)
         self.filters = Filters(context, browser, tagger)
         self.top_bar = TopBar(context, browser, self.view, self.filters)
         self.banner = Banner(context, browser)
+        yield
         self._note = NoteField(context, browser, tagger)
         self.tag_bar = TagBar(context, browser, tagger, self._note)
         self.suggester = Suggester(context, browser, tagger, self.regions)
         self.candidates = CandidatesPanel(context, browser, self.suggester)
         self.candidate_bar = CandidateBar(context, tagger, self.suggester)
+        yield
         self.panel = ChecklistPanel(context, browser, tagger, self.candidates)
+        yield
         self._lay_out()
+        yield
         self._state: object = None
         # Its own, since the first refresh names every topic, while the pictures are still good.
         self._watcher = context.study.watch()

@@ -51,7 +51,9 @@ class FolderSync(Extension):
         self.status.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.status.clicked.connect(self.show_dialog)
         self.status.hide()
-        self.timer = timer(self, _FIRST_AFTER_MS, self.sync, repeats=True)
+        self.timer = timer(
+            self, _FIRST_AFTER_MS, partial(context.in_a_pause, self.sync), repeats=True
+        )
         self.timer.start()
 
     def commands(self) -> list[Command]:

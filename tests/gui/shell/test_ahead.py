@@ -3,6 +3,7 @@ import threading
 
 from PySide6.QtCore import QPoint, Qt
 
+from hazop_annotator.gui.background import Urgency
 from hazop_annotator.gui.shell import ahead
 from hazop_annotator.study.results import summaries
 from tests.gui.driving import settle, until
@@ -25,7 +26,9 @@ def test_a_chore_waits_while_a_view_loads(show, qtbot, study):
     context = show(study, "tag").context
     settle(qtbot, context)
     is_loaded, order = threading.Event(), []
-    context.background.start(lambda: is_loaded.wait(10) and order.append("view"), is_awaited=True)
+    context.background.start(
+        lambda: is_loaded.wait(10) and order.append("view"), urgency=Urgency.VIEW
+    )
     context.in_background(lambda: context.give_way() or order.append("chore"))
     qtbot.wait(100)  # five times the pause that a chore asks for
     is_loaded.set()

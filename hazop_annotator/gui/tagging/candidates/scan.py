@@ -25,7 +25,7 @@ class Scan(QObject):
     def run(self, job: Callable[[Progress], object]) -> None:
         self.is_due, self.is_running = False, True
         work = partial(self._work, job)
-        self._context.in_background(work, self._finish, key=self, on_error=self._fail)
+        self._context.do_chore(lambda _: work(), self._finish, key=self, on_error=self._fail)
 
     def _work(self, job: Callable[[Progress], object]) -> object:
         try:

@@ -42,6 +42,7 @@ class ChecklistPanel(QWidget):
         tagger.entry_wanted.connect(self.start_search)
         browser.marked.connect(self.list_entries)
         self.list_entries()
+        context.in_a_pause(self._prepare_search)
 
     def start_search(self) -> None:
         self.field.setFocus()
@@ -91,6 +92,11 @@ class ChecklistPanel(QWidget):
             self._listed, before = listed, self.entries.hids
             self._place = before.index(tagger.hid) if tagger.hid in before else 0
             self.entries.show_entries(entries, by_location=not text.strip())
+
+    def _prepare_search(self) -> None:
+        """Its words are read and indexed when they are first needed, which takes a while."""
+        study = self._context.study
+        self._context.do_chore(lambda _: search_entries(study, "glare"), on_error=lambda _: None)
 
     def _search(self, text: str) -> None:
         self.list_entries()
