@@ -21,7 +21,7 @@ def plain_features(image):
     return maps / np.linalg.norm(maps, axis=-1, keepdims=True)
 
 
-@pytest.mark.parametrize("shape", [(1, 3), (7, 44), (7, 45), (13, 101)])
+@pytest.mark.parametrize("shape", [(1, 3), (7, 32), (6, 33), (13, 101)])
 def test_features_equal_plain_convolutions(shape):
     image = texture(*shape)[..., 0].copy()
     rows = [row / np.linalg.norm(row, axis=-1, keepdims=True) for row in network.features(image)]

@@ -16,7 +16,7 @@ MATCHER = Matcher(
     title="MC-CNN fast",
     description="A learned matching cost, fast architecture (Žbontar and LeCun 2016), then "
     "semi-global matching; trained on Middlebury and rendered scenes.",
-    version="2",
+    version="3",
     parameters=(
         Parameter("p1", 0.6, "Penalty for a step of one pixel; costs run from 0 to 2.", 0, 100),
         Parameter("p2", 12.0, "Penalty for a larger step.", 0, 100),

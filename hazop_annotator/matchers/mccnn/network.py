@@ -1,6 +1,6 @@
-"""The network that describes each pixel, run four rows at a time.
+"""The network that describes each pixel, run six rows at a time.
 
-All layers but the first use Winograd's F(4x4, 3x3) (Lavin and Gray 2016), which needs a quarter of
+All layers but the first use Winograd's F(6x6, 3x3) (Lavin and Gray 2016), which needs a fifth of
 the multiplications. Images are laid out as (row, column, map).
 """
 
@@ -18,20 +18,25 @@ from hazop_annotator.matchers.stages import vectors as v
 from hazop_annotator.matchers.stages.vectors import LANES, aligned_zeros
 
 Floats = NDArray[np.float32]
+Starts = NDArray[np.intp]
 
 WEIGHTS = "mccnn.npz"
 LAYERS, MAPS = 4, 64
 HALF_MAPS = MAPS // 2
-TILES = 12  # transformed together: their products stay in the second-level cache
+STEP, SIDE = 6, 8  # the side of a tile's output, and of its input
+PLACES = SIDE * SIDE
+GROUP = 6  # tiles that share each load of weights
+TILES = 2 * GROUP  # transformed together: their products stay in the second-level cache
 LINE = 16  # the floats in a line of the cache
 AHEAD = 16  # how many pixels before their use they are fetched
 FLOATS = LANES // 4
 WIDE = 2 * FLOATS  # six sums of two registers each fit the sixteen that AVX2 has
-PLACE = (TILES + 1) * MAPS  # between a tile's 36 places; the spare tile spreads them over the cache
+PLACE = (TILES + 1) * MAPS  # between a tile's places; the spare tile spreads them over the cache
 
-_FILTER_TRANSFORM = (
-    np.array([[6, 0, 0], [-4, -4, -4], [-4, 4, -4], [1, 2, 4], [1, -2, 4], [0, 0, 24]]) / 24
-)
+# A filter's polynomial at 0, ±1, ±2, ±1/2 and infinity, over what `_forward` multiplies there.
+_POINTS = np.array([[0], [1], [-1], [2], [-2], [0.5], [-0.5]])
+_DIVISORS = np.array([[1], [-4.5], [-4.5], [90], [90], [45 / 32], [45 / 32]])
+_FILTER_TRANSFORM = np.vstack([_POINTS ** np.arange(3) / _DIVISORS, [0, 0, 1]])
 
 
 def features(image: NDArray[np.uint8], band: slice = slice(None)) -> Iterator[Floats]:
@@ -40,18 +45,21 @@ def features(image: NDArray[np.uint8], band: slice = slice(None)) -> Iterator[Fl
     start, stop, _ = band.indices(height)
     (first_weights, first_biases), *later = _layers()
     delay = 2 * len(later)  # each layer's output lags two rows behind its input
-    columns = -(-(width + delay - 2) // (4 * TILES)) * 4 * TILES + 2
+    columns = -(-(width + delay - 2) // (STEP * GROUP)) * STEP * GROUP + 2
     mean, spread = (value.item() for value in cv2.meanStdDev(image))
     normal = ((image - mean) / max(spread, 1)).astype(np.float32)
-    padded = np.pad(normal, [(LAYERS, LAYERS + 4), (LAYERS, columns + 2 - LAYERS - width)], "edge")
+    margins = (LAYERS, LAYERS + STEP), (LAYERS, columns + 2 - LAYERS - width)
+    padded = np.pad(normal, margins, "edge")
 
-    # A window is a ring of two old rows and four new ones.
-    windows = aligned_zeros((LAYERS, 6, columns, MAPS), np.float32)
-    tiles, half = aligned_zeros((37, PLACE), np.float32), aligned_zeros((36, FLOATS), np.float32)
+    # A window is a ring of two old rows and six new ones.
+    windows = aligned_zeros((LAYERS, SIDE, columns, MAPS), np.float32)
+    tiles = aligned_zeros((1 + PLACES, PLACE), np.float32)
+    half = aligned_zeros((PLACES, FLOATS), np.float32)
     # A band starts early enough for its tiles to hold, and so to round, as the whole image's do.
-    for top in range(max(start - delay, 0) // 4 * 4, stop + delay, 4):
-        ring = tuple((top + row) % 6 for row in range(6))
-        rows = tuple(row * columns * MAPS for row in ring)
+    first = max(start + delay - STEP * len(later), 0) // STEP * STEP
+    for top in range(first, stop + delay, STEP):
+        ring = [(top + row) % SIDE for row in range(SIDE)]
+        rows = np.multiply(ring, columns * MAPS)
         for y, row in enumerate(ring[2:], top):
             _first_layer(padded[y : y + 3], first_weights, first_biases, windows[0, row])
         for index, (weights, biases) in enumerate(later):
@@ -73,7 +81,7 @@ def _layers() -> list[tuple[Floats, Floats]]:
                 weights = _FILTER_TRANSFORM @ weights @ _FILTER_TRANSFORM.T
             weights = weights.reshape(MAPS, weights.shape[1], -1).T
             if index:  # in the order in which `_multiply` reads them
-                weights = weights.reshape(36, MAPS, -1, WIDE).swapaxes(1, 2)
+                weights = weights.reshape(PLACES, MAPS, -1, WIDE).swapaxes(1, 2)
             arranged = aligned_zeros(weights.shape, np.float32)
             arranged[:] = weights
             layers.append((arranged, stored[f"biases{index}"]))
@@ -96,7 +104,7 @@ def _first_layer(rows: Floats, weights: Floats, biases: Floats, out: Floats) -> 
 
 
 @helper
-def _six(array: Floats, start: int, stride: int) -> Any:
+def _eight(array: Floats, start: int, stride: int) -> Any:
     return (
         v.load(array, start, FLOATS),
         v.load(array, start + stride, FLOATS),
@@ -104,6 +112,8 @@ def _six(array: Floats, start: int, stride: int) -> Any:
         v.load(array, start + 3 * stride, FLOATS),
         v.load(array, start + 4 * stride, FLOATS),
         v.load(array, start + 5 * stride, FLOATS),
+        v.load(array, start + 6 * stride, FLOATS),
+        v.load(array, start + 7 * stride, FLOATS),
     )
 
 
@@ -114,87 +124,124 @@ def _put(array: Floats, start: int, stride: int, values: Any) -> None:
 
 
 @helper
+def _weighted(first: Any, second: Any, factor: float, third: Any, other_factor: float) -> Any:
+    return v.multiply_add(third, other_factor, v.multiply_add(second, factor, first))
+
+
+@helper
 def _forward(values: Any) -> Any:
-    a, b, c, d, e, f = values
-    even, odd, near, far = v.multiply_add(c, -4, e), v.multiply_add(b, -4, d), e - c, d - b
-    first, last = v.multiply_add(a - c, 4, near), v.multiply_add(far, -4, f - d)
-    fourth, fifth = v.multiply_add(far, 2, near), v.multiply_add(far, -2, near)
-    return first, even + odd, even - odd, fourth, fifth, last
+    a, b, c, d, e, f, g, h = values
+    even_one, odd_one = v.multiply_add(e, -4.25, c + g), v.multiply_add(d, -4.25, b + f)
+    even_two, odd_two = _weighted(g, e, -1.25, c, 0.25), _weighted(f, d, -1.25, b, 0.25)
+    even_half, odd_half = _weighted(g, e, -5.0, c, 4.0), _weighted(f, d, -5.0, b, 4.0)
+    return (
+        v.multiply_add(e - c, 5.25, a - g),
+        even_one + odd_one,
+        even_one - odd_one,
+        v.multiply_add(odd_two, 2.0, even_two),
+        v.multiply_add(odd_two, -2.0, even_two),
+        v.multiply_add(odd_half, 0.5, even_half),
+        v.multiply_add(odd_half, -0.5, even_half),
+        v.multiply_add(d - f, 5.25, h - b),
+    )
 
 
 @helper
 def _backward(values: Any) -> Any:
-    a, b, c, d, e, f = values
-    near, far, near_odd, far_odd = b + c, d + e, b - c, d - e
-    second, third = v.multiply_add(far_odd, 2, near_odd), v.multiply_add(far, 4, near)
-    return a + near + far, second, third, v.multiply_add(far_odd, 8, near_odd) + f
+    a, b, c, d, e, f, g, h = values
+    even_one, even_two, even_half = b + c, d + e, f + g
+    odd_one, odd_two, odd_half = b - c, d - e, f - g
+    return (
+        a + even_one + (even_two + even_half),
+        _weighted(odd_one, odd_two, 2.0, odd_half, 0.5),
+        _weighted(even_one, even_two, 4.0, even_half, 0.25),
+        _weighted(odd_one, odd_two, 8.0, odd_half, 0.125),
+        _weighted(even_one, even_two, 16.0, even_half, 0.0625),
+        _weighted(odd_one + h, odd_two, 32.0, odd_half, 0.03125),
+    )
 
 
 @helper
-def _transform_tiles(window: Floats, rows: Any, left: int, half: Floats, out: Floats) -> None:
-    """6x6 tiles, four columns apart, into (1 + place in the tile, tile, map)."""
-    for at in range(0, TILES * MAPS, FLOATS):
-        corner = (left + 4 * (at // MAPS)) * MAPS + at % MAPS
-        for y in range(6):
-            _put(half, y * FLOATS, 6 * FLOATS, _forward(_six(window, rows[y] + corner, MAPS)))
-        for x in range(6):
-            start = at + (1 + x) * PLACE
-            _put(out, start, 6 * PLACE, _forward(_six(half, 6 * x * FLOATS, FLOATS)))
+def _transform_tiles(
+    window: Floats, rows: Starts, left: int, count: int, half: Floats, out: Floats
+) -> None:
+    """Tiles that lie STEP columns apart, into (1 + place in the tile, tile, map)."""
+    for at in range(0, count * MAPS, FLOATS):
+        corner = (left + STEP * (at // MAPS)) * MAPS + at % MAPS
+        for y in range(SIDE):
+            _put(half, y * FLOATS, SIDE * FLOATS, _forward(_eight(window, rows[y] + corner, MAPS)))
+        for x in range(SIDE):
+            column = _eight(half, SIDE * x * FLOATS, FLOATS)
+            _put(out, at + (1 + x) * PLACE, SIDE * PLACE, _forward(column))
 
 
 @helper
 def _multiply(
-    tiles: Floats, weights: Floats, window: Floats, out: Floats, rows: Any, left: int
+    tiles: Floats, count: int, weights: Floats, window: Floats, out: Floats, rows: Starts, left: int
 ) -> None:
-    """`tiles @ weights` at each of the 36 places. The product replaces the place before.
+    """`tiles @ weights` at each place. The product replaces the place before.
 
-    Memory would be idle, so each place fetches the next one's weights, and the last 24 fetch what
-    the transforms will need next.
+    Memory would be idle, so each place fetches the next one's weights, and the last places fetch
+    what the transforms will need next.
     """
-    for place in range(36):
+    for place in range(PLACES):
         given = tiles[place + 1]
-        for first in range(0, TILES * MAPS, 6 * MAPS):
+        for first in range(0, count * MAPS, GROUP * MAPS):
+            pixel = 2 * (place - PLACES) + STEP * TILES + first // (GROUP * MAPS)
             for target in range(0, MAPS, WIDE):
-                if place >= 12:
-                    pixel = left + 2 * (place - 12) + first // (6 * MAPS)
-                    for y in range(6):
-                        v.prefetch(window, rows[y] + (pixel + 4 * TILES + 2) * MAPS + target)
-                    for y in range(2, 6):
-                        v.prefetch(out, rows[y] + pixel * MAPS + target)
-                ahead = ((place + 1) * MAPS + (first // 6 + target) // 2) * MAPS
+                if pixel >= 0:
+                    at = (left + pixel) * MAPS + target
+                    for y in range(SIDE):
+                        v.prefetch(window, rows[y] + at + (STEP * TILES + 2) * MAPS)
+                    for y in range(2, SIDE):
+                        v.prefetch(out, rows[y] + at)
+                for tile in range(GROUP):
+                    v.prefetch(given, PLACE + first + tile * MAPS + target)
+                start = (place * MAPS + target) * MAPS
+                ahead = ((place + 1) * MAPS + (first // GROUP + target) // 2) * MAPS
                 a = b = c = d = e = f = v.full(0, np.float32, WIDE)
-                for source in range(MAPS):
-                    weight = v.load(weights, (place * MAPS + target) * MAPS + source * WIDE, WIDE)
-                    v.prefetch(weights, ahead + source * FLOATS)
-                    at = first + source
-                    a = v.multiply_add(weight, given[np.uintp(at)], a)
-                    b = v.multiply_add(weight, given[np.uintp(at + MAPS)], b)
-                    c = v.multiply_add(weight, given[np.uintp(at + 2 * MAPS)], c)
-                    d = v.multiply_add(weight, given[np.uintp(at + 3 * MAPS)], d)
-                    e = v.multiply_add(weight, given[np.uintp(at + 4 * MAPS)], e)
-                    f = v.multiply_add(weight, given[np.uintp(at + 5 * MAPS)], f)
+                for four in range(0, MAPS, 4):  # the inner loop is unrolled, which saves its upkeep
+                    v.prefetch(weights, ahead + four * FLOATS)
+                    v.prefetch(weights, ahead + (four + 2) * FLOATS)
+                    for source in range(4):
+                        weight = v.load(weights, start + (four + source) * WIDE, WIDE)
+                        at = first + four + source
+                        a = v.multiply_add(weight, given[np.uintp(at)], a)
+                        b = v.multiply_add(weight, given[np.uintp(at + MAPS)], b)
+                        c = v.multiply_add(weight, given[np.uintp(at + 2 * MAPS)], c)
+                        d = v.multiply_add(weight, given[np.uintp(at + 3 * MAPS)], d)
+                        e = v.multiply_add(weight, given[np.uintp(at + 4 * MAPS)], e)
+                        f = v.multiply_add(weight, given[np.uintp(at + 5 * MAPS)], f)
                 _put(tiles, place * PLACE + first + target, MAPS, (a, b, c, d, e, f))
 
 
 @helper
 def _transform_back(
-    products: Floats, biases: Floats, floor: float, half: Floats, out: Floats, rows: Any, left: int
+    products: Floats,
+    count: int,
+    biases: Floats,
+    floor: float,
+    half: Floats,
+    out: Floats,
+    rows: Starts,
+    left: int,
 ) -> None:
-    for at in range(0, TILES * MAPS, FLOATS):
-        corner = (left + 4 * (at // MAPS)) * MAPS + at % MAPS
+    for at in range(0, count * MAPS, FLOATS):
+        corner = (left + STEP * (at // MAPS)) * MAPS + at % MAPS
         bias = v.load(biases, at % MAPS, FLOATS)
-        for x in range(6):
-            _put(half, x * FLOATS, 6 * FLOATS, _backward(_six(products, at + x * PLACE, 6 * PLACE)))
-        for y in range(4):
-            pixels = _backward(_six(half, 6 * y * FLOATS, FLOATS))
-            for x in range(4):
+        for x in range(SIDE):
+            column = _eight(products, at + x * PLACE, SIDE * PLACE)
+            _put(half, x * FLOATS, SIDE * FLOATS, _backward(column))
+        for y in range(STEP):
+            pixels = _backward(_eight(half, SIDE * y * FLOATS, FLOATS))
+            for x in range(STEP):
                 v.store(out, rows[2 + y] + corner + x * MAPS, v.maximum(pixels[x] + bias, floor))
 
 
 @kernel(_nrt=False)
 def _convolve(
     window: Floats,
-    rows: tuple[int, ...],
+    rows: Starts,
     weights: Floats,
     biases: Floats,
     floor: float,
@@ -203,7 +250,9 @@ def _convolve(
     out: Floats,
 ) -> None:
     """`rows` are where the ring's rows start. `half` holds a tile between its two transforms."""
-    for x in range(0, window.shape[1] - 2, 4 * TILES):
-        _transform_tiles(window, rows, x, half, tiles)
-        _multiply(tiles, weights, window, out, rows, x)
-        _transform_back(tiles, biases, floor, half, out, rows, x)
+    width = window.shape[1] - 2
+    for x in range(0, width, STEP * TILES):
+        count = min(TILES, (width - x) // STEP)
+        _transform_tiles(window, rows, x, count, half, tiles)
+        _multiply(tiles, count, weights, window, out, rows, x)
+        _transform_back(tiles, count, biases, floor, half, out, rows, x)

@@ -24,6 +24,7 @@ UNIT = 32767  # a feature's length, as whole numbers
 PAIRS = MAPS // 2
 PIXELS = 6  # whose cosines are summed at once
 STEPS = 127  # of a byte, per unit of cost
+STEPS_PER_PRODUCT = STEPS / UNIT**2
 OUTSIDE = STEPS // 2  # between the cost of a true match and that of a random one
 
 
@@ -120,7 +121,7 @@ def _cosine_costs(left: Pairs, mirrored_right: Pairs, room: Bytes, out: Bytes) -
                 e += _products(matches, left, at - 4 * PAIRS)
                 f += _products(matches, left, at - 5 * PAIRS)
             for back, product in enumerate((a, b, c, d, e, f)):
-                cost = v.convert(product, np.float32) * (-STEPS / UNIT**2) + (STEPS + 0.5)
+                cost = v.convert(product, np.float32) * -STEPS_PER_PRODUCT + (STEPS + 0.5)
                 whole = v.convert(v.convert(cost, np.int32), np.uint8)
                 v.store(room, back * room.shape[1] + column, whole)
         for back in range(min(PIXELS, last + 1)):

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hazop_annotator.kernels import kernel
+from hazop_annotator.matchers import cores
 from hazop_annotator.matchers.stages import vectors as v
 from hazop_annotator.matchers.stages.refinement import check_left_right
 from hazop_annotator.matchers.stages.vectors import LANES, whole_vectors
@@ -30,7 +31,12 @@ def interpolated(left: Floats, right: Floats, tolerance: int) -> Floats:
     correct = left.copy()
     check_left_right(correct, right, tolerance)
     result = left.copy()
-    _interpolate(correct, right, tolerance, _DIRECTIONS, result)
+
+    def interpolate(band: slice) -> None:
+        room = np.empty(left.shape[1], np.bool_), np.empty(len(_DIRECTIONS), np.float32)
+        _interpolate(correct, right, tolerance, _DIRECTIONS, band.start, band.stop, *room, result)
+
+    cores.in_bands(interpolate, len(left))
     return result
 
 
@@ -50,14 +56,20 @@ def bilateral(disparity: Floats, image: NDArray[np.uint8], sigma: float, thresho
     return out[:, :width]
 
 
-@kernel
+@kernel(_nrt=False)
 def _interpolate(
-    correct: Floats, right: Floats, tolerance: int, directions: NDArray[np.int64], out: Floats
+    correct: Floats,
+    right: Floats,
+    tolerance: int,
+    directions: NDArray[np.int64],
+    top: int,
+    stop: int,
+    seen: NDArray[np.bool_],
+    found: Floats,
+    out: Floats,
 ) -> None:
     height, width = correct.shape
-    seen = np.empty(width, np.bool_)
-    found = np.empty(len(directions), np.float32)
-    for y in range(height):
+    for y in range(top, stop):
         background = np.float32(np.nan)
         for x in range(width - 1, -1, -1):
             seen[x] = False
