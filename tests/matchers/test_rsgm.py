@@ -32,6 +32,8 @@ def test_it_equals_the_plain_numpy_version():
         ((LANES + 1, 9), 7, 3, Settings(1, 1, 2, 255, 0), 10**9),
         ((4 * LANES + 3, 6), 5, 9, Settings(11, 20, 63, 8, 5), 1),
         ((2 * LANES + 1, 8), 6, 15, Settings(22, 30, 4000, 3, 99), 1),
+        ((2, 90), 65, 3, Settings(1, 0, 1, 0, 0), 10**9),  # ties between chunks of disparities
+        ((3, 70), 40, 15, Settings(22, 63, 63, 0, 99), 10**9),  # the largest sums in 16 bits
         ((5, 40), 33, 15, Settings(22, 4000, 64, 32, 10), 10**9),
     ],
 )

@@ -26,8 +26,9 @@ def search(
     """Both views' disparities along eight paths, chosen as `stages.winners` does."""
     height, width = guide.shape
     # A path's excess is at most its larger penalty, so that of a pass can fit a byte.
-    dtype = np.uint8 if max(settings.p1, settings.p2) * PATHS <= 255 else np.uint16
-    times, endless = width + SLANT, np.iinfo(dtype).max
+    small = max(settings.p1, settings.p2) * PATHS <= 255
+    dtype, key_dtype = (np.uint8, np.int16) if small else (np.uint16, np.int32)
+    times, endless, highest = width + SLANT, np.iinfo(dtype).max, np.iinfo(key_dtype).max
     left, right = passes.on_huge_pages((2, height, width), np.float32)
 
     own, theirs, levels = _padded([left_ranks, right_ranks, guide], disparities)
@@ -42,12 +43,13 @@ def search(
         costs = aligned_zeros((disparities, LANES), np.uint8)
         latest = aligned_zeros((PATHS, PATHS - 1, disparities + 4, LANES), dtype)
         later = aligned_zeros((disparities, LANES), dtype)
-        sums = aligned_zeros((disparities + 2, LANES), np.int16)
-        notes = aligned_zeros((3, LANES), np.int16)
-        diagonals = aligned_zeros((disparities + times, 2, LANES), np.int16)
-        found = aligned_zeros((times, LANES), np.float32)
-        latest[:], sums[:] = endless, sweep.HIGHEST
-        room = jumps, columns, costs, latest, later, sums, notes, diagonals, found
+        keys = aligned_zeros((disparities + 2, LANES), key_dtype)
+        notes = aligned_zeros((3, LANES), key_dtype)
+        chunks = -(-disparities // sweep.CHUNK)
+        diagonals = aligned_zeros((chunks, disparities + times, LANES), key_dtype)
+        found = aligned_zeros((2, times, LANES), np.float32)
+        latest[:], keys[:] = endless, highest
+        room = jumps, columns, costs, latest, later, keys, notes, diagonals, *found
 
         def advance(
             index: int, state: Any, excess: NDArray[Any], *, rising: bool, second: bool
@@ -59,12 +61,12 @@ def search(
                 _slanted(levels, top, disparities),
             )
             if second:
-                diagonals[:] = sweep.HIGHEST
+                diagonals[:] = highest
             given = top, guide.shape, settings, large_ranks, *images
             sweep.sweep(rising, second, *given, state, excess, *room)
             if second:
-                _straighten(found, left[top : top + LANES])
-                _straighten(diagonals[disparities:, 1], right[top : top + LANES])
+                _straighten(found[0], left[top : top + LANES])
+                _straighten(found[1], right[top : top + LANES])
 
         return advance
 

@@ -1,5 +1,8 @@
 """Rank filter, 3x3 box, eight paths, sub-pixel fit, left-right check, speckle filter."""
 
+from functools import partial
+
+from hazop_annotator.matchers import cores
 from hazop_annotator.matchers.images import grey
 from hazop_annotator.matchers.model import Disparity, Image
 from hazop_annotator.matchers.rsgm.blocks import search
@@ -22,7 +25,9 @@ def run(
     speckle_range: int,
 ) -> Disparity:
     guide = grey(left)
-    left_ranks, right_ranks = costs.rank(guide, rank_window), costs.rank(grey(right), rank_window)
+    left_ranks, right_ranks = cores.together(
+        partial(costs.rank, guide, rank_window), partial(costs.rank, grey(right), rank_window)
+    )
     # Between the cost of a true match and that of a random one: the neighbours then decide.
     outside = min(rank_window * rank_window, 160) // 7
     settings = Settings(outside, p1, p2, edge, uniqueness)

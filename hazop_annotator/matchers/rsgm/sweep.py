@@ -15,9 +15,9 @@ from hazop_annotator.matchers.stages import vectors as v
 from hazop_annotator.matchers.stages.vectors import LANES
 
 Bytes = NDArray[np.uint8]
-Words = NDArray[np.int16]
 Floats = NDArray[np.float32]
 Costs = NDArray[Any]  # bytes, or words if the penalties are large
+Keys = NDArray[Any]  # twice as wide as costs, with a sign: CHUNK * sum + disparity % CHUNK
 
 # Of one pass. Path 0 runs along the row, and comes from the time before. Going down, paths 1 to 3
 # come from the upper right, from above and from the upper left: from 1, 2 and 3 times before.
@@ -26,7 +26,8 @@ SLANT = 2 * (LANES - 1)  # how far the last lane is behind the first
 ROWS = LANES + 2  # a block's images include the row above it and the row below
 LEAD = 8  # they start this long before the row above does
 CUT = 255 // 3  # the most that a difference of ranks counts
-HIGHEST = 32767  # above the sum of eight paths with the largest p2
+CHUNK_BITS = 5  # what 16 bits have to spare beside a sum of byte costs
+CHUNK = 1 << CHUNK_BITS
 
 
 class Settings(NamedTuple):
@@ -55,12 +56,13 @@ def sweep(
     costs: Bytes,
     latest: Costs,
     later: Costs,
-    sums: Words,
-    notes: Words,
-    diagonals: Words,
+    keys: Keys,
+    notes: Keys,
+    diagonals: Keys,
     left: Floats,
+    right: Floats,
 ) -> None:
-    """The first pass writes `earlier`. The second adds to it, and writes `left` and `diagonals`.
+    """The first pass writes `earlier`. The second adds to it, and writes `left` and `right`.
 
     `borders` brings the paths' costs in the last row of the block before, and takes this block's.
     `large_ranks` says whether any is above CUT.
@@ -81,18 +83,18 @@ def sweep(
             continue
         _set_outside(costs, t, settings.outside)
         excess = later if second else earlier[t]
-        _along_row(latest[0, 0], settings.p1, v.load(jumps[t], 0, LANES), costs, excess)
+        soon = earlier, (t + way) * costs.size
+        _two_paths(0, step, way, settings, jumps[t], latest, borders, costs, excess, soon)
+        _two_paths(2, step, way, settings, jumps[t], latest, borders, costs, excess, soon)
         for path in range(1, PATHS):
-            p2 = v.load(jumps[t], path * LANES, LANES)
-            slot, border = latest[path, step % path], borders[path - 1]
-            soon = earlier, (3 * (t + way) + path - 1) * costs.size // 3
-            _across_rows(slot, border, step, way, settings.p1, p2, costs, excess, soon)
-            last = np.uintp(0 if rising else LANES - 1)
+            slot, last = latest[path, step % path], np.uintp(0 if rising else LANES - 1)
             for row in range(len(slot)):
-                border[np.uintp(step + path), row] = slot[row, last]
+                borders[path - 1, np.uintp(step + path), row] = slot[row, last]
         if second:
-            least, winners = _least(costs, later, earlier[t], t, width, rising, sums, diagonals)
-            v.store(left, t * LANES, _fitted(least, winners, settings.uniqueness, sums, notes))
+            least, winners = _least(costs, later, earlier[t], t, width, keys, diagonals)
+            v.store(left, t * LANES, _fitted(least, winners, settings.uniqueness, keys, notes))
+    if second:
+        _join_chunks(diagonals, v.load(keys, 0, LANES), right)
 
 
 @helper
@@ -171,114 +173,149 @@ def _p2(
 
 
 @helper
-def _excess(below: Any, here: Any, above: Any, least: Any, p1: int, p2: Any) -> Any:
-    """Hirschmüller's recurrence. Where a path starts, p2 is zero, so nothing before it counts."""
-    return v.minimum(v.minimum(here, v.add_saturated(v.minimum(below, above), p1)) - least, p2)
+def _source(path: int, step: int, way: int, latest: Costs, borders: Costs) -> Any:
+    """A path's slot, by how many lanes it moves, and where its first lane arrives in `borders`.
+
+    A slot's rows are a spare one, the least cost, each disparity's, and two of endless costs.
+    """
+    # The block before came to the same x with its last lane, which was that much later.
+    arriving = (max(path - 1, 0) * borders.shape[1] + step + 2 * LANES) * borders.shape[2]
+    return latest[path, step % max(path, 1)], way if path else 0, arriving
 
 
 @helper
-def _along_row(slot: Costs, p1: int, p2: Any, costs: Bytes, excess: Costs) -> None:
-    """A slot's rows are a spare one, the least cost, each disparity's, and two of endless costs."""
-    below = lowest = v.full(-1, slot.dtype, LANES)
-    least, here = v.load(slot, LANES, LANES), v.load(slot, 2 * LANES, LANES)
-    for d in range(len(costs)):
-        above = v.load(slot, (d + 3) * LANES, LANES)
-        extra = _excess(below, here, above, least, p1, p2)
-        updated = v.convert(v.load(costs, d * LANES, LANES), slot.dtype) + extra
-        v.store(slot, (d + 2) * LANES, updated)
-        v.store(excess, d * LANES, extra)
-        below, here, lowest = here, above, v.minimum(lowest, updated)
-    v.store(slot, LANES, lowest)
+def _before(source: Any, borders: Costs, row: int) -> Any:
+    """A row of the slot, in which each lane has the costs of the pixel that its path comes from."""
+    slot, shift, arriving = source
+    costs = v.load(slot, row * LANES - shift, LANES)
+    if not shift:
+        return costs
+    is_first = v.lane_numbers(costs) == (0 if shift > 0 else LANES - 1)
+    return v.where(is_first, borders.flat[np.uintp(arriving + row)], costs)
 
 
 @helper
-def _across_rows(
-    slot: Costs,
-    border: Costs,
+def _enter(source: Any, borders: Costs, p1: int, p2: Any) -> Any:
+    """A path at the first disparity. Where it starts, p2 is zero, so nothing before it counts."""
+    here, jump = _before(source, borders, 2), v.add_saturated(_before(source, borders, 1), p2)
+    return jump, here, v.add_saturated(here, p1), v.full(-1, borders.dtype, LANES)
+
+
+@helper
+def _extend(path: Any, source: Any, borders: Costs, d: int, p1: int, cost: Any) -> Any:
+    """Hirschmüller's recurrence. Gives the path at the next disparity, and p2 minus its excess.
+
+    `cost` may be raised by any amount that is the same for all disparities.
+    """
+    jump, from_here_or_below, step_up, lowest = path
+    above = _before(source, borders, d + 3)
+    step_down = v.add_saturated(above, p1)
+    saving = v.subtract_saturated(jump, v.minimum(from_here_or_below, step_down))
+    v.store(source[0], (d + 2) * LANES, cost - saving)
+    return (jump, v.minimum(above, step_up), step_down, v.minimum(lowest, cost - saving)), saving
+
+
+@helper
+def _two_paths(
+    first: int,
     step: int,
     way: int,
-    p1: int,
-    p2: Any,
+    settings: Settings,
+    jumps: Costs,
+    latest: Costs,
+    borders: Costs,
     costs: Bytes,
     excess: Costs,
     soon: Any,
 ) -> None:
-    """Each lane continues its neighbour's path, and the first lane that in `border`.
+    """Extend two paths, which is as many as the registers hold. Paths 0 and 1 must come first.
 
-    Meanwhile it fetches a third of the next time's excess, from the array and place in `soon`.
+    Meanwhile it fetches half of the next time's excess, from the array and place in `soon`.
     """
-    first = 0 if way > 0 else LANES - 1
-    is_first = v.lane_numbers(p2) == first
-    # The block before came to the same x with its last lane, which was that much later.
-    arriving = border[step + 2 * LANES]
-
-    def moved(row: int) -> Any:
-        neighbours = v.load(slot, row * LANES - way, LANES)
-        return v.where(is_first, arriving[np.uintp(row)], neighbours)
-
-    below = lowest = v.full(-1, slot.dtype, LANES)
-    least, here = moved(1), moved(2)
+    p1, all_jumps = settings.p1, v.full(0, jumps.dtype, LANES)
+    for path in range(PATHS):
+        all_jumps += v.load(jumps, path * LANES, LANES)
+    source = _source(first, step, way, latest, borders)
+    other_source = _source(first + 1, step, way, latest, borders)
+    one = _enter(source, borders, p1, v.load(jumps, first * LANES, LANES))
+    other = _enter(other_source, borders, p1, v.load(jumps, (first + 1) * LANES, LANES))
     for d in range(len(costs)):
-        v.prefetch(soon[0], soon[1] + d * (LANES // 3 + 1))
-        above = moved(d + 3)
-        extra = _excess(below, here, above, least, p1, p2)
-        updated = v.convert(v.load(costs, d * LANES, LANES), slot.dtype) + extra
-        v.store(slot, (d + 2) * LANES, updated)
-        v.store(excess, d * LANES, v.load(excess, d * LANES, LANES) + extra)
-        below, here, lowest = here, above, v.minimum(lowest, updated)
-    v.store(slot, LANES, lowest)
+        v.prefetch(soon[0], soon[1] + (first * len(costs) // 2 + d) * (LANES // 2))
+        # Raised so that no saving takes it below zero.
+        cost = v.convert(v.load(costs, d * LANES, LANES), jumps.dtype) + max(p1, settings.p2)
+        one, saving = _extend(one, source, borders, d, p1, cost)
+        other, other_saving = _extend(other, other_source, borders, d, p1, cost)
+        so_far = v.load(excess, d * LANES, LANES) if first else all_jumps
+        v.store(excess, d * LANES, so_far - saving - other_saving)
+    v.store(source[0], LANES, one[3])
+    v.store(other_source[0], LANES, other[3])
 
 
 @helper
 def _least(
-    costs: Bytes,
-    later: Costs,
-    earlier: Costs,
-    t: int,
-    width: int,
-    rising: bool,
-    sums: Words,
-    diagonals: Words,
+    costs: Bytes, later: Costs, earlier: Costs, t: int, width: int, keys: Keys, diagonals: Keys
 ) -> Any:
-    """The least sums and their disparities. `diagonals` gets those of the right view so far."""
-    disparities = len(costs)
-    zero = v.full(0, np.int16, LANES)
-    floor = v.where(_places(t) < width, zero, HIGHEST)
-    least, winners, number = zero + HIGHEST, zero, zero
-    for d in range(disparities):
-        total = v.convert(v.load(costs, d * LANES, LANES), np.int16) << 3
-        total += v.convert(v.load(later, d * LANES, LANES), np.int16)
-        total += v.convert(v.load(earlier, d * LANES, LANES), np.int16)
-        total |= floor
-        v.store(sums, (d + 1) * LANES, total)
-        winners, least = v.where(total < least, number, winners), v.minimum(least, total)
-        at = (disparities + t - d) * 2 * LANES
-        best, theirs = v.load(diagonals, at, LANES), v.load(diagonals, at + LANES, LANES)
-        wins = total - int(rising) < best  # on the way up, the smaller disparity comes later
-        v.store(diagonals, at, v.minimum(total, best))
-        v.store(diagonals, at + LANES, v.where(wins, number, theirs))
-        number += 1
-    return least, winners
+    """The least sums and their disparities. `diagonals` gets each chunk's of the right view so far.
+
+    One minimum of keys finds both. The first and the last row of `keys` have the highest there is.
+    """
+    disparities, highest = len(costs), v.load(keys, 0, LANES)
+    best = highest, v.full(0, keys.dtype, LANES)
+    past_the_image = v.where(_places(t) < width, 0, highest)
+    for first in range(0, disparities, CHUNK):
+        least, number, theirs = highest, past_the_image, diagonals[first // CHUNK]
+        for d in range(first, min(first + CHUNK, disparities)):
+            total = v.convert(v.load(costs, d * LANES, LANES), keys.dtype) << 3
+            total += v.convert(v.load(later, d * LANES, LANES), keys.dtype)
+            total += v.convert(v.load(earlier, d * LANES, LANES), keys.dtype)
+            key = v.add_saturated(total << CHUNK_BITS, number)
+            v.store(keys, (d + 1) * LANES, key)
+            at = (disparities + t - d) * LANES
+            v.store(theirs, at, v.minimum(key, v.load(theirs, at, LANES)))
+            least, number = v.minimum(least, key), v.add_saturated(number, 1)
+        best = _better(best, least, first)
+    return best
 
 
 @helper
-def _fitted(least: Any, winners: Any, uniqueness: int, sums: Words, notes: Words) -> Any:
-    """The vertex of a parabola, or NaN. The first and the last row of `sums` are HIGHEST."""
+def _better(best: Any, key: Any, first: int) -> Any:
+    """The least sum and its disparity, after the least key of the chunk that starts at `first`."""
+    least, winners = best
+    total = key >> CHUNK_BITS
+    return v.minimum(total, least), v.where(total < least, (key & CHUNK - 1) + first, winners)
+
+
+@helper
+def _join_chunks(diagonals: Keys, highest: Any, out: Floats) -> None:
+    """The right view's disparities."""
+    lead = diagonals.shape[1] - len(out)
+    for t in range(len(out)):
+        best = highest, v.full(0, diagonals.dtype, LANES)
+        for chunk in range(len(diagonals)):
+            best = _better(best, v.load(diagonals[chunk], (lead + t) * LANES, LANES), chunk * CHUNK)
+        v.store(out, t * LANES, v.convert(best[1], np.float32))
+
+
+@helper
+def _fitted(least: Any, winners: Any, uniqueness: int, keys: Keys, notes: Keys) -> Any:
+    """The vertex of a parabola, or NaN."""
     v.store(notes, 0, winners)
     for lane in range(LANES):
         winner = np.uintp(notes[0, lane])
-        notes[1, lane], notes[2, lane] = sums[winner, lane], sums[winner + np.uintp(2), lane]
-    below, above = v.load(notes, LANES, LANES), v.load(notes, 2 * LANES, LANES)
+        notes[1, lane], notes[2, lane] = keys[winner, lane], keys[winner + np.uintp(2), lane]
+    highest = min(keys[0, 0] >> CHUNK_BITS, 32767)  # above any sum, and exact as a float
+    below = v.load(notes, LANES, LANES) >> CHUNK_BITS
+    above = v.load(notes, 2 * LANES, LANES) >> CHUNK_BITS
     fall, rise = v.convert(below - least, np.float32), v.convert(above - least, np.float32)
-    offset = v.where(v.maximum(below, above) < HIGHEST, (fall - rise) / ((fall + rise) * 2), 0)
+    offset = v.where(v.maximum(below, above) < highest, (fall - rise) / ((fall + rise) * 2), 0)
     disparity = v.convert(winners, np.float32) + offset
     if not uniqueness:
         return disparity
 
     bound = v.convert(least, np.float32) * 100 / (100 - uniqueness)
-    limit = v.convert(v.minimum(bound, HIGHEST - 1), np.int16) + 1
-    close = v.full(0, np.int16, LANES)
-    for row in range(len(sums)):
-        close += v.convert(v.load(sums, row * LANES, LANES) < limit, np.int16)
-    neighbours = v.convert(below < limit, np.int16) + v.convert(above < limit, np.int16)
+    limit = v.convert(v.minimum(bound, highest - 1), keys.dtype) + 1
+    close = v.full(0, keys.dtype, LANES)
+    for row in range(len(keys)):
+        close += v.convert(v.load(keys, row * LANES, LANES) < limit << CHUNK_BITS, keys.dtype)
+    neighbours = v.convert(below < limit, keys.dtype) + v.convert(above < limit, keys.dtype)
     return v.where(close - neighbours > 1, np.nan, disparity)

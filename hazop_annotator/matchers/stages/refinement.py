@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hazop_annotator.kernels import helper, kernel
+from hazop_annotator.matchers import cores
 from hazop_annotator.matchers.stages import vectors as v
 
 Floats = NDArray[np.float32]
@@ -22,9 +23,13 @@ def check_left_right(left: Floats, right: Floats, tolerance: float) -> None:
     Both maps hold positive disparities. A match outside the image fails. A negative tolerance
     turns the check off.
     """
-    if tolerance >= 0:
+
+    def check(band: slice) -> None:
         room = np.empty(left.shape[1], np.int32), np.empty(left.shape[1], np.float32)
-        _check_left_right(left, right, np.float32(tolerance), *room)
+        _check_left_right(left[band], right[band], np.float32(tolerance), *room)
+
+    if tolerance >= 0:
+        cores.in_bands(check, len(left))
 
 
 def remove_speckles(disparity: Floats, size: int, step: float) -> None:
@@ -108,11 +113,10 @@ def _remove_speckles(
     for run in range(count):
         areas[run] = 0
         areas[_region(parents, run)] += starts[run + 1] - starts[run]
-    flat = disparity.reshape(-1)
     for run in range(count):
         if areas[_region(parents, run)] <= size:
             for at in range(starts[run], starts[run + 1]):
-                flat[at] = np.nan
+                disparity.flat[at] = np.nan
 
 
 @kernel
