@@ -5,7 +5,9 @@ only the excess over the matching cost is kept for the second pass. The two pass
 cross in the middle, so that each can have a core.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from copy import deepcopy
 from functools import partial
 from math import prod
@@ -20,6 +22,11 @@ Result = TypeVar("Result", covariant=True)
 
 STRIP_BYTES = 256_000_000
 HUGE_PAGE = 2**21
+
+# The system clears each fresh page, which takes a tenth of a map's time. So the memory of the last
+# two halves is kept for the next, if it is no larger than a KITTI frame needs.
+KEPT_BYTES = 2**26
+_kept: deque[NDArray[np.uint8]] = deque(maxlen=2)
 
 
 class Advance(Protocol[Result]):
@@ -45,11 +52,13 @@ def both_ways(
     count = shape[0]
     strip_count = -(-prod(shape) * np.dtype(dtype).itemsize // strip_bytes)
     held = -(-count // (2 * strip_count))
+    size = held * prod(shape[1:]) * np.dtype(dtype).itemsize
 
     def inward(half: range) -> tuple[Any, Callable[[Any], Iterator[tuple[int, Result]]]]:
         """Go from an edge to the middle. The way back needs the other half's state from there."""
         advance, state, rising = new_advance(), new_state(), half.step < 0
-        excess = on_huge_pages((held, *shape[1:]), dtype)
+        memory = _at_least(size)
+        excess = memory[:size].view(dtype).reshape(held, *shape[1:])
 
         def first_pass(strip: range, state: Any) -> None:
             for index in strip:
@@ -69,12 +78,21 @@ def both_ways(
                 for index in reversed(strip):
                     earlier = excess[index % held]
                     yield index, advance(index, crossing, earlier, rising=not rising, second=True)
+            if len(memory) <= KEPT_BYTES:
+                _kept.append(memory)
 
         return state, outward
 
     halves = range(count // 2), range(count - 1, count // 2 - 1, -1)
     (down, upper), (up, lower) = cores.together(*(partial(inward, half) for half in halves))
     return [upper(up), lower(down)]
+
+
+def _at_least(size: int) -> NDArray[np.uint8]:
+    with suppress(IndexError):
+        if len(memory := _kept.pop()) >= size:
+            return memory
+    return on_huge_pages((size,), np.uint8)
 
 
 def on_huge_pages(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
