@@ -19,12 +19,11 @@ WORDS = LANES // 2
 
 
 def winners(
-    parts: Iterable[Rows], shape: tuple[int, ...], disparities: int, uniqueness: int = 0
+    parts: Iterable[Rows], shape: tuple[int, ...], disparities: int
 ) -> tuple[Floats, Floats]:
     """The left and the right view's disparities, from the parts that `sgm.aggregate` gives.
 
-    The left are fitted to sub-pixel by a parabola, and are NaN unless the least cost is
-    `uniqueness` percent below all but its neighbours. The right are whole numbers, found along the
+    The left are fitted to sub-pixel by a parabola. The right are whole numbers, found along the
     diagonals of the same costs. Ties go to the smaller disparity.
     """
     left, right = np.empty(shape, np.float32), np.empty(shape, np.float32)
@@ -32,7 +31,7 @@ def winners(
     def choose(rows: Rows) -> None:
         diagonals = aligned_zeros((2, whole_vectors(disparities) + WORDS), np.uint16)
         for y, sums in rows:
-            _left_winners(sums, disparities, uniqueness, left[y])
+            _left_winners(sums, disparities, left[y])
             diagonals[0] = 65535
             _right_winners(sums, diagonals, right[y])
 
@@ -41,7 +40,7 @@ def winners(
 
 
 @kernel
-def _left_winners(sums: Sums, disparities: int, uniqueness: int, out: Floats) -> None:
+def _left_winners(sums: Sums, disparities: int, out: Floats) -> None:
     # Two short loops over the row, not one long one, let the processor overlap several pixels.
     width, depth = sums.shape
     numbers = v.lane_numbers(v.full(0, np.uint16, WORDS))
@@ -60,15 +59,8 @@ def _left_winners(sums: Sums, disparities: int, uniqueness: int, out: Floats) ->
         least = np.intp(sums[x, np.uintp(best)])
         below = 65536 if first else np.intp(sums[x, np.uintp(best - 1)])
         above = 65536 if last else np.intp(sums[x, np.uintp(best + 1)])
-        rivals = 0
-        if uniqueness:
-            limit = min(int(np.uint32(least * 100) // np.uint32(100 - uniqueness)), 65534)
-            for d in range(0, disparities, LANES):
-                rivals += v.count_true(v.load(sums, x * depth + d, LANES) <= limit)
-            rivals -= 1 + int(below <= limit) + int(above <= limit)
         offset = np.float32(below - above) / np.float32(2 * (below + above - 2 * least))
-        disparity = np.float32(best) + (np.float32(0) if first or last else offset)
-        out[x] = np.float32(np.nan) if rivals else disparity
+        out[x] = np.float32(best) + (np.float32(0) if first or last else offset)
 
 
 @kernel

@@ -7,15 +7,15 @@ from hazop_annotator.matchers.stages.winners import winners
 from tests.matchers import oracle
 
 
-def chosen(sums, uniqueness):
+def chosen(sums):
     disparities = sums.shape[2]
     spare = [(0, 0), (0, 0), (0, whole_vectors(disparities) - disparities)]
     rows = np.pad(sums.astype(np.uint16), spare, constant_values=65535)
-    return winners([enumerate(rows)], sums.shape[:2], disparities, uniqueness)
+    return winners([enumerate(rows)], sums.shape[:2], disparities)
 
 
 def test_a_parabola_gives_its_vertex():
-    left, _ = chosen((4 * np.arange(8)[None, None] - 13) ** 2, uniqueness=10)
+    left, _ = chosen((4 * np.arange(8)[None, None] - 13) ** 2)
     assert left[0, 0] == 3.25
 
 
@@ -23,9 +23,8 @@ def test_a_parabola_gives_its_vertex():
     width=st.integers(1, 90),
     disparities=st.sampled_from([1, 2, 3, 32, 33, 64, 70]),
     highest=st.sampled_from([12, 200, 65535]),
-    uniqueness=st.sampled_from([0, 5, 40]),
 )
-def test_winners_equal_plain_numpy(width, disparities, highest, uniqueness):
+def test_winners_equal_plain_numpy(width, disparities, highest):
     sums = np.random.default_rng(width).integers(10, highest, (2, width, disparities))
-    actual, expected = chosen(sums, uniqueness), oracle.winners(sums, uniqueness)
+    actual, expected = chosen(sums), oracle.winners(sums, uniqueness=0)
     np.testing.assert_allclose(actual, expected, atol=1e-4)
