@@ -2,7 +2,8 @@
 
 Times are CPU times of whole warm calls, the best of a few. bad-4 is in percent, with holes filled
 from the background. Times are taken on KITTI frames that nothing was tuned on, and their targets
-are for --avx2. The gain from a second core is in wall time, so it needs a quiet machine.
+are for --avx2. The gain from a second core is in wall time, so it needs a quiet machine. Each
+matcher's stands beside that of a control which has no serial part, taken in turns with it.
 """
 
 import argparse
@@ -19,11 +20,14 @@ from typing import Any, NamedTuple
 import cv2
 import numpy as np
 import psutil
+from numpy.typing import NDArray
 from processes import apart
 
 from hazop_annotator import match, matchers
 from hazop_annotator.datasets import FrameLayers, find_datasets, read_disparity
 from hazop_annotator.holes import fill_background
+from hazop_annotator.kernels import kernel
+from hazop_annotator.matchers import cores
 from hazop_annotator.matchers.images import grey
 from hazop_annotator.matchers.model import Disparity, Image
 from hazop_annotator.matchers.opencv import compute_to_the_border
@@ -163,20 +167,42 @@ def print_times(names: list[str], pairs: list[Pair]) -> None:
     print()
 
 
+@kernel
+def add_often(values: NDArray[np.uint8], count: int) -> None:
+    for _ in range(count):
+        for at in range(len(values)):
+            values[at] = min(values[at], np.uint8(200)) + np.uint8(7)
+
+
+def control() -> None:
+    """Two equal halves that share nothing: the most that this machine's second core can give."""
+    cores.together(*(partial(add_often, np.zeros(4096, np.uint8), 400_000) for _ in range(2)))
+
+
+def on_one_core_and_two(call: Callable[[], object]) -> list[float]:
+    taken = []
+    for count in (1, 2):
+        cv2.setNumThreads(count)
+        with matchers.threads(count):
+            taken.append(seconds(call, time.perf_counter))
+    return taken
+
+
 def print_two_cores(names: list[str], pair: Pair) -> None:
-    print_row("matcher", "ms on one core", "ms on two", "speed-up")
+    """Medians over rounds. A speed-up is taken within a round, where the machine's speed holds."""
+    print_row("matcher", "ms on one core", "ms on two", "speed-up", "the control's")
+    control()  # compiles
     for name in names:
         call = partial(ours(name), pair.left, pair.right, pair.disparities)
         ours(name)(pair.left[:48, :160], pair.right[:48, :160], 64)  # compiles
-        runs: dict[int, list[float]] = {1: [], 2: []}
-        while len(runs[1]) < 7 and sum(runs[1]) < 3:
-            for count, taken in runs.items():
-                cv2.setNumThreads(count)
-                with matchers.threads(count):
-                    taken.append(seconds(call, time.perf_counter))
-        one, two = min(runs[1]), min(runs[2])
-        verdict = f">= {TWO_CORES} {'ok' if one / two >= TWO_CORES else 'MISSED'}"
-        print_row(name, f"{1000 * one:.0f}", f"{1000 * two:.0f}", f"{one / two:.2f} {verdict}")
+        rounds: list[list[list[float]]] = []
+        while len(rounds) < 3 or (len(rounds) < 15 and np.sum(rounds) < 5):
+            rounds.append([on_one_core_and_two(each) for each in (call, control)])
+        one, two = np.moveaxis(rounds, 2, 0)
+        gain, ceiling = np.median(one / two, axis=0)
+        verdict = f">= {TWO_CORES} {'ok' if gain >= TWO_CORES else 'MISSED'}"
+        taken = (f"{1000 * np.median(each[:, 0]):.0f}" for each in (one, two))
+        print_row(name, *taken, f"{gain:.2f} {verdict}", f"{ceiling:.2f}")
 
 
 def targets_of(names: list[str]) -> list[Target]:
