@@ -1,8 +1,11 @@
 import os
+import runpy
 import subprocess
 import sys
 
-from hazop_annotator.kernels import kernel, source_key
+import pytest
+
+from hazop_annotator.kernels import BOUNDS_CHECKED, kernel, source_key
 
 SCRIPT = """
 import numpy as np
@@ -13,36 +16,44 @@ from hazop_annotator.matchers.stages import vectors as v
 def least(values):
     return v.smallest(v.load(values, 0, 4))
 
+print(least(np.arange(3, 9)), least.stats.cache_hits.total())
 try:
-    print(least(np.arange(3, 9)[:3]), sum(least.stats.cache_hits.values()))
+    least(np.arange(3, 9)[:3])
 except IndexError:
     print("out of bounds")
 """
 
 
-def run(script, cache, checked="0"):
-    variables = {
-        "HAZOP_KERNEL_CACHE": str(cache),
-        "NUMBA_BOUNDSCHECK": checked,
-        "PYTHONPATH": os.pathsep.join(sys.path),
-    }
-    command = [sys.executable, str(script)]
-    return subprocess.check_output(command, env=os.environ | variables, text=True).strip()
+def output(hits, checked):
+    return f"3 {hits}\n" + "out of bounds\n" * checked
 
 
-def test_the_cache_is_used_again_but_not_across_bounds_checking(tmp_path):
-    script, cache = tmp_path / "script.py", tmp_path / "cache"
-    script.write_text(SCRIPT, encoding="utf-8")
-    assert run(script, cache) == "3 0"
-    assert run(script, cache) == "3 1"
-    assert run(script, cache, checked="1") == "out of bounds"
-    assert sorted(tmp_path.iterdir()) == [cache, script]
+@pytest.fixture
+def script(tmp_path):
+    path = tmp_path / "script.py"
+    path.write_text(SCRIPT, encoding="utf-8")
+    return path
 
 
-def test_kernels_run_where_nothing_can_be_written(tmp_path):
-    script = tmp_path / "script.py"
-    script.write_text(SCRIPT, encoding="utf-8")
-    assert run(script, script / "below a file") == "3 0"
+def in_a_new_process(script, checked):
+    variables = {"NUMBA_BOUNDSCHECK": str(int(checked)), "PYTHONPATH": os.pathsep.join(sys.path)}
+    return subprocess.check_output([sys.executable, script], env=os.environ | variables, text=True)
+
+
+def test_the_cache_is_used_again_but_not_across_bounds_checking(script, monkeypatch, capsys):
+    cache = script.with_name("cache")
+    monkeypatch.setenv("HAZOP_KERNEL_CACHE", str(cache))
+    runpy.run_path(str(script), run_name="__main__")
+    assert capsys.readouterr().out == output(0, BOUNDS_CHECKED)
+    assert in_a_new_process(script, BOUNDS_CHECKED) == output(1, BOUNDS_CHECKED)
+    assert in_a_new_process(script, not BOUNDS_CHECKED) == output(0, not BOUNDS_CHECKED)
+    assert sorted(script.parent.iterdir()) == [cache, script]
+
+
+def test_kernels_run_where_nothing_can_be_written(script, monkeypatch, capsys):
+    monkeypatch.setenv("HAZOP_KERNEL_CACHE", str(script / "below a file"))
+    runpy.run_path(str(script), run_name="__main__")
+    assert capsys.readouterr().out == output(0, BOUNDS_CHECKED)
 
 
 def test_two_workers_that_save_at_once_keep_their_own_code(tmp_path, monkeypatch):

@@ -23,8 +23,8 @@ def tools(samples):
 def _cost_at(window, sample, cost, colours, strip, limits, own, other, x, y, sign, plane):
     support.cut_strip(colours, y, window.side, strip)
     count = support.draw(window, strip, limits, x, sample)
-    prepare(cost, sample, count, own, 60, x, y)
-    return count, plane_cost(cost, sample, count, other, 60, x, sign, plane)
+    prepare(cost, sample, count, own, len(limits), x, y)
+    return count, plane_cost(cost, sample, count, other, len(limits), x, sign, plane)
 
 
 def our_cost(samples, x, y, sign, plane):
@@ -113,5 +113,6 @@ def test_holes_take_the_farther_plane_and_its_slope_if_that_fits():
     np.testing.assert_array_equal(fill_from_planes(planes, holes, 2), expected)
 
 
+@pytest.mark.slow
 def test_it_is_about_as_accurate_on_cones_and_teddy_as_the_public_one_on_cones(real_data):
     assert middlebury_bad4(real_data, "patchmatch") <= 1.1 * 4.1 + 0.5

@@ -65,7 +65,6 @@ def _clear_match(
     own: Gradients, other: Gradients, corners: Offsets, at: int, first: int, last: int, ratio: float
 ) -> int:
     """The place from `first` to `last` in `other` that is clearly most like `at`, or NONE."""
-    flat = own.reshape(-1)
     numbers = v.lane_numbers(v.full(0, np.int32, WIDE))
     worst = np.int32(2**31 - 1)
     best = second = v.full(worst, np.int32, WIDE)
@@ -73,7 +72,7 @@ def _clear_match(
         cost = v.full(0, np.int16, WIDE)
         for offset in corners:
             theirs = v.load(other, start + offset, WIDE)
-            cost += features.absolute(theirs - flat[np.uintp(at + offset)])
+            cost += features.absolute(theirs - own.flat[np.uintp(at + offset)])
         keys = v.convert(cost, np.int32) << 16 | numbers + (start - first)
         keys = v.where(numbers <= last - start, keys, worst)
         second = v.minimum(second, v.maximum(best, keys))
@@ -98,7 +97,7 @@ def _match_lattice(
     least_texture: int,
     out: Lattice,
 ) -> None:
-    flat, stride = left.reshape(-1), left.shape[2]
+    stride = left.shape[2]
     for row in range(len(ys)):
         start = ys[row] * stride
         end = start + stride - 2 * SIDE - 1
@@ -106,7 +105,7 @@ def _match_lattice(
             at = start + xs[column]
             texture = 0
             for element in range(ELEMENTS):
-                texture += abs(flat[at + centre[element]])
+                texture += abs(int(left.flat[np.uintp(at + centre[element])]))
             if texture < least_texture:
                 continue
             first = max(at - disparities + 1, start)

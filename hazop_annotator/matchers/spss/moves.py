@@ -194,7 +194,7 @@ def _stack_gainers(
     """Stack the pixels that would cost less across one of the chosen boundaries. Gives the size."""
     for index in range(len(chosen)):
         boundary = np.uintp(chosen[index])
-        one, other = pairs[boundary, 0], pairs[boundary, 1]
+        one, other = np.int32(pairs[boundary, 0]), np.int32(pairs[boundary, 1])
         models = _model(sums, planes, one), _model(sums, planes, other)
         for x in range(boxes[boundary, LEFT], boxes[boundary, RIGHT], FLOATS):
             for y in range(boxes[boundary, TOP], boxes[boundary, BOTTOM]):
@@ -271,7 +271,7 @@ def _move(
             labels[np.uintp(at)] = best
             add(sums, own, pixel, -1.0)
             add(sums, best, pixel, 1.0)
-            widen(boxes, best, x, y)
+            widen(boxes, np.uintp(best), x, y)
             for bit in _RING:
                 beside = _beside(framed, at, bit)
                 if first <= labels[beside] < stop and not waiting[beside]:

@@ -69,9 +69,8 @@ def inner(framed: NDArray[Any]) -> NDArray[Any]:
 
 
 @helper
-def widen(boxes: Indices, box: int, x: int, y: int) -> None:
-    """Take in a pixel. No box ever shrinks."""
-    at = np.uintp(box)
+def widen(boxes: Indices, at: np.uintp, x: int, y: int) -> None:
+    """Take a pixel into a box. No box ever shrinks."""
     boxes[at, LEFT], boxes[at, RIGHT] = min(boxes[at, LEFT], x), max(boxes[at, RIGHT], x + 1)
     boxes[at, TOP], boxes[at, BOTTOM] = min(boxes[at, TOP], y), max(boxes[at, BOTTOM], y + 1)
 

@@ -51,7 +51,7 @@ def census_costs(left: Bytes, mirrored_right: Bytes, y: int, out: Bytes) -> None
     """Fill the cost row with the Hamming distances of two census transforms."""
     _, planes, width = left.shape
     depth, stride = out.shape[1], mirrored_right.shape[2]
-    own = left[y].reshape(-1)
+    own = left[y].flat
     for d in range(0, depth, LANES):
         for x in range(0, width, 2):  # two pixels share the loop's upkeep
             beside = min(x + 1, width - 1)

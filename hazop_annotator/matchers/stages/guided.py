@@ -30,7 +30,7 @@ class GuidedFilter:
     def __init__(self, shape: tuple[int, ...], radius: int, epsilon: float) -> None:
         height, width = shape[:2]
         self._side = side = 2 * radius + 1
-        self._epsilon = epsilon * 255**2
+        self._epsilon = epsilon * 255.0**2
         terms, moments = (2, 3) if len(shape) == 2 else (4, 10)
         self._colours = np.empty(shape, np.float32)
         self._moments = np.empty((moments, height, width), np.int32)
