@@ -34,19 +34,6 @@ def zero_the_middle(path):
     path.write_bytes(content[:8192] + bytes(len(content) - 12288) + content[-4096:])
 
 
-@pytest.mark.parametrize(
-    "spoil", [zero_the_middle, lambda path: path.write_bytes(b""), lambda path: path.unlink()]
-)
-def test_a_damaged_or_deleted_study_is_restored_and_the_damaged_file_is_kept(cli, path, spoil):
-    spoil(path)
-    damaged = [path.read_bytes()] if path.exists() else []
-    assert cli("export", path, "tags").code == 1
-    assert cli("recover", path).code == 0
-    assert hids(path) == [0, 444]
-    kept = path.parent.glob("work.hazop.damaged-*[0-9]")
-    assert [each.read_bytes() for each in kept] == damaged
-
-
 def test_the_draft_of_a_killed_backup_goes_with_a_later_one(path):
     old, recent = (backups.folder_of(path) / f".{name}.draft" for name in ("old", "recent"))
     old.touch(), recent.touch()
@@ -163,10 +150,13 @@ def test_a_damaged_study_is_neither_handed_out_nor_merged(cli, path, spoil):
 )
 def test_every_kind_of_damage_names_recover_which_then_mends_it(cli, path, spoil):
     spoil(path)
+    damaged = [path.read_bytes()] if path.exists() else []
     code, _, message = cli("export", path, "tags")
     assert code == 1 and "`recover`" in message
     assert cli("recover", path).code == 0
     assert hids(path) == [0, 444]
+    kept = path.parent.glob("work.hazop.damaged-*[0-9]")
+    assert [each.read_bytes() for each in kept] == damaged
 
 
 def test_it_is_said_when_no_backup_can_be_written(path, tmp_path, monkeypatch, caplog):

@@ -19,7 +19,7 @@ import sys
 from pathlib import Path
 from hazop_annotator.store import Store
 from hazop_annotator.study import Study
-for number in range(60):
+for number in range(int(sys.argv[2])):
     store = Store(Path(sys.argv[1]))
     study = Study(store)
     hid = list(study.checklist)[number + 1].hid
@@ -46,14 +46,15 @@ def path(tmp_path):
     return study.path
 
 
-def test_a_reader_follows_a_program_that_opens_writes_and_closes(path, read):
+@pytest.mark.parametrize("rounds", [20, pytest.param(100, marks=pytest.mark.slow)])
+def test_a_reader_follows_a_program_that_opens_writes_and_closes(path, read, rounds):
     reader, counts = read(path), [1]
-    with subprocess.Popen([sys.executable, "-c", OPEN_TAG_AND_CLOSE, path]) as writer:
+    with subprocess.Popen([sys.executable, "-c", OPEN_TAG_AND_CLOSE, path, str(rounds)]) as writer:
         while writer.poll() is None:
             counts.append(reader.store.rows("SELECT count(DISTINCT hid) FROM revisions")[0][0])
             time.sleep(0.001)  # the writer needs a core
     assert writer.returncode == 0 and counts == sorted(counts)
-    assert len(said(reader)) == 61
+    assert len(said(reader)) == rounds + 1
     with pytest.raises(UserError, match="read-only"):
         reader.desk("Ann").tag(None, F0, 444, note="no")
 
@@ -70,7 +71,9 @@ def test_a_plain_copy_is_complete_after_a_reader_that_may_not_write_was_in_the_w
         study.desk("Ben").tag(None, F0, 444)
         reader.rollback()
         assert file.has_news(path)
-        time.sleep(0.6)
+        deadline = time.monotonic() + 10
+        while file.has_news(path) and time.monotonic() < deadline:
+            time.sleep(0.01)
         with copy_of(study, "copy") as copy:
             assert len(said(copy)) == 2
 

@@ -4,6 +4,8 @@ import itertools
 
 import pytest
 
+from hazop_annotator.analysis import records
+from hazop_annotator.checklist import Checklist, Entry
 from hazop_annotator.store.log import revisions
 from hazop_annotator.study.review.rulings import rule
 from tests.teamwork import F0, GLARE, copy_of, new_study
@@ -14,7 +16,8 @@ def copies(request, tmp_path, kept, monkeypatch):
     """Ann has accepted a finding, and Ben has rejected it in his copy."""
     ids = itertools.count(1000, request.param)
     monkeypatch.setattr(revisions.secrets, "token_bytes", lambda size: next(ids).to_bytes(size))
-    anns = kept(new_study(tmp_path / "ann.hazop", tmp_path / "road"))
+    checklist = Checklist("one", "stereo", (Entry(GLARE),))
+    anns = kept(new_study(tmp_path / "ann.hazop", tmp_path / "road", 1, checklist))
     anns.desk("Cy").tag(None, F0, GLARE)
     bens = kept(copy_of(anns, "ben"))
     rule(anns.desk("Ann"), None, F0, GLARE, "accept")
@@ -27,7 +30,7 @@ def meet(anns, bens):
     anns.merge(bens.path)
     bens.merge(anns.path)
     ours, theirs = (
-        (list(each.table("rulings")["reviewer"]), len(each.table("conflicts")))
+        (list(records.rulings(each.store)["reviewer"]), len(revisions.conflicts(each.store)))
         for each in (anns, bens)
     )
     assert ours == theirs
@@ -66,6 +69,7 @@ def test_an_undo_to_an_earlier_ruling_does_not_outvote_the_others(copies):
     rule(anns.desk("Ann"), None, F0, GLARE, "accept", reason="after all")
     anns.desk("Ann").undo()
     assert meet(anns, bens) == (["Ben"], 1)
+    assert (list(anns.table("rulings")["reviewer"]), len(anns.table("conflicts"))) == (["Ben"], 1)
 
 
 def test_the_same_value_from_someone_else_stays(copies):

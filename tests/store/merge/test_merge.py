@@ -288,13 +288,21 @@ def revisions(study):
     return set(study.store.rows("SELECT kind, frame, name, hid, action, value FROM revisions"))
 
 
-@settings(max_examples=10)
-@given(
-    st.lists(STEPS, min_size=20, max_size=40),
-    st.permutations(range(3)),
-    st.lists(st.integers(0, 2), max_size=2),
-)
-def test_any_order_and_repetition_of_merges_gives_the_same_tables(seed_study, steps, order, again):
+@pytest.mark.parametrize("examples", [4, pytest.param(20, marks=pytest.mark.slow)])
+def test_any_order_and_repetition_of_merges_gives_the_same_tables(seed_study, examples):
+    @settings(max_examples=examples)
+    @given(
+        st.lists(STEPS, min_size=20, max_size=40),
+        st.permutations(range(3)),
+        st.lists(st.integers(0, 2), max_size=2),
+    )
+    def check(steps, order, again):
+        work_apart_and_merge(seed_study, steps, order, again)
+
+    check()
+
+
+def work_apart_and_merge(seed_study, steps, order, again):
     with tempfile.TemporaryDirectory(dir=seed_study.parent) as folder, ExitStack() as stack:
         paths = [shutil.copyfile(seed_study, Path(folder, f"{n}.hazop")) for n in range(4)]
         *studies, hub = (stack.enter_context(Study.open(path, refresh=False)) for path in paths)

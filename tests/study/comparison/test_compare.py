@@ -13,15 +13,25 @@ from hazop_annotator.study import Study
 from tests.builders import kitti_dataset, sequence_dataset, write_kitti_disparity
 from tests.comparisons import FRAMES, IN_BOX, SHAPE, add_maps, exact, tagged_study, worse_in_the_box
 from tests.result_studies import BLANK, BOX, DARK, UGLY, ids
+from tests.study_templates import template
 
 FOCAL_BASELINE = 100 * 0.5
 
 
+def with_new(folder):
+    study = tagged_study(folder)
+    add_maps(study, "new", worse_in_the_box())
+    return study
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    return template(tmp_path_factory, with_new)
+
+
 @pytest.fixture
-def study(tmp_path):
-    with tagged_study(tmp_path) as study:
-        add_maps(study, "new", worse_in_the_box())
-        yield study
+def study(original, tmp_path, kept):
+    return kept(Study.open(shutil.copy(original, tmp_path), refresh=False))
 
 
 @pytest.fixture(scope="module")

@@ -24,15 +24,31 @@ from tests.comparisons import (
 )
 from tests.onnx_graphs import stereo_model
 from tests.result_studies import BLANK, BOX, DARK, FOG, GLARE, UGLY, ids
+from tests.study_templates import template
 
 NOISE = 1217
 
 
+def with_twin(folder):
+    study = tagged_study(folder)
+    add_maps(study, "twin", exact() + np.random.default_rng(0).normal(0, 0.02, exact().shape))
+    return study
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    return template(tmp_path_factory, with_twin)
+
+
 @pytest.fixture
-def study(tmp_path):
-    with tagged_study(tmp_path) as study:
-        add_maps(study, "twin", exact() + np.random.default_rng(0).normal(0, 0.02, exact().shape))
-        yield study
+def study(original, tmp_path, kept):
+    return kept(Study.open(shutil.copy(original, tmp_path), refresh=False))
+
+
+@pytest.fixture
+def own(tmp_path, kept):
+    """The same, with a dataset and results of its own, which a test may change."""
+    return kept(with_twin(tmp_path))
 
 
 def failed(study, candidate="twin", baseline="release", policy=None):
@@ -98,7 +114,7 @@ def test_an_ugly_entry_is_judged_by_wrong_answers(study):
 
 @pytest.mark.parametrize("algorithm", ["twin", "release"])
 @pytest.mark.parametrize("loss", ["folder", "files", "one file", "rewritten"])
-def test_results_that_are_gone_or_stale_fail(study, tmp_path, algorithm, loss):
+def test_results_that_are_gone_or_stale_fail(own, tmp_path, algorithm, loss):
     files = sorted((tmp_path / algorithm).iterdir())
     if loss == "folder":
         shutil.rmtree(tmp_path / algorithm)
@@ -107,25 +123,25 @@ def test_results_that_are_gone_or_stale_fail(study, tmp_path, algorithm, loss):
     else:
         for file in files if loss == "files" else files[7:]:
             file.unlink()
-    assert f"of {algorithm} " in why(study)
+    assert f"of {algorithm} " in why(own)
 
 
 @pytest.mark.parametrize("leaves_folder", [False, True])
-def test_an_unplugged_dataset_fails(study, tmp_path, leaves_folder):
+def test_an_unplugged_dataset_fails(own, tmp_path, leaves_folder):
     (tmp_path / "road").rename(tmp_path / "away")
     if leaves_folder:
         (tmp_path / "road").mkdir()
-    assert "out of reach" in why(study)
+    assert "out of reach" in why(own)
 
 
-def test_findings_cannot_drop_out_unnoticed(study, tmp_path):
+def test_findings_cannot_drop_out_unnoticed(own, tmp_path):
     split = tmp_path / "road" / "training"
     write_image(split / "image_2" / "000006_10.png", stereo_pair(seed=99)[0])
     for file in split.glob("*/000005_10.png"):
         file.unlink()
-    study.evaluate(["twin", "release"], jobs=0)
-    assert failed(study) == [("current", DARK, ""), ("current", BLANK, "")]
-    assert "image has changed since it was tagged, in 000006_10" in why(study)
+    own.evaluate(["twin", "release"], jobs=0)
+    assert failed(own) == [("current", DARK, ""), ("current", BLANK, "")]
+    assert "image has changed since it was tagged, in 000006_10" in why(own)
 
 
 def test_a_network_must_be_the_file_that_was_scored(study, tmp_path, monkeypatch):
@@ -219,19 +235,19 @@ def test_a_policy_that_is_not_understood_is_refused(text, cause):
         parse_policy(text, "policy.yaml")
 
 
-def test_it_writes_junit_and_markdown_from_a_read_only_study(cli, study, tmp_path):
-    add_maps(study, "a<b&c", worse_in_the_box())
-    study.desk("Ann").tag(None, ids(7), GLARE, [Box(50, 10, 30, 30)])  # not scored yet
-    study.close()
-    before = study.path.read_bytes()
-    with Study.open(study.path, read_only=True) as reader:
+def test_it_writes_junit_and_markdown_from_a_read_only_study(cli, own, tmp_path):
+    add_maps(own, "a<b&c", worse_in_the_box())
+    own.desk("Ann").tag(None, ids(7), GLARE, [Box(50, 10, 30, 30)])  # not scored yet
+    own.close()
+    before = own.path.read_bytes()
+    with Study.open(own.path, read_only=True) as reader:
         assert reader.gate("twin", "release").passed
         (tmp_path / "twin" / "000000_10.pfm").unlink()
         assert not reader.gate("twin", "release").passed
-    assert study.path.read_bytes() == before
-    study.path.chmod(0o444)
+    assert own.path.read_bytes() == before
+    own.path.chmod(0o444)
     files = ("--junit", tmp_path / "gate.xml", "--summary", tmp_path / "gate.md")
-    code, out, _ = cli("gate", study.path, "-a", "a<b&c", "--baseline", "release", *files)
+    code, out, _ = cli("gate", own.path, "-a", "a<b&c", "--baseline", "release", *files)
     checks = pd.read_csv(io.StringIO(out))
     assert (code, len(checks), checks["passed"].sum()) == (1, 8, 2)
     suite = ElementTree.parse(tmp_path / "gate.xml").find("testsuite")
@@ -243,19 +259,19 @@ def test_it_writes_junit_and_markdown_from_a_read_only_study(cli, study, tmp_pat
     assert summary.count("| road |") == 6
 
 
-def test_the_latest_gate_is_judged_again(study, tmp_path):
-    assert study.latest_gate() is None
+def test_the_latest_gate_is_judged_again(own, tmp_path):
+    assert own.latest_gate() is None
     policy = Policy((BLANK,), (Limit("bad4", 1, BLANK, "road"),), margin=1, datasets=("road",))
-    study.gate("twin", "release", policy)
-    with study.reading():
-        verdict = study.latest_gate()
+    own.gate("twin", "release", policy)
+    with own.reading():
+        verdict = own.latest_gate()
     assert (verdict.headline, verdict.policy) == ("Gate passed: twin against release", policy)
     shutil.rmtree(tmp_path / "twin")
-    assert not study.latest_gate().passed
-    study.rename_dataset("road", "street")
-    assert "road" in study.latest_gate().failures["note"].iat[0]
-    study.remove_algorithm("twin")
-    assert study.latest_gate() is None
+    assert not own.latest_gate().passed
+    own.rename_dataset("road", "street")
+    assert "road" in own.latest_gate().failures["note"].iat[0]
+    own.remove_algorithm("twin")
+    assert own.latest_gate() is None
 
 
 def test_rsgm_passes_against_itself_on_noisy_images(real_data, tmp_path):

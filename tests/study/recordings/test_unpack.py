@@ -11,7 +11,7 @@ from hazop_annotator.recordings import unpacking
 from tests.builders import kitti_dataset
 from tests.recordings import rigs
 
-PAIRS = [rigs.level_pair(seed) for seed in range(12)]
+PAIRS = [rigs.level_pair(seed, (120, 80)) for seed in range(12)]
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def assert_whole(study):
 def test_the_study_needs_the_recording_no_more_and_can_move(tmp_path, rig, cli):
     (tmp_path / "a").mkdir()
     outcome = cli("add", tmp_path / "a/work.hazop", rig)
-    assert outcome.code == 0 and "12 pairs of 240 x 160" in outcome.err
+    assert outcome.code == 0 and "12 pairs of 120 x 80" in outcome.err
     shutil.rmtree(rig)
     with Study.open((tmp_path / "a").rename(tmp_path / "b") / "work.hazop") as study:
         assert_whole(study)
