@@ -12,17 +12,18 @@ from scipy.stats import somersd
 from hazop_annotator.analysis import answers
 from hazop_annotator.analysis.difficulty import trend
 from hazop_annotator.study import Study
-from tests.result_studies import BLANK, FOG, SPECK, ids, thorough_study
+from tests.result_studies import BAD4, BLANK, FOG, SPECK, ids, thorough_study
 
 TAGS = Path(__file__).with_name("model_labelled_tags.csv")
 
 
+@pytest.mark.slow
 def test_real_frames_tagged_thoroughly_give_a_tested_headline(real_data, tmp_path):
     with Study.create(tmp_path / "work.hazop") as study:
         for name in ("kitti2015", "middeval3"):
             study.add(real_data / "stereo" / name)
         study.import_tags(TAGS)
-        study.evaluate(["sad"], jobs=0)
+        study.evaluate(["sgbm"], jobs=0)
         row, answer = trend.headline(study.store), answers.explained(study.store)
         loads = study.table("findings").groupby("frame")["load"].sum()
         scores, units = study.table("scores"), study.table("units")
@@ -35,6 +36,18 @@ def test_real_frames_tagged_thoroughly_give_a_tested_headline(real_data, tmp_pat
     assert (answer.headline, answer.step) == (answers.CLAIMS[row.verdict], None)
     assert f"in {100 * expected:.0f} % of cases" in answer.details[0]
     assert f"leaves {weights.sum()} units" in answer.details[1]
+
+
+def test_without_controls_the_headline_is_still_tested(tmp_path):
+    with thorough_study(tmp_path) as study:
+        study.desk("Ann").mark_reviewed(None, None)
+        row, answer = trend.headline(study.store), answers.explained(study.store)
+    expected = (somersd(range(14), BAD4).statistic + 1) / 2
+    assert (row.among, row.frames, row.hazard_frames) == ("reviewed", 14, 14)
+    assert row.concordance == pytest.approx(expected)
+    assert 0 < row.low < row.concordance < row.high < 1
+    assert (answer.headline, answer.step) == (answers.CLAIMS[row.verdict], None)
+    assert f"in {100 * expected:.0f} % of cases" in answer.details[0]
 
 
 def test_an_unclear_answer_says_what_it_means_and_what_did_not_count(tmp_path, monkeypatch):

@@ -165,6 +165,8 @@ def test_near_copies_are_one_unit_unless_the_description_says_otherwise(
         assert study.table("units").groupby("unit").size().tolist() == sizes
         row = trend.headline(study.store)
         assert (row.concordance, row.units) == (1, len(sizes))
+        if description == "units: 3":
+            assert "leaves 8 units" in answers.explained(study.store).details[1]
         if not description:
             assert verdicts(study) == {"untested"}
             assert (

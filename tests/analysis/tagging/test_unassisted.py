@@ -27,6 +27,8 @@ CHANGES = {
     "review": lambda desk: desk.mark_reviewed(None, ids(10, 11)),
     "unreview": lambda desk: desk.mark_reviewed(None, ids(6), False),
 }
+# When all changes are made together, one of these could hide a fault in another.
+OVERLAPPING = ("tag", "withdraw", "undo", "review")
 
 
 def team_study(folder):
@@ -66,7 +68,13 @@ def assert_as_before(study, before):
         pd.testing.assert_frame_equal(comparison(study, name), before[name], obj=name)
 
 
-@pytest.mark.parametrize("change", CHANGES)
+@pytest.mark.parametrize(
+    "change",
+    [
+        name if name in OVERLAPPING else pytest.param(name, marks=pytest.mark.slow)
+        for name in CHANGES
+    ],
+)
 def test_a_change_counts_only_before_a_look(study, original, before, tmp_path, change):
     desk = study.desk("Ann")
     with Study.open(shutil.copy(original, tmp_path / "blind.hazop")) as blind:
