@@ -2,6 +2,7 @@
 
 After a full look has found nothing new, a *seal* records what it rested on: the folders' listings,
 the files' stamps, and what the study held. While all of these are the same, so is its outcome.
+Only the pictures under later work are left to check.
 Folders are listed again, since not every file system gives a changed folder a new time.
 """
 
@@ -11,11 +12,12 @@ import marshal
 import os
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from hazop_annotator import __version__
 from hazop_annotator.datasets.folders import Folder, Listings, absolute
@@ -29,9 +31,10 @@ from hazop_annotator.store.db.canonical_json import to_json
 from hazop_annotator.store.db.database import Store
 from hazop_annotator.store.db.topics import Topic
 from hazop_annotator.store.freshness import pictures
-from hazop_annotator.store.log.objects import OF_PICTURE, topics_of
+from hazop_annotator.store.log.objects import OF_PICTURE
 
 FEWEST_FRAMES = 1000  # a full look at fewer is quick enough
+_MOST_LATER = 1000  # frames with work since the seal
 _AT_ONCE = 2000  # files
 _WATCHED = (
     "FROM frames WHERE +dataset = ? AND NOT gone "
@@ -56,8 +59,12 @@ class Draft:
         """`listings` and `read` are what the scan rests on."""
         self._store, self._dataset, folder = store, dataset, found.folder
         with store.reading():
-            self._study, self._work = _of_study(store, dataset), _sealable_work(store, dataset.key)
+            self._study = _of_study(store, dataset)
+            ((self._work,),) = store.rows("SELECT coalesce(max(arrival), 0) FROM revisions")
             watched = {name for (name,) in store.rows(f"SELECT id {_WATCHED}", [dataset.key])}
+            query = "SELECT id FROM frames WHERE key IN (SELECT value FROM json_each(?))"
+            worked_on = to_json(pictures.worked_on(store, dataset.key))
+            watched.update(name for (name,) in store.rows(query, [worked_on]))
         files: _Files = defaultdict(list)
         own = (frame.files.values() for frame in found.frames if frame.id in watched)
         for path in chain(read, *own):
@@ -90,37 +97,36 @@ class Draft:
                 )
 
 
-def frames_if_unchanged(store: Store, dataset: StoredDataset, progress: Progress | None) -> int:
-    """How many it has, or 0 if a full look might find other frames or changed files."""
-    query = "SELECT study, frames, disk, paths FROM seals WHERE dataset = ?"
+class Unchanged(NamedTuple):
+    frames: int
+    newly_worked_on: list[int]  # the keys of the frames whose pictures the seal may not cover
+
+
+def if_unchanged(
+    store: Store, dataset: StoredDataset, progress: Progress | None
+) -> Unchanged | None:
+    """None if a full look might find other frames or changed files, or is due to renew the seal."""
+    query = "SELECT study, frames, disk, work, paths FROM seals WHERE dataset = ?"
     with store.reading():
         rows = store.rows(query, [dataset.key])
         if not (rows and (folder := dataset.folder)) or rows[0][0] != _of_study(store, dataset):
-            return 0
-    ((_, frames, disk, paths),) = rows
+            return None
+        ((_, frames, disk, work, paths),) = rows
+        if len(later := _worked_on_since(store, dataset.key, int(work))) > _MOST_LATER:
+            return None
     asked, files = json.loads(zlib.decompress(paths))
     answers = [Folder(absolute(folder / path)).answer(question) for path, question in asked]
-    return frames if disk == _of_disk(answers, _stamps(folder, files, progress)) else 0
+    is_same = disk == _of_disk(answers, _stamps(folder, files, progress))
+    return Unchanged(frames, later) if is_same else None
 
 
-def check_pictures(store: Store, dataset: StoredDataset, check: Callable[[], object]) -> None:
-    """Call `check`, unless the seal, which has just held, vouches for the pictures too."""
-    with store.reading():
-        rows = store.rows("SELECT work, disk FROM seals WHERE dataset = ?", [dataset.key])
-        if rows and rows[0][0] == _of_work(store):
-            return
-        study, work = _of_study(store, dataset), _sealable_work(store, dataset.key)
-    check()
-    if rows and work:
-        with suppress(UserError):
-            statement = "UPDATE seals SET work = ? WHERE dataset = ? AND study = ? AND disk = ?"
-            store.execute(statement, (work, dataset.key, study, rows[0][1]))
-
-
-def _sealable_work(store: Store, dataset: int) -> str | None:
-    """None if there is work on a frame whose files a seal does not watch."""
-    watched = {frame for (frame,) in store.rows(f"SELECT key {_WATCHED}", [dataset])}
-    return _of_work(store) if watched.issuperset(pictures.worked_on(store, dataset)) else None
+def _worked_on_since(store: Store, dataset: int, arrival: int) -> list[int]:
+    kinds = ", ".join(f"'{kind}'" for kind in OF_PICTURE)
+    query = (
+        f"SELECT DISTINCT frame FROM revisions WHERE arrival > ? AND +kind IN ({kinds}) "
+        "AND +dataset = ?"
+    )
+    return [key for (key,) in store.rows(query, (arrival, dataset))]
 
 
 def _of_study(store: Store, dataset: StoredDataset) -> str:
@@ -128,15 +134,8 @@ def _of_study(store: Store, dataset: StoredDataset) -> str:
     (stamps,) = store.rows(query, [dataset.key])
     places = [str(place) for place in (dataset.folder, *dataset.places)]
     rest = [dataset.layout, dataset.options, dataset.fingerprint, places, __version__]
-    text = to_json([stamps, store.versions().get(Topic.FRAMES), *rest])
+    text = to_json([store.versions().get(Topic.FRAMES), stamps, *rest])
     return hashlib.sha256(text.encode()).hexdigest()
-
-
-def _of_work(store: Store) -> str:
-    versions = store.versions()
-    return to_json(
-        [versions.get(each) for each in sorted({*topics_of(*OF_PICTURE), Topic.EXTENTS})]
-    )
 
 
 def _of_disk(listed: Iterable[list[str]], batches: Iterable[_Batch]) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -89,10 +88,10 @@ def refresh(store: Store, progress: Progress | None = None) -> list[Changes]:
 
 
 def _refresh(store: Store, stored: StoredDataset, progress: Progress | None) -> Changes | None:
-    if count := seals.frames_if_unchanged(store, stored, progress):
-        check = partial(picture_changes.check_dataset, store, stored, progress)
-        seals.check_pictures(store, stored, check)
-        return Changes(stored.name, count)
+    if sealed := seals.if_unchanged(store, stored, progress):
+        if later := frames.some(store, sealed.newly_worked_on):
+            picture_changes.check_dataset(store, stored, progress, later)
+        return Changes(stored.name, sealed.frames)
     try:
         with noting_listings() as listings:
             found = scan(stored)

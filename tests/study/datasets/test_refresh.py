@@ -10,7 +10,9 @@ from hazop_annotator import Study
 from hazop_annotator.regions import Box
 from hazop_annotator.store.datasets import frames
 from hazop_annotator.store.freshness import seals
+from hazop_annotator.study.datasets import refresh
 from hazop_annotator.study.datasets.refresh import Changes
+from hazop_annotator.study.pictures.changes import changed_frames
 from tests.builders import huge_dataset, kitti_dataset, kitti_id, write_kitti_disparity
 
 
@@ -63,7 +65,7 @@ def test_one_full_look_is_enough_after_the_study_has_moved(tmp_path, road, monke
         study.add(road, "road")
     (tmp_path / "elsewhere").mkdir()
     moved = kept(Study.open(shutil.copy(tmp_path / "first.hazop", tmp_path / "elsewhere")))
-    assert seals.frames_if_unchanged(moved.store, moved.dataset(), None) == 3
+    assert seals.if_unchanged(moved.store, moved.dataset(), None) == (3, [])
 
 
 def test_a_union_is_measured_though_each_of_its_parts_has_enough_truth(tmp_path, kept):
@@ -79,3 +81,22 @@ def test_a_union_is_measured_though_each_of_its_parts_has_enough_truth(tmp_path,
     study.refresh()
     (finding,) = study.table("findings").itertuples()
     assert (finding.status, finding.truth_share) == ("no-gt", 0.03)
+
+
+@pytest.mark.parametrize("is_reviewed_first", [True, False])
+def test_the_picture_of_a_frame_that_is_only_reviewed_is_watched(
+    tmp_path, monkeypatch, kept, is_reviewed_first
+):
+    monkeypatch.setattr(seals, "FEWEST_FRAMES", 1)
+    monkeypatch.setattr(refresh, "files_read", lambda _: [])  # no sample covers the frame
+    road = kitti_dataset(tmp_path / "road", 16, (32, 24)) / "training"
+    study = kept(Study.create(tmp_path / "study.hazop"))
+    study.add(road, "road")
+    steps = [lambda: study.desk("Ada").mark_reviewed("road", kitti_id(1)), study.refresh]
+    for step in steps if is_reviewed_first else steps[::-1]:
+        step()
+    later = [] if is_reviewed_first else [study.frames().keys[1]]
+    assert seals.if_unchanged(study.store, study.dataset(), None) == (16, later)
+    shutil.copyfile(road / f"image_3/{kitti_id(2)}.png", road / f"image_3/{kitti_id(1)}.png")
+    study.refresh()
+    assert changed_frames(study.store) == {"road": 1}
