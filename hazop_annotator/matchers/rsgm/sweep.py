@@ -260,7 +260,7 @@ def _least(
     One minimum of keys finds both. The first and the last row of `keys` have the highest there is.
     """
     disparities, highest = len(costs), v.load(keys, 0, LANES)
-    best = highest, v.full(0, keys.dtype, LANES)
+    best = highest >> CHUNK_BITS, v.full(0, keys.dtype, LANES)
     past_the_image = v.where(_places(t) < width, 0, highest)
     for first in range(0, disparities, CHUNK):
         least, number, theirs = highest, past_the_image, diagonals[first // CHUNK]
@@ -290,7 +290,7 @@ def _join_chunks(diagonals: Keys, highest: Any, out: Floats) -> None:
     """The right view's disparities."""
     lead = diagonals.shape[1] - len(out)
     for t in range(len(out)):
-        best = highest, v.full(0, diagonals.dtype, LANES)
+        best = highest >> CHUNK_BITS, v.full(0, diagonals.dtype, LANES)
         for chunk in range(len(diagonals)):
             best = _better(best, v.load(diagonals[chunk], (lead + t) * LANES, LANES), chunk * CHUNK)
         v.store(out, t * LANES, v.convert(best[1], np.float32))
