@@ -6,6 +6,7 @@ import pytest
 from scipy import ndimage
 
 from hazop_annotator import match
+from hazop_annotator.holes import fill_background
 from hazop_annotator.matchers.images import grey
 from hazop_annotator.matchers.spss import box_costs, initial, smoothing
 from hazop_annotator.matchers.spss.boundaries import find_boundaries
@@ -145,7 +146,7 @@ def smoothed(disparity, weight):
     """A row of 20x20 segments: their planes and their boundaries' labels."""
     segments = Segments(np.zeros(disparity.shape, np.uint8), disparity.shape[1] // 20)
     segments.disparity[:] = disparity
-    planes = first_planes(segments)
+    planes = first_planes(segments, fill_background(segments.disparity))
     sums = pixel_sums(segments, planes, 3.0)
     boundaries = find_boundaries(segments)
     return planes, smoothing.smooth(planes, *sums, boundaries, weight, (5.0, 15.0), 30)

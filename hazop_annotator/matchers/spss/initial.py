@@ -54,9 +54,10 @@ def semi_global(
     if tolerance < 0:
         return one_view(own, other)
     disparity: Floats
-    disparity, mirrored = cores.together(
-        partial(one_view, own, other), partial(one_view, other, own)
-    )
+    views = partial(one_view, own, other), partial(one_view, other, own)
+    # A view has two halves for two cores. In turn, the second takes over the first one's memory.
+    in_turn = cores.allowed() < 4
+    disparity, mirrored = [view() for view in views] if in_turn else cores.together(*views)
     check_left_right(disparity, np.asarray(cv2.flip(mirrored, 1), np.float32), tolerance)
     return disparity
 

@@ -1,9 +1,11 @@
 """SGM, then block coordinate descent on segments, outlier flags, boundary labels and planes."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from hazop_annotator.holes import fill_background
 from hazop_annotator.matchers import cores
 from hazop_annotator.matchers.images import grey
 from hazop_annotator.matchers.model import Disparity, Image
@@ -42,26 +44,29 @@ def run(
     allowed = cores.allowed()
 
     def semi_dense() -> Disparity:
-        with cores.threads(allowed):  # the superpixels are done so soon that they need no share
+        with cores.threads(allowed):  # the grid is laid so soon that it needs no share
             settings = sobel_cap, census_weight, p1, p2, left_right_tolerance
-            disparity = semi_global(grey(left), grey(right), max_disparity, *settings)
-        refinement.remove_speckles(disparity, speckle_size, speckle_range)
-        return disparity
-
-    def by_colour() -> tuple[Segments, Boundaries, Weights]:
-        segments = Segments(left, superpixels)
-        position = position_weight / segments.step**2
-        weights = Weights(position, disparity_weight, boundary_weight, inlier_threshold**2)
-        follow_colours(segments, weights)
-        return segments, find_boundaries(segments), weights
+            return semi_global(grey(left), grey(right), max_disparity, *settings)
 
     disparity: Disparity
-    disparity, (segments, boundaries, weights) = cores.together(semi_dense, by_colour)
+    disparity, segments = cores.together(semi_dense, partial(Segments, left, superpixels))
+    position = position_weight / segments.step**2
+    weights = Weights(position, disparity_weight, boundary_weight, inlier_threshold**2)
+
+    def clean_and_fill() -> Disparity:
+        refinement.remove_speckles(disparity, speckle_size, speckle_range)
+        return fill_background(disparity)
+
+    def by_colour() -> Boundaries:
+        follow_colours(segments, weights)
+        return find_boundaries(segments)
+
+    boundaries, filled = cores.together(by_colour, clean_and_fill)  # neither can be split
     if np.isnan(disparity).all():
         return disparity
 
     segments.disparity[:] = disparity
-    planes = first_planes(segments)
+    planes = first_planes(segments, filled)
     tie = smoothness_weight / disparity_weight * segments.step**2
     penalties = hinge_penalty, occlusion_penalty
 

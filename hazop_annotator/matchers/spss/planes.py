@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from hazop_annotator.holes import fill_background
 from hazop_annotator.kernels import helper, kernel
 from hazop_annotator.matchers import cores
 from hazop_annotator.matchers.spss import moments
@@ -29,9 +28,9 @@ CLOSE = 1.0  # pixels from a trial's plane within which an estimate supports it
 LEAST_KNOWN = 0.3
 
 
-def first_planes(segments: Segments) -> Doubles:
-    """A segment with few estimates is fitted to the map with its holes filled."""
-    maps = segments.framed, segments.framed_disparity, fill_background(segments.disparity)
+def first_planes(segments: Segments, filled: Floats) -> Doubles:
+    """A segment with few estimates is fitted to the map whose holes are `filled`."""
+    maps = segments.framed, segments.framed_disparity, filled
     draws = np.random.default_rng(0).random((TRIALS, 3))
     sizes = segments.sums[:, COUNT].astype(np.intp)
     planes = np.zeros((segments.count, 3))
