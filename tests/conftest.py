@@ -22,6 +22,13 @@ SHARED_CACHE = Path(tempfile.gettempdir()) / "hazop-annotator-test-cache"
 os.environ.setdefault("HAZOP_KERNEL_CACHE", str(SHARED_CACHE))
 
 
+def pytest_configure():
+    """No test can cut the power, so none waits for the disk. Child processes still do."""
+    from hazop_annotator.store.db import file
+
+    file.SYNCHRONOUS = "OFF"
+
+
 def pytest_collection_finish():
     """Spare every garbage collection the walk through all modules and tests."""
     gc.freeze()

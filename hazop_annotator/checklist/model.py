@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
@@ -39,7 +39,7 @@ class Entry:
     @property
     def cells(self) -> dict[str, Any]:
         """Its fields as a table's row."""
-        return {**asdict(self), "see_also": " ".join(map(str, self.see_also))}
+        return {**vars(self), "see_also": " ".join(map(str, self.see_also))}
 
     @property
     def wording(self) -> str:
@@ -71,7 +71,8 @@ class Checklist:
         return cls(**{**data, "entries": tuple(map(Entry.from_data, data["entries"]))})
 
     def to_data(self) -> dict[str, Any]:
-        return asdict(self)
+        own = {each.name: getattr(self, each.name) for each in fields(self)}
+        return {**own, "entries": tuple(dict(vars(entry)) for entry in self.entries)}
 
     @cached_property
     def digest(self) -> str:
