@@ -112,6 +112,7 @@ def time_pages(path: Path, at_once: str | None) -> None:
         report("Overview, after a new tag", "Overview")
         context.act(context.desk.undo)
         time_exports(context)
+        time_closing(window)
     window.close()
 
 
@@ -129,6 +130,15 @@ def time_exports(context: Any) -> None:
         start = partial(context.in_background, job)
         seconds, cpu, stall = wait_for(lambda: context.background.is_idle, start)
         print(f"{name:28}{seconds:8.2f}{cpu:6.2f}{'':8}{1000 * stall:11.0f}{STALL_TARGET_MS:8}")
+
+
+def time_closing(window: Any) -> None:
+    """The study has new work, so it is backed up."""
+    from PySide6.QtCore import QTimer
+
+    start = partial(QTimer.singleShot, 0, window.close_study)
+    seconds, cpu, stall = wait_for(window.start_page.isVisible, start)
+    print(f"{'Closing':28}{seconds:8.2f}{cpu:6.2f}{'':8}{1000 * stall:11.0f}{STALL_TARGET_MS:8}")
 
 
 def simulate(runs: int) -> None:

@@ -24,10 +24,18 @@ from hazop_annotator.gui.parts import Extension
 from hazop_annotator.gui.widgets import label
 from hazop_annotator.progress import Progress
 from hazop_annotator.recordings.model import NO_OPTIONS, Options
+from hazop_annotator.study import Study
 from hazop_annotator.study.datasets.refresh import Changes
 from hazop_annotator.tasks import HasMatchers
 
 _AFTER_FIRST_FRAME_MS = 700
+
+
+def with_frames_read(study: Study) -> Study:
+    """The store keeps the lists, so the window's thread need not wait for them."""
+    for dataset in study.datasets:
+        study.frames(dataset.name)
+    return study
 
 
 class Datasets(Extension):
@@ -112,8 +120,12 @@ class Datasets(Extension):
             self.context.show_frames(FrameList(results[0].dataset, (), ""))
             self._check_quickly(found)
 
-        study = self.context.study
-        self.context.with_progress("Adding", lambda _: study.add(found), added)
+        def add(_: Progress) -> list[Changes]:
+            results = self.context.study.add(found)
+            with_frames_read(self.context.study)
+            return results
+
+        self.context.with_progress("Adding", add, added)
 
     def _check_quickly(self, found: Sequence[Dataset]) -> None:
         def warn(dataset: Dataset, problems: list[Problem]) -> None:

@@ -1,6 +1,6 @@
 """The results pages, and the sections on each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -84,75 +84,71 @@ def _metrics(study: Study) -> pd.DataFrame:
 
 
 class Plan(NamedTuple):
-    sections: Callable[[Context], list[Section]]
+    sections: Callable[[Context], Iterable[Section]]
     by_dataset: bool = True  # else it is about the whole study
     applies_to: Callable[[Task], bool] = lambda task: True
     question: str = ""  # the tab that it shares with other pages; none: it has its own
 
 
+def _overview(context: Context) -> Iterator[Section]:
+    yield Answers(context)
+    yield LoadCard(context)
+    yield FigureCard(context, "coverage")
+
+
+def _matrix(context: Context) -> Iterator[Section]:
+    yield FilteredFigureCard(context, "coverage")
+    yield TableCard(context, "What each dataset adds", "contributions", _CONTRIBUTIONS)
+
+
+def _trend(context: Context) -> Iterator[Section]:
+    yield FigureCard(context, "trend")
+    yield LoadCard(context)
+    yield TableCard(context, "Units of evidence", "units", _UNITS, summary=summaries.units)
+    yield JoinedCard(context)
+
+
+def _bins(context: Context) -> Iterator[Section]:
+    yield FigureCard(context, "bins")
+    yield FigureCard(context, "correlation")
+    yield TableCard(context, "Mean difficulty", "correlation", _MEANS, summary=summaries.means)
+
+
+def _subsets(context: Context) -> Iterator[Section]:
+    yield FigureCard(context, "subsets")
+    yield TableCard(context, "Ranking of the algorithms", "ranking", _RANKING)
+
+
+def _whole_datasets(context: Context) -> Iterator[Section]:
+    formats = {"value": ".4f"}
+    yield TableCard(
+        context, "Whole-dataset figures", "metrics", _METRICS, formats, summary=_metrics
+    )
+    for name in context.study.task.breakdowns:
+        yield FigureCard(context, name)
+
+
+def _breaking(context: Context) -> Iterator[Section]:
+    yield FilteredFigureCard(context, "breaking")
+    yield TableCard(context, "By algorithm", "breaking", _BREAKING)
+
+
 PAGES = {
-    "Overview": Plan(
-        lambda context: [Answers(context), LoadCard(context), FigureCard(context, "coverage")],
-        by_dataset=False,
-    ),
-    "Matrix": Plan(
-        lambda context: [
-            FilteredFigureCard(context, "coverage"),
-            TableCard(context, "What each dataset adds", "contributions", _CONTRIBUTIONS),
-        ],
-        question="Coverage",
-    ),
+    "Overview": Plan(_overview, by_dataset=False),
+    "Matrix": Plan(_matrix, question="Coverage"),
     "Missing": Plan(lambda context: [MissingCard(context)], by_dataset=False, question="Coverage"),
     "Compact set": Plan(lambda context: [CompactCard(context)], question="Coverage"),
-    "Trend": Plan(
-        lambda context: [
-            FigureCard(context, "trend"),
-            LoadCard(context),
-            TableCard(context, "Units of evidence", "units", _UNITS, summary=summaries.units),
-            JoinedCard(context),
-        ],
-        question="Difficulty",
-    ),
-    "Bins and AUC": Plan(
-        lambda context: [
-            FigureCard(context, "bins"),
-            FigureCard(context, "correlation"),
-            TableCard(context, "Mean difficulty", "correlation", _MEANS, summary=summaries.means),
-        ],
-        question="Difficulty",
-    ),
-    "Subsets": Plan(
-        lambda context: [
-            FigureCard(context, "subsets"),
-            TableCard(context, "Ranking of the algorithms", "ranking", _RANKING),
-        ],
-        question="Difficulty",
-    ),
+    "Trend": Plan(_trend, question="Difficulty"),
+    "Bins and AUC": Plan(_bins, question="Difficulty"),
+    "Subsets": Plan(_subsets, question="Difficulty"),
     "Unexplained": Plan(lambda context: [UnexplainedCard(context)], question="Difficulty"),
     "Metrics": Plan(
-        lambda context: [
-            TableCard(
-                context,
-                "Whole-dataset figures",
-                "metrics",
-                _METRICS,
-                {"value": ".4f"},
-                summary=_metrics,
-            ),
-            *(FigureCard(context, name) for name in context.study.task.breakdowns),
-        ],
-        applies_to=lambda task: bool(task.breakdowns),
-        question="Difficulty",
+        _whole_datasets, applies_to=lambda task: bool(task.breakdowns), question="Difficulty"
     ),
     "Ranking": Plan(lambda context: [FilteredFigureCard(context, "hazards")], question="Hazards"),
     "Impact": Plan(lambda context: [FilteredFigureCard(context, "impact")], question="Hazards"),
     "Breaking points": Plan(
-        lambda context: [
-            FilteredFigureCard(context, "breaking"),
-            TableCard(context, "By algorithm", "breaking", _BREAKING),
-        ],
-        applies_to=lambda task: isinstance(task, HasInjection),
-        question="Hazards",
+        _breaking, applies_to=lambda task: isinstance(task, HasInjection), question="Hazards"
     ),
     "Compare": Plan(comparison.sections),
 }
@@ -163,25 +159,46 @@ class Page(QScrollArea):
 
     MARGIN = 12
 
-    def __init__(self, context: Context, sections: list[Section], view: Callable[[], View]) -> None:
+    def __init__(
+        self, context: Context, sections: Iterable[Section], view: Callable[[], View]
+    ) -> None:
+        """Between two sections the window gets its turn."""
         super().__init__(widgetResizable=True)
-        self.sections = sections
+        self._context, self._view = context, view
+        self.sections: list[Section] = []
+        self.reloaders: list[Reloader] = []
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        stretch = [] if sections[-1].fills_page else [widgets.STRETCH]
+        self._column = widgets.column(widgets.STRETCH, spacing=12, margin=self.MARGIN)
         content = QWidget()
-        content.setLayout(widgets.column(*sections, *stretch, spacing=12, margin=self.MARGIN))
+        content.setLayout(self._column)
         self.setWidget(content)
-        self._context, self._view = context, view
-        queue: list[Reloader] = []
-        # When the page shows, Qt tells the newest reloader first. That should be the top one.
-        self.reloaders = [self._reloader(section, queue) for section in reversed(sections)]
-        self.reloaders.reverse()
+        self._coming = iter(sections)
+        self._builder = widgets.timer(self, 1, self._add_section, repeats=True)
+        self._builder.start()
+        context.background.set_awaited(self, True)
 
     @property
     def is_up_to_date(self) -> bool:
-        is_loaded = all(reloader.is_up_to_date for reloader in self.reloaders)
+        is_loaded = bool(self.reloaders) and all(each.is_up_to_date for each in self.reloaders)
         return is_loaded and all(section.is_complete for section in self.sections)
+
+    def _add_section(self) -> None:
+        if (section := next(self._coming, None)) is not None:
+            self._column.insertWidget(len(self.sections), section)
+            self.sections.append(section)
+            return
+        self._builder.stop()
+        if self.sections[-1].fills_page:
+            self._column.takeAt(len(self.sections))  # the stretch
+        queue: list[Reloader] = []
+        # When the page shows, Qt tells the newest reloader first. That should be the top one.
+        self.reloaders = [self._reloader(section, queue) for section in reversed(self.sections)]
+        self.reloaders.reverse()
+        for reloader in self.reloaders:
+            reloader.reload()
+        self._context.background.set_awaited(self, False)
+        self._context.update_commands()
 
     def _advise_once(self) -> None:
         """What stands in the way of one section mostly stands in the way of those below."""
@@ -208,5 +225,4 @@ class Page(QScrollArea):
             self, context, job, show, on_error=lambda error: context.say(str(error)), queue=queue
         )
         section.outdated.connect(reloader.reload)
-        reloader.reload()
         return reloader

@@ -13,6 +13,7 @@ from hazop_annotator.errors import UserError
 from hazop_annotator.gui import dialogs
 from hazop_annotator.gui.background import Background
 from hazop_annotator.gui.datasets.discovery import Chosen, find_and_choose, is_data
+from hazop_annotator.gui.datasets.extension import with_frames_read
 from hazop_annotator.gui.preferences import recent_studies
 from hazop_annotator.progress import Progress
 from hazop_annotator.recordings.model import NO_OPTIONS, Options
@@ -22,18 +23,11 @@ from hazop_annotator.study.datasets.default_path import study_for
 
 def _open_unless_recoverable(path: Path) -> Study | None:
     try:
-        return _with_frames_read(Study.open(path, refresh=False))
+        return with_frames_read(Study.open(path, refresh=False))
     except UserError:
         if backups.can_recover(path):
             return None
         raise
-
-
-def _with_frames_read(study: Study) -> Study:
-    """The store keeps the lists, so the window's thread need not wait for them."""
-    for dataset in study.datasets:
-        study.frames(dataset.name)
-    return study
 
 
 class Opener(QObject):
@@ -106,7 +100,7 @@ class Opener(QObject):
             from hazop_annotator.study.recordings.default_path import study_with
 
             study, new = study_with(chosen, recent, progress)
-            return _with_frames_read(study), new
+            return with_frames_read(study), new
 
         if len(datasets) == len(chosen):
             self._open_datasets(datasets)
@@ -119,7 +113,7 @@ class Opener(QObject):
 
         def place(_: Progress) -> tuple[Study, bool]:
             study, is_new = study_for(found, recent)
-            return _with_frames_read(study), is_new
+            return with_frames_read(study), is_new
 
         self._run(
             f"Opening {found[0].name}",

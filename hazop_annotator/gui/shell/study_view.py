@@ -1,6 +1,7 @@
 """An open study: the rail, the workspaces that it switches between, and the extensions."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from pkgutil import resolve_name
@@ -8,9 +9,11 @@ from pkgutil import resolve_name
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
+from hazop_annotator.errors import UserError
 from hazop_annotator.gui import parts
 from hazop_annotator.gui.commands import Command
 from hazop_annotator.gui.context import Context, FrameList
+from hazop_annotator.gui.datasets.extension import with_frames_read
 from hazop_annotator.gui.layouts import panel, stack
 from hazop_annotator.gui.shell.notices import Notices
 from hazop_annotator.gui.widgets import STRETCH, column, row, tool_button
@@ -106,11 +109,15 @@ class StudyView(QWidget):
         if name not in self._awaited:
             self._awaited[name] = None
             self.context.background.set_awaited(name, True)
-            libraries = parts.WORKSPACES[name].libraries
-            self.context.in_background(
-                lambda: [import_module(each) for each in libraries],
-                lambda _: self._take_step(self._build(name)),
-            )
+            prepare = partial(self._prepare, name)
+            self.context.in_background(prepare, lambda _: self._take_step(self._build(name)))
+
+    def _prepare(self, name: str) -> None:
+        """In the background."""
+        for library in parts.WORKSPACES[name].libraries:
+            import_module(library)
+        with suppress(UserError):  # the workspace says what is wrong
+            with_frames_read(self.context.study)
 
     def _build(self, name: str) -> Iterator[bool]:
         """In steps, between which the window answers: together they would stall it."""

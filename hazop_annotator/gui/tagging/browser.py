@@ -42,6 +42,7 @@ class Browser(QObject):
         self.is_synthetic = False
         self.queue: FrameList | None = None
         self.choice = Choice()
+        self._coming: Choice | None = None  # it waits for the grades
         self.algorithm: str | None = None
         self.overview: Overview | None = None  # while it is being read
         self.grades: dict[int, Grade] = {}
@@ -94,6 +95,7 @@ class Browser(QObject):
         stored = self._context.study.dataset(dataset)
         is_other = stored.key != self._key
         self.dataset, self._key, self.queue, self.choice = stored.name, stored.key, queue, Choice()
+        self._coming = None
         self.rows, self.index = (), self._context.study.frames(dataset)
         if is_other:
             self.overview, self.grades = None, {}
@@ -111,18 +113,25 @@ class Browser(QObject):
             self.open(dataset, frame)
 
     def set_choice(self, choice: Choice) -> None:
+        """One that needs the grades takes effect when they have been read."""
+        if choice.needs_grades:
+            self._coming = choice
+            self._read_grades()
+        else:
+            self._coming = None
+            self._choose(choice)
+
+    def _choose(self, choice: Choice) -> None:
         self.leaving.emit()
         # A new order starts from its top; a filter stays near the frame in view.
         frame = self.frame if choice.order == self.choice.order else None
         self.choice = choice
-        if choice.needs_grades:
-            self.grades = browsing.grades_in_sight(self._context.desk, self.dataset, self.algorithm)
         self._list(frame)
 
     def set_algorithm(self, algorithm: str) -> None:
         self.algorithm, self.grades = algorithm, {}
         if self.choice.needs_grades:
-            self.set_choice(self.choice)
+            self._coming = self._coming or self.choice
         self._read_grades()
         self.marked.emit()
         self.algorithm_changed.emit()
@@ -238,7 +247,7 @@ class Browser(QObject):
                 return
             self.overview, self._is_reading = overview, False
             if self._is_list_due:
-                self.set_choice(self.choice)
+                self._choose(self.choice)
             self.marked.emit()
             if self._are_extents_due:
                 self._read_extents()
@@ -263,9 +272,14 @@ class Browser(QObject):
 
     def _read_grades(self) -> None:
         def take(grades: dict[int, Grade]) -> None:
-            if asked == (self.dataset, self.algorithm) and grades != self.grades:
+            if asked != (self.dataset, self.algorithm):
+                return
+            if grades != self.grades:
                 self.grades = grades
                 self.marked.emit()
+            if choice := self._coming:
+                self._coming = None
+                self._choose(choice)
 
         names = self._context.study.algorithm_names
         usual = USUAL_ALGORITHM if USUAL_ALGORITHM in names else next(iter(names), None)
