@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from hazop_annotator.gui.chooser import Chooser, Option
@@ -12,10 +13,13 @@ _LEAST_LIKENESS = 75
 
 class CommandPalette(Chooser):
     def __init__(self, window: QWidget, actions: ActionTable) -> None:
+        def run(name: str) -> None:
+            # Afterwards, since closing a study would delete this dialog while it handles the key.
+            action = actions.action(name)
+            QTimer.singleShot(0, action, action.trigger)
+
         matches = partial(_matches, [each for each in actions.active() if each.is_enabled])
-        super().__init__(
-            window, "Find a command", "Run", matches, lambda name: actions.action(name).trigger()
-        )
+        super().__init__(window, "Find a command", "Run", matches, run)
         self.resize(560, 440)
         self.body.setContentsMargins(10, 10, 10, 10)
         self.buttons.hide()

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
+from shiboken6 import isValid
 
 from hazop_annotator import Study
 from hazop_annotator.figures.palette import DARK
@@ -76,8 +77,19 @@ def test_the_palette_runs_a_command_by_a_misspelt_name(qtbot, window, study, sho
     context = show(study, "tag").context
     press(window, "Ctrl+K")
     qtbot.keyClicks(dialog(qtbot, window, CommandPalette).field, "dark them\r")
-    assert context.theme is DARK
+    until(qtbot, lambda: context.theme is DARK)
     assert QApplication.palette().window().color().lightness() < 60
+
+
+def test_the_palette_outlasts_the_key_that_closes_the_study(qtbot, window, study, show):
+    """Qt may crash if a dialog is deleted while it handles a key."""
+    show(study, "tag")
+    press(window, "Ctrl+K")
+    palette = dialog(qtbot, window, CommandPalette)
+    qtbot.keyClicks(palette.field, "close the study")
+    qtbot.keyPress(palette.field, Qt.Key.Key_Return)
+    assert isValid(palette)
+    until(qtbot, lambda: window.view is None)
 
 
 def test_no_key_has_two_meanings_and_the_sheet_lists_them_all(qtbot, window, study, show):
