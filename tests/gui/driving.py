@@ -3,7 +3,7 @@
 import time
 import warnings
 
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineE
 from hazop_annotator.gui.exchange.export_dialogs import TableDialog
 
 PATIENCE_MS = 60_000
+_DEEPEST_LAYOUT = 12  # each round of requests reaches one more parent
 
 
 def until(qtbot, condition, patience_ms=PATIENCE_MS):
@@ -20,6 +21,8 @@ def until(qtbot, condition, patience_ms=PATIENCE_MS):
         waited_ms = 1000 * (time.monotonic() - start)
         assert waited_ms < patience_ms, f"It has not happened in {patience_ms} ms."
         qtbot.wait(1 + min(int(waited_ms / 20), 20))
+    for _ in range(_DEEPEST_LAYOUT):  # or what has just been shown may not be in its place yet
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 def press(window, *keys):

@@ -20,7 +20,8 @@ from tests.gui.driving import (
 
 
 @pytest.fixture
-def context(show, study):
+def context(show, study, monkeypatch):
+    monkeypatch.setattr("hazop_annotator.gui.exchange.import_dialog._TYPING_PAUSE_MS", 1)
     return show(study, "tag").context
 
 
