@@ -34,9 +34,13 @@ def pytest_collection_finish():
     gc.freeze()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="session", autouse=True)
 def homes(tmp_path_factory):
-    return tmp_path_factory.mktemp("homes")
+    """The folder of each test's home. Fixtures that outlast a test have theirs here too."""
+    folder = tmp_path_factory.mktemp("homes")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HAZOP_HOME", str(folder / "shared"))
+        yield folder
 
 
 @pytest.fixture(autouse=True)
