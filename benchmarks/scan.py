@@ -5,6 +5,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -17,6 +18,8 @@ from hazop_annotator import Study
 from hazop_annotator.datasets import FrameLayers, find_datasets, fingerprint, quick_check
 from tests.builders import huge_dataset, kitti_dataset
 from tests.fake_scores import put_scores
+
+ADDITIONS = 15
 
 
 def fastest(work: Callable[[], object], repeats: int = 3) -> float:
@@ -64,21 +67,28 @@ def time_rescan(frames: int) -> None:
 
 
 def time_growth(datasets: int) -> None:
-    """Each figure is the median of five neighbours."""
-    with tempfile.TemporaryDirectory() as scratch:
-        folder, times = Path(scratch, "all"), []
-        with Study.create(Path(scratch, "singly.hazop")) as study:
-            for number in range(datasets):
-                data = kitti_dataset(folder / str(number), 2, seed=2 * number)
-                times.append(fastest(partial(study.add, data), 1))
-            refresh = fastest(study.refresh)
+    """Studies of each size take the same datasets by turns, so that the machine's drift cancels."""
+    with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
+        folder = Path(scratch, "all")
+        first = [kitti_dataset(folder / str(n), 2, seed=2 * n) for n in range(datasets)]
+        studies = {}
+        for count in sorted({min(count, datasets) for count in (10, 100, datasets)}):
+            study = stack.enter_context(Study.create(Path(scratch, f"{count}.hazop")))
+            for data in first[: max(count - ADDITIONS // 2 - 1, 0)]:
+                study.add(data)
+            studies[count] = study
+        times: dict[int, list[float]] = {count: [] for count in studies}
+        for number in range(datasets, datasets + ADDITIONS):
+            data = kitti_dataset(Path(scratch, str(number)), 2, seed=2 * number)
+            for count, study in studies.items():
+                times[count].append(fastest(partial(study.add, data), 1))
+        refresh = fastest(studies[datasets].refresh)
         with Study.create(Path(scratch, "together.hazop")) as study:
             together = fastest(partial(study.add, folder), 1)
-    tenth = median(times[5:10])
-    print(f"add dataset 10: {tenth * 1000:.1f} ms")
-    for count in sorted({min(100, datasets), datasets}):
-        ratio = median(times[count - 5 : count]) / tenth
-        print(f"add dataset {count}: {ratio:.2f} times that (target: about 1)")
+    (fewest, usual), *others = ((count, median(own)) for count, own in times.items())
+    print(f"add dataset {fewest}: {usual * 1000:.1f} ms")
+    for count, seconds in others:
+        print(f"add dataset {count}: {seconds / usual:.2f} times that (target: about 1)")
     print(f"add all {datasets} as one folder: {together:.2f} s; refresh them: {refresh:.2f} s")
 
 
