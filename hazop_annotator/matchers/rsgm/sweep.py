@@ -73,19 +73,20 @@ def sweep(
         for t in range(times):
             p2 = _p2(guide, t, top, shape, dx, dy, settings)
             v.store(jumps, (t * PATHS + path) * LANES, v.convert(p2, jumps.dtype))
+    # Constants go to helpers as numpy numbers, since numba compiles anew for each plain one.
     for step in range(-2, times):
         t = times - 1 - step if rising else step
         if large_ranks or t >= width - 1:
-            _match(own, theirs, t, way, width, True, columns, costs)
+            _match(own, theirs, t, way, width, np.bool_(True), columns, costs)
         else:  # a copy of the loop without the special cases
-            _match(own, theirs, t, way, width, False, columns, costs)
+            _match(own, theirs, t, way, width, np.bool_(False), columns, costs)
         if step < 0:
             continue
         _set_outside(costs, t, settings.outside)
         excess = later if second else earlier[t]
         soon = earlier, (t + way) * costs.size
-        _two_paths(0, step, way, settings, jumps[t], latest, borders, costs, excess, soon)
-        _two_paths(2, step, way, settings, jumps[t], latest, borders, costs, excess, soon)
+        _two_paths(np.intp(0), step, way, settings, jumps[t], latest, borders, costs, excess, soon)
+        _two_paths(np.intp(2), step, way, settings, jumps[t], latest, borders, costs, excess, soon)
         for path in range(1, PATHS):
             slot, last = latest[path, step % path], np.uintp(0 if rising else LANES - 1)
             for row in range(len(slot)):
