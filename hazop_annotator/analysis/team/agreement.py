@@ -203,6 +203,9 @@ class _Counter:
         sequence = frames.groupby(["dataset_key", "sequence"], sort=False).ngroup().to_numpy()
         self._sequence = sequence[rated.rows]
         self._sequence_entry = pd.factorize(self._sequence * len(rated.hids) + rated.entries)[0]
+        # Entries of one kind are in the same checklists.
+        self._kinds, kind_of_entry = np.unique(rated.listed.T, axis=0, return_inverse=True)
+        self._kind_of_entry = kind_of_entry.ravel()
 
     def count(self, raters: Sequence[int]) -> Counts:
         rated = self._rated
@@ -234,7 +237,7 @@ class _Counter:
 
     def _sum(self, units: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
         cells = np.bincount(self._cell[units], weights, self._shape[0] * self._shape[1])
-        return cells.reshape(self._shape).astype(float)
+        return cells.reshape(self._shape).astype(float, copy=False)
 
     def _squares(self, units: np.ndarray, cases: np.ndarray, groups: np.ndarray) -> np.ndarray:
         """The sum of each group's squared cases."""
@@ -242,16 +245,16 @@ class _Counter:
 
     def _by_reviews(self, raters: Sequence[int]) -> np.ndarray:
         """The units, and the opinions on them, if nobody had done more than review frames."""
-        counts = np.zeros((2, *self._shape))
-        kinds, kind_of_entry = np.unique(self._rated.listed.T, axis=0, return_inverse=True)
-        for kind, is_listed in enumerate(kinds):  # entries that are in the same checklists
+        counts = np.zeros((2, self._shape[0], len(self._kinds)))
+        for kind, is_listed in enumerate(self._kinds):
             lookers = is_listed[self._rated.reviewed_under[:, raters]].sum(axis=1)
             for cells, weights in zip(counts, (lookers > 1, lookers * (lookers > 1)), strict=True):
-                per_dataset = np.bincount(self._dataset, weights, self._shape[0])
-                cells[:, kind_of_entry.ravel() == kind] = per_dataset[:, None]
-        return counts
+                cells[:, kind] = np.bincount(self._dataset, weights, self._shape[0])
+        return counts.take(self._kind_of_entry, axis=2)
 
 
 def _with_totals(cells: np.ndarray) -> np.ndarray:
-    cells = np.vstack([cells.sum(axis=0), cells])
-    return np.column_stack([cells.sum(axis=1), cells])
+    table = np.empty(np.add(cells.shape, 1))
+    table[1:, 1:], table[0, 1:] = cells, cells.sum(axis=0)
+    table[:, 0] = table[:, 1:].sum(axis=1)
+    return table
