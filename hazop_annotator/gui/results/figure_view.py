@@ -16,6 +16,7 @@ from hazop_annotator.gui.background import Background
 from hazop_annotator.gui.widgets import tooltip
 
 _STEPS = {Qt.Key.Key_Right: 1, Qt.Key.Key_Left: -1}
+_Updates = pg.GraphicsView.ViewportUpdateMode
 _BUILDING_S = 0.01  # before the window gets its turn
 
 
@@ -32,7 +33,8 @@ class FigureView(pg.GraphicsView):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.figure: Figure | None = None
         self.parts: list[Part] = []
-        self._steps: Iterator[bool] = iter(())
+        self._steps: Iterator[bool] | None = None
+        self._is_new = False
         self._builder = QTimer(self, interval=1)
         self._builder.timeout.connect(self._build_on)
         self._marked: Spot | None = None
@@ -60,6 +62,7 @@ class FigureView(pg.GraphicsView):
         self.setBackground(figure.theme.surface)
         self.setAccessibleName(figure.title)
         self.setFixedHeight(figure.height)
+        self._is_new = True
         self._builder.start()
         self._jobs.set_awaited(self, True)
 
@@ -124,11 +127,22 @@ class FigureView(pg.GraphicsView):
         self.zoom_changed.emit()
 
     def _build_on(self) -> None:
+        """It is painted in a turn of its own, since a part and its painting would be a stall."""
+        if self._is_new:  # its page has yet to be laid out and painted
+            self._is_new = False
+            return
+        if self._steps is None:
+            self._builder.stop()
+            self._jobs.set_awaited(self, False)
+            self.viewport().update()
+        if self._steps is None or self.scene().dragButtons:
+            self.setViewportUpdateMode(_Updates.MinimalViewportUpdate)
+            return
+        self.setViewportUpdateMode(_Updates.NoViewportUpdate)
         end = time.monotonic() + _BUILDING_S
-        while not self.is_complete and time.monotonic() < end and not self.scene().dragButtons:
+        while self._steps and time.monotonic() < end:
             if not next(self._steps, False):
-                self._builder.stop()
-                self._jobs.set_awaited(self, False)
+                self._steps = None
 
     def _note_zoom(self) -> None:
         self._mark(None)
