@@ -41,7 +41,8 @@ def application() -> QApplication:
     app.setApplicationName("HAZOP Annotator")
     app.setDesktopFileName("hazop-annotator")
     # Each slot and paint event waits this long for the interpreter while a thread computes.
-    sys.setswitchinterval(0.0005)
+    # The wait starts anew whenever that thread lets go for an instant, so a longer one never ends.
+    sys.setswitchinterval(0.00005)
     Collector(app)
     return app
 
