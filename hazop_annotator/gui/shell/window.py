@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow
 
@@ -64,7 +64,8 @@ class MainWindow(QMainWindow):
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.setWindowIcon(QIcon(str(shipped("resources", "icon.svg"))))
         self.opener = Opener(self)
-        self.opener.opened.connect(self.show_study)
+        # Closing a study handles events, which deletes any dialog that is still being answered.
+        self.opener.opened.connect(self.show_study, _QUEUED)
         self.action_table = ActionTable(self)
         self.action_table.add("window", [*self._file_commands(), *self._other_commands()])
         self.action_table.activate(["window"])
@@ -145,7 +146,7 @@ class MainWindow(QMainWindow):
         view = self.view = StudyView(context)
         context.extension(Backups).recovery_wanted.connect(self._recover, _QUEUED)
         context.extension(Backups).file_changed.connect(self._open_again, _QUEUED)
-        context.extension(Datasets).task_adopted.connect(self._reopen_and_add)
+        context.extension(Datasets).task_adopted.connect(self._reopen_and_add, _QUEUED)
         self._pages.addWidget(view)
         self._pages.setCurrentWidget(view)
         remark = " (read-only)" if context.desk.is_read_only else ""
@@ -198,7 +199,7 @@ class MainWindow(QMainWindow):
             self.open_path(path, workspace)
 
         workspace = self.view.current_name if self.view else None
-        dialogs.confirm(self, mishap, "Open it again", reopen)
+        dialogs.confirm(self, mishap, "Open it again", lambda: QTimer.singleShot(0, self, reopen))
 
     def _edit_checklist(self) -> None:
         from hazop_annotator.gui.checklist.editor import Editor
@@ -206,7 +207,7 @@ class MainWindow(QMainWindow):
         editor = self.findChild(Editor)
         if editor is None:
             editor = Editor(self, lambda: self.context, lambda: self.theme)
-            editor.study_made.connect(self.show_study)
+            editor.study_made.connect(self.show_study, _QUEUED)
         editor.show()
         editor.raise_()
         editor.activateWindow()
