@@ -45,14 +45,18 @@ def is_numeric(column: Sequence[Cell]) -> bool:
 
 
 def _cells(column: "pd.Series") -> list[Cell]:
+    import numpy as np
+
     if column.dtype == "float32":  # as a float64, 0.1 would read 0.10000000149
         column = column.astype(str).astype(float)
     if column.dtype == "float64":
         # Equal numbers share one object, which makes a long table several times smaller.
         codes, values = column.factorize(use_na_sentinel=False)
         distinct = [cell or 0.0 if math.isfinite(cell) else None for cell in values.tolist()]
-        return [distinct[code] for code in codes.tolist()]
-    cells = column.astype(object).where(column.notna(), None).tolist()
+        return np.array(distinct, object)[codes].tolist()
+    if column.dtype in ("int64", "bool"):
+        return column.tolist()
+    cells = column.to_numpy(object, na_value=None).tolist()
     if set(map(type, cells)) <= {str, int, bool, type(None)}:
         return cells
     return [_cell(cell) for cell in cells]

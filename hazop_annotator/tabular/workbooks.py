@@ -94,7 +94,7 @@ def _write_sheet(book: Any, table: Table) -> None:
     for place, (title, column) in enumerate(zip(headers, columns, strict=True)):
         sheet.write_string(0, place, title, header)
         longest = max((len(c) for c in islice(column, _MEASURED_ROWS) if type(c) is str), default=8)
-        has_decimals = any(type(cell) is float and cell % 1 for cell in column)
+        has_decimals = any(type(cell) is float and cell % 1 for cell in set(column))
         width = min(max(longest + 1, len(title) + 4), 60)
         sheet.set_column(place, place, width, decimals if has_decimals else None)
     for row, cells in enumerate(zip(*columns, strict=True)):
@@ -116,7 +116,7 @@ def _spilled(table: Table) -> tuple[list[str], list[Sequence[Cell]]]:
     """The headers and columns, with more at the end for text that is too long for a cell."""
     headers, columns = list(table.headers), list(table.columns)
     for place, (title, column) in enumerate(zip(table.headers, table.columns, strict=True)):
-        longest = max((len(cell) for cell in column if type(cell) is str), default=0)
+        longest = max((len(cell) for cell in set(column) if type(cell) is str), default=0)
         if longest > _MOST_CHARACTERS:
             parts = [
                 [str(cell or "")[start : start + _MOST_CHARACTERS] for cell in column]

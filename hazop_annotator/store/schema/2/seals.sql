@@ -4,6 +4,6 @@ CREATE TABLE seals (
     frames INTEGER NOT NULL,
     study TEXT NOT NULL, -- a hash of what the study holds of its frames
     disk TEXT NOT NULL, -- a hash of what `paths` were on disk
-    work TEXT, -- the versions at which its pictures were checked, if `paths` has them all
+    work TEXT, -- the last revision's arrival when it was sealed, if `paths` has them all
     paths BLOB NOT NULL -- compressed JSON
 );
