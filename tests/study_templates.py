@@ -1,11 +1,8 @@
 """A study that is built once, so that each test need only copy its file."""
 
-import os
-from unittest.mock import patch
-
 
 def template(tmp_path_factory, build):
     """The file of the study that build(folder) gives. Copies share its datasets: change none."""
     folder = tmp_path_factory.mktemp("template")
-    with patch.dict(os.environ, HAZOP_HOME=str(folder / "home")), build(folder) as study:
+    with build(folder) as study:
         return study.path
